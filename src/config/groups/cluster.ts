@@ -1,0 +1,2 @@
+/** Options that move rendering to other machines. */
+export const clusterOptions = {};

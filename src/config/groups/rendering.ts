@@ -1,0 +1,76 @@
+/** Options that say how a page is loaded. */
+import { compile } from 'css-select';
+import type { Page } from 'playwright';
+import { duration, hook, list, oneOf, option, parsed, text, toggle } from '../values.js';
+
+const RENDER_MODES = ['auto', 'always', 'never'] as const;
+
+export interface Viewport {
+  readonly width: number;
+  readonly height: number;
+}
+
+function viewportOf(input: unknown): Viewport | undefined {
+  const given = input as Partial<Viewport> | null;
+  const written = typeof input === 'string' ? input : `${given?.width}x${given?.height}`;
+  const [, width, height] = /^([1-9]\d{1,3})\s*[x×*]\s*([1-9]\d{1,3})$/i.exec(written.trim()) ?? [];
+  return width ? { width: Number(width), height: Number(height) } : undefined;
+}
+
+function localeOf(input: unknown): string | undefined {
+  try {
+    return Intl.getCanonicalLocales(String(input).replace('_', '-'))[0];
+  } catch {
+    return undefined;
+  }
+}
+
+export function isSelector(input: unknown): input is string {
+  try {
+    return typeof input === 'string' && input.trim() !== '' && Boolean(compile(input));
+  } catch {
+    return false;
+  }
+}
+
+const selector = parsed('a CSS selector', (input) => (isSelector(input) ? input : undefined));
+
+export const renderingOptions = {
+  render: option(oneOf(RENDER_MODES).default('auto'), {
+    flag: '--render <when>',
+    help: 'use the browser for every page, for none, or where it is needed',
+    choices: RENDER_MODES,
+    shown: 'auto',
+  }),
+  waitFor: option(selector.optional(), {
+    flag: '--wait-for <selector>',
+    help: 'a page is not ready until this is in it',
+  }),
+  click: option(list(selector), { flag: '--click <selector>', help: 'click these too', repeatable: true }),
+  explore: option(toggle().default(true), { flag: '--no-explore', help: 'do not scroll or click' }),
+  exploreTime: option(duration().default(60_000), {
+    flag: '--explore-time <duration>',
+    help: 'most time spent scrolling and clicking on a page',
+    shown: '60s',
+  }),
+  viewport: option(
+    parsed<Viewport, string | Viewport>('a width and height such as 1280x800', viewportOf).default({
+      width: 1280,
+      height: 800,
+    }),
+    { flag: '--viewport <WxH>', help: "the window's size", shown: '1280x800' },
+  ),
+  locale: option(parsed('a language tag such as en-GB or zh-CN', localeOf).optional(), {
+    flag: '--locale <tag>',
+    help: "the browser's language",
+    shown: "the system's",
+  }),
+  browser: option(text().optional(), {
+    flag: '--browser <path>',
+    help: 'the Chromium to run; also DOWSER_BROWSER',
+    shown: 'found',
+    local: true,
+    resumable: true,
+  }),
+  onPage: hook<(page: Page) => unknown>(),
+};

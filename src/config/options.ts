@@ -1,0 +1,72 @@
+/** The one schema behind the flags, the config file, the library and the dashboard. */
+import { z } from 'zod';
+import { UsageError } from '../errors.js';
+import { captureOptions } from './groups/captures.js';
+import { clusterOptions } from './groups/cluster.js';
+import { focusOptions } from './groups/focus.js';
+import { identityOptions } from './groups/identity.js';
+import { orderOptions } from './groups/order.js';
+import { paceOptions } from './groups/pace.js';
+import { reachOptions } from './groups/reach.js';
+import { renderingOptions } from './groups/rendering.js';
+import { type OptionInfo, optionInfo } from './values.js';
+
+const GROUPS: Record<string, Record<string, z.ZodType>> = {
+  Reach: reachOptions,
+  Order: orderOptions,
+  Focus: focusOptions,
+  Pace: paceOptions,
+  Rendering: renderingOptions,
+  Captures: captureOptions,
+  Identity: identityOptions,
+  Cluster: clusterOptions,
+};
+
+const schema = z.strictObject({
+  ...reachOptions,
+  ...orderOptions,
+  ...focusOptions,
+  ...paceOptions,
+  ...renderingOptions,
+  ...captureOptions,
+  ...identityOptions,
+  ...clusterOptions,
+  signal: z.instanceof(AbortSignal, { error: 'expected an AbortSignal' }).optional(),
+});
+
+/** Options as a caller gives them. */
+export type CrawlOptions = z.input<typeof schema>;
+/** Options with their defaults filled in: durations in milliseconds, sizes in bytes. */
+export type Options = z.output<typeof schema>;
+
+export interface OptionEntry extends OptionInfo {
+  readonly key: keyof Options;
+  readonly group: string;
+}
+
+/** Every option that has a flag, in the order of the help text. */
+export const OPTION_LIST: readonly OptionEntry[] = Object.entries(GROUPS).flatMap(([group, shape]) =>
+  Object.entries(shape).flatMap(([key, value]) => {
+    const info = optionInfo.get(value);
+    return info ? [{ ...info, key: key as keyof Options, group }] : [];
+  }),
+);
+
+/** Checks `input`, or throws a UsageError that names each option at fault, as `label` spells it, and its value. */
+export function parseOptions(input: unknown, label: (key: string) => string = (key) => key): Options {
+  const result = schema.safeParse(input, { reportInput: true });
+  if (result.success) return result.data;
+  const fields: Record<string, string> = {};
+  for (const issue of result.error.issues) {
+    if (issue.code === 'unrecognized_keys') {
+      for (const key of issue.keys) fields[key] = 'there is no such option';
+      continue;
+    }
+    const key = String(issue.path[0] ?? 'options');
+    const isSecret = OPTION_LIST.some((entry) => entry.key === key && entry.secret);
+    const shown = typeof issue.input === 'string' ? `"${issue.input}"` : JSON.stringify(issue.input);
+    fields[key] = isSecret ? issue.message : `${issue.message}, but got ${shown}`;
+  }
+  const lines = Object.entries(fields).map(([key, problem]) => `${label(key)}: ${problem}`);
+  throw new UsageError(lines.join('\n'), fields);
+}

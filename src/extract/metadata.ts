@@ -1,0 +1,60 @@
+import { selectAll } from 'css-select';
+import type { AnyNode, Document, Element } from 'domhandler';
+import { textContent } from 'domutils';
+import { parseFieldRule } from '../config/groups/captures.js';
+import type { Content } from '../model.js';
+import { ROBOTS_TOKEN } from '../version.js';
+import { squeeze } from './outline.js';
+import { type Base, resolveLink } from './resolve.js';
+
+type Metadata = Omit<Content, 'text' | 'mainText' | 'headings' | 'links' | 'fields'>;
+
+const HTML_NAMESPACE = 'http://www.w3.org/1999/xhtml';
+const MEDIA = new Set(['img', 'svg', 'canvas', 'video', 'audio', 'embed', 'object', 'iframe', 'frame', 'input']);
+
+function jsonOf(script: Element): unknown[] {
+  try {
+    return [JSON.parse(textContent(script))];
+  } catch {
+    return [];
+  }
+}
+
+export function metadataOf(elements: readonly Element[], base: Base): Metadata {
+  const named = (name: string): Element[] => elements.filter((element) => element.name === name);
+  const metas = named('meta').map(({ attribs }) => ({
+    name: (attribs.name ?? attribs.property ?? '').trim().toLowerCase(),
+    value: squeeze(attribs.content ?? ''),
+  }));
+  const meta = (...names: string[]): string[] => metas.filter(({ name }) => names.includes(name)).map(({ value }) => value);
+  const title = named('title').find((element) => element.namespace === HTML_NAMESPACE);
+  const canonical = named('link').find(({ attribs }) => attribs.rel?.toLowerCase() === 'canonical')?.attribs.href;
+  return {
+    title: title ? squeeze(textContent(title)) : '',
+    description: meta('description')[0] ?? meta('og:description')[0] ?? '',
+    keywords: meta('keywords').flatMap((list) => list.split(/[,，、;；]/).flatMap((word) => word.trim() || [])),
+    language: elements[0]?.attribs.lang?.trim() ?? '',
+    canonical: canonical ? resolveLink(canonical, base) : undefined,
+    robots: meta('robots', ROBOTS_TOKEN),
+    jsonLd: named('script')
+      .filter(({ attribs }) => attribs.type?.trim().toLowerCase() === 'application/ld+json')
+      .flatMap(jsonOf),
+    openGraph: Object.fromEntries(metas.filter(({ name }) => name.startsWith('og:')).reverse().map(({ name, value }) => [name.slice(3), value])),
+    hasMedia: elements.some(({ name }) => MEDIA.has(name)),
+    hasPasswordField: named('input').some(({ attribs }) => attribs.type?.toLowerCase() === 'password'),
+  };
+}
+
+/** The user's `--extract` fields: null for no match, a text for one, a list for several. */
+export function fieldsOf(document: Document, rules: Readonly<Record<string, string>>, base: Base): Content['fields'] {
+  const field = (rule: string): string | string[] | null => {
+    const { selector, attribute } = parseFieldRule(rule);
+    const values = selectAll<AnyNode, Element>(selector, document).flatMap((element) => {
+      const value = attribute ? element.attribs[attribute.toLowerCase()] : squeeze(textContent(element));
+      if (value === undefined) return [];
+      return attribute === 'href' || attribute === 'src' ? (resolveLink(value, base) ?? value) : value;
+    });
+    return values.length > 1 ? values : (values[0] ?? null);
+  };
+  return Object.fromEntries(Object.entries(rules).map(([name, rule]) => [name, field(rule)]));
+}

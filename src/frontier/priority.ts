@@ -1,0 +1,20 @@
+/** The built-in orders, each as a number that the store can index. The lowest goes first. */
+import type { Strategy } from '../config/groups/order.js';
+
+export interface Placing {
+  readonly depth: number;
+  readonly score: number;
+  /** The visit order of the latest page that links here, and how far down its links this one is, from 0 to under 1. */
+  readonly foundOn?: { readonly visitOrder: number; readonly position: number };
+}
+
+const SEEDS_FIRST = -1e12;
+const AFTER_LINKED = 1e6;
+
+export function priorityOf(strategy: Strategy, { depth, score, foundOn }: Placing, via: 'seed' | 'linked' | 'listed'): number {
+  // A URL known only from a sitemap must not push a linked page out of a small budget.
+  if (via === 'listed') return AFTER_LINKED - score;
+  if (strategy === 'bfs') return depth;
+  if (strategy === 'dfs') return foundOn ? foundOn.position - foundOn.visitOrder : 0;
+  return via === 'seed' ? SEEDS_FIRST : -score;
+}

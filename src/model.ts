@@ -1,0 +1,222 @@
+/** The read-only types that carry a URL from discovery to its outcome. */
+
+export const STATES = ['waiting', 'processing', 'done', 'failed', 'discarded'] as const;
+export type State = (typeof STATES)[number];
+
+export type Reason =
+  | 'out-of-scope'
+  | 'excluded'
+  | 'too-deep'
+  | 'robots'
+  | 'too-large'
+  | 'off-topic'
+  | 'low-score'
+  | 'duplicate'
+  | 'trap'
+  | 'unsafe'
+  | 'private-address'
+  | 'http-error'
+  | 'soft-404'
+  | 'blocked'
+  | 'blank'
+  | 'timeout'
+  | 'redirect-loop'
+  | 'network'
+  | 'crash';
+
+export type FetchedBy = 'browser' | 'in-app' | 'http';
+
+/** Why a URL goes no further. The message names the rule or the error. */
+export interface Refusal {
+  readonly reason: Reason;
+  readonly message: string;
+}
+
+/** A waiting URL, as a comparator sees it. */
+export interface Candidate {
+  readonly url: string;
+  readonly depth: number;
+  readonly score: number;
+  readonly inlinks: number;
+}
+
+/** The lower goes first. */
+export type Order = (a: Candidate, b: Candidate) => number;
+
+/** What a server gave to identify a version of a page. */
+export interface Validators {
+  readonly etag?: string;
+  readonly lastModified?: string;
+}
+
+/** A leased URL. It is plain JSON, so that it can travel to a worker. */
+export interface Visit {
+  readonly id: number;
+  /** The address to load: the linked URL, or the latest hop of its redirects. */
+  readonly url: string;
+  /** No shortcut may be used. */
+  readonly fullLoad: boolean;
+  /** If present, the server is first asked whether the page has changed. */
+  readonly validators?: Validators;
+}
+
+export interface Link {
+  /** Absolute, and not yet normalised. */
+  readonly url: string;
+  readonly text: string;
+  /** The text around the link, within its block. */
+  readonly context: string;
+  /** The heading and the parent list items above the link, outermost first. */
+  readonly trail: readonly string[];
+  /** It sits in a menu, header, footer or sidebar. */
+  readonly inMenu: boolean;
+  readonly via: 'link' | 'frame' | 'form' | 'action' | 'sitemap';
+  /** The HTTP method that the page's script would send for it (`data-method`), if it names one. */
+  readonly method?: string;
+}
+
+/** What was read from a page, whichever way it was fetched. */
+export interface Content {
+  readonly title: string;
+  readonly description: string;
+  /** From `<meta name=keywords>`. */
+  readonly keywords: readonly string[];
+  /** From `<html lang>`. */
+  readonly language: string;
+  readonly canonical?: string;
+  /** The values of `<meta name=robots>` and `<meta name=dowser>`. */
+  readonly robots: readonly string[];
+  /** One block of text a line. */
+  readonly text: string;
+  readonly mainText: string;
+  readonly headings: readonly string[];
+  readonly links: readonly Link[];
+  readonly fields: Readonly<Record<string, string | readonly string[] | null>>;
+  readonly jsonLd: readonly unknown[];
+  readonly openGraph: Readonly<Record<string, string>>;
+  readonly hasMedia: boolean;
+  readonly hasPasswordField: boolean;
+}
+
+/** Header names are in lower case; repeated headers are joined by a newline. */
+export type HeaderMap = Readonly<Record<string, string>>;
+
+/** What went on in the browser during a visit. */
+export interface Diagnostics {
+  readonly console: readonly { readonly level: string; readonly text: string }[];
+  readonly failedRequests: readonly { readonly url: string; readonly error: string }[];
+  /** What held the page back from being read. */
+  readonly waitedFor: readonly string[];
+}
+
+export type Attachments = { readonly [kind in 'screenshot' | 'mhtml' | 'trace' | 'archive']?: Uint8Array };
+
+interface Fetched {
+  readonly fetchedBy: FetchedBy;
+  readonly diagnostics?: Diagnostics;
+  readonly attachments?: Attachments;
+  /** Visits that were served by a shortcut which has just proved wrong. They must be loaded again in full. */
+  readonly redo?: readonly number[];
+}
+
+interface Answered extends Fetched {
+  /** Where the page was when it was read: a script may have changed the address. */
+  readonly url: string;
+  readonly status: number;
+  readonly headers: HeaderMap;
+}
+
+export interface PageCapture extends Answered {
+  readonly kind: 'page';
+  readonly html: string;
+  readonly content: Content;
+  /** The HTML as the server sent it, when a setting asks for it. */
+  readonly original?: string;
+  /** The server's HTML alone is known to give this page, so that its validators can be trusted. */
+  readonly isStatic: boolean;
+  readonly cutShort?: string;
+}
+
+export interface FileCapture extends Answered {
+  readonly kind: 'file';
+  readonly body: Uint8Array;
+}
+
+/** A redirect is never followed within a visit: the next hop is admitted and paced like any other URL. */
+export interface RedirectCapture extends Answered {
+  readonly kind: 'redirect';
+  readonly to: string;
+}
+
+export interface FailureCapture extends Fetched, Refusal {
+  readonly kind: 'failure';
+  /** The browser or worker was lost, most likely through no fault of this page. */
+  readonly blameless?: boolean;
+}
+
+/** `unchanged` answers a visit's validators; `needs-browser` says that a shortcut cannot serve this page. */
+export interface NoticeCapture extends Fetched {
+  readonly kind: 'unchanged' | 'needs-browser';
+}
+
+export type Capture = PageCapture | FileCapture | RedirectCapture | FailureCapture | NoticeCapture;
+
+/** What a capture means for its URL. */
+export type Outcome =
+  | { readonly kind: 'save'; readonly capture: PageCapture | FileCapture; readonly follow: boolean }
+  | ({ readonly kind: 'discard'; readonly follow: boolean } & Refusal)
+  | ({ readonly kind: 'fail'; readonly passing: boolean; readonly retryAfterMs?: number } & Refusal)
+  | { readonly kind: 'hop'; readonly to: string }
+  | { readonly kind: 'unchanged' }
+  | { readonly kind: 'needs-browser' };
+
+/** The port between the frontier and whatever renders: the local pool or a cluster. */
+export interface VisitSource {
+  /** Leases the best URL that may start now, if there is one. */
+  take(): Visit | undefined;
+  /** The visit's request has left for the server. The host's delay runs from here. */
+  started(visit: Visit): void;
+  /** Ends a lease. A visit that is not leased, because it was settled already, is ignored. */
+  settle(visit: Visit, capture: Capture): Promise<void>;
+  /** Nothing is leased and nothing more will start. */
+  done(): boolean;
+  /** Calls `listener` whenever `take` or `done` may have a new answer. */
+  onChange(listener: () => void): void;
+}
+
+/** A URL's record: a line of `export --format jsonl`, an item of the dataset, a page of the library's loop. */
+export interface PageRecord {
+  readonly url: string;
+  readonly finalUrl?: string;
+  readonly state: State;
+  readonly reason?: Reason;
+  readonly message?: string;
+  readonly status?: number;
+  readonly contentType?: string;
+  readonly fetchedAt?: string;
+  readonly fetchedBy?: FetchedBy;
+  readonly depth: number;
+  readonly parent?: string;
+  readonly score: number;
+  readonly relevance?: number;
+  readonly duplicateOf?: string;
+  readonly title?: string;
+  readonly description?: string;
+  readonly keywords?: readonly string[];
+  readonly language?: string;
+  readonly summary?: string;
+  readonly links?: readonly string[];
+  readonly fields?: Content['fields'];
+  readonly jsonLd?: Content['jsonLd'];
+  readonly openGraph?: Content['openGraph'];
+  readonly text?: string;
+  readonly mainText?: string;
+  readonly cutShort?: string;
+  readonly html?: string;
+  /** This and the next four are paths within the crawl's folder. */
+  readonly file?: string;
+  readonly screenshot?: string;
+  readonly mhtml?: string;
+  readonly trace?: string;
+  readonly archive?: string;
+}

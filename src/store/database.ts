@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { CrawlError, causeOf, UsageError } from '../errors.js';
+import { migrate } from './migrations.js';
+
+const FILE_NAME = 'crawl.sqlite';
+
+/** A crawl's SQLite file, with its statements prepared once. */
+export class Database {
+  readonly #db: Sqlite.Database;
+  readonly #statements = new Map<string, Sqlite.Statement>();
+  readonly #inTransaction: Sqlite.Transaction<(work: () => unknown) => unknown>;
+
+  private constructor(readonly dir: string) {
+    let db: Sqlite.Database | undefined;
+    try {
+      db = new Sqlite(join(dir, FILE_NAME));
+      db.pragma('journal_mode = WAL');
+      // A commit survives a killed process. A power cut may take the last few, but never damages the file.
+      db.pragma('synchronous = NORMAL');
+      migrate(db);
+    } catch (error) {
+      db?.close();
+      throw error instanceof CrawlError ? error : new CrawlError(`cannot open ${join(dir, FILE_NAME)}: ${causeOf(error)}`);
+    }
+    this.#db = db;
+    this.#inTransaction = db.transaction((work: () => unknown) => work());
+  }
+
+  static existsIn(dir: string): boolean {
+    return existsSync(join(dir, FILE_NAME));
+  }
+
+  static create(dir: string): Database {
+    return new Database(dir);
+  }
+
+  static open(dir: string): Database {
+    if (!Database.existsIn(dir)) throw new UsageError(`${dir} is not a crawl: it has no ${FILE_NAME}`);
+    return new Database(dir);
+  }
+
+  sql<Row = unknown>(source: string): Sqlite.Statement<unknown[], Row> {
+    const statement = this.#statements.get(source) ?? this.#db.prepare(source);
+    this.#statements.set(source, statement);
+    return statement as Sqlite.Statement<unknown[], Row>;
+  }
+
+  /** Runs `work`, which writes, wholly or not at all. */
+  transaction<T>(work: () => T): T {
+    return this.#db.inTransaction ? work() : (this.#inTransaction.immediate(work) as T);
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+}

@@ -1,0 +1,20 @@
+import type { Database } from './database.js';
+
+/** What a host has asked of the crawler, kept so that a resumed crawl honours it too. */
+export interface HostPace {
+  readonly host: string;
+  readonly delayMs: number;
+  readonly notBefore: number;
+}
+
+export class Hosts {
+  constructor(private readonly db: Database) {}
+
+  all(): HostPace[] {
+    return this.db.sql<HostPace>('SELECT host, delayMs, notBefore FROM hosts').all();
+  }
+
+  save({ host, delayMs, notBefore }: HostPace): void {
+    this.db.sql('INSERT OR REPLACE INTO hosts VALUES (?, ?, ?)').run(host, Math.round(delayMs), Math.round(notBefore));
+  }
+}

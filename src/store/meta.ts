@@ -1,0 +1,42 @@
+import type { AddressKind } from '../net/address-guard.js';
+import type { Database } from './database.js';
+
+/** Why a run ended. */
+export type Ending = 'complete' | 'max-pages' | 'time-limit' | 'interrupted' | 'error';
+
+export interface MetaValues {
+  /** Names the crawl wherever its folder is moved. */
+  id: string;
+  createdAt: number;
+  /** Without hooks and credentials. */
+  options: Record<string, unknown>;
+  hasSecrets: boolean;
+  addressKinds: AddressKind[];
+  /** Where seeds have redirected to. */
+  landings: string[];
+  /** The origins whose sitemaps have been read to the end. */
+  sitemapsRead: string[];
+  /** The time spent crawling, over all runs. */
+  elapsedMs: number;
+  /** Of the latest run. Null while it runs, and after it was killed. */
+  ending: Ending | null;
+  error: string | null;
+}
+
+/** Single values about a crawl, as JSON. A feature with values of its own passes their type. */
+export class Meta<Values = MetaValues> {
+  constructor(private readonly db: Database) {}
+
+  get<Key extends keyof Values & string>(key: Key): Values[Key] | undefined {
+    const row = this.db.sql<{ value: string }>('SELECT value FROM meta WHERE key = ?').get(key);
+    return row && JSON.parse(row.value);
+  }
+
+  set(values: Partial<Values>): void {
+    this.db.transaction(() => {
+      for (const [key, value] of Object.entries(values)) {
+        this.db.sql('INSERT OR REPLACE INTO meta VALUES (?, ?)').run(key, JSON.stringify(value ?? null));
+      }
+    });
+  }
+}

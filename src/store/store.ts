@@ -1,0 +1,34 @@
+import { Attempts } from './attempts.js';
+import type { Database } from './database.js';
+import { Files } from './files.js';
+import { Hosts } from './hosts.js';
+import { Meta } from './meta.js';
+import { Pages } from './pages.js';
+import { Records } from './records.js';
+import { Tally } from './tally.js';
+import { Urls } from './urls.js';
+
+/** A crawl's folder, by its parts. */
+export interface Store {
+  readonly db: Database;
+  readonly meta: Meta;
+  readonly urls: Urls;
+  readonly attempts: Attempts;
+  readonly hosts: Hosts;
+  readonly pages: Pages;
+  readonly files: Files;
+  readonly records: Records;
+  readonly tally: Tally;
+}
+
+export const storeOn = (db: Database): Store => ({
+  db,
+  meta: new Meta(db),
+  urls: new Urls(db),
+  attempts: new Attempts(db),
+  hosts: new Hosts(db),
+  pages: new Pages(db),
+  files: new Files(db.dir),
+  records: new Records(db),
+  tally: new Tally(db),
+});

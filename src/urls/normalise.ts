@@ -1,0 +1,48 @@
+/** Parameters that only tell a site where a visitor came from. */
+const TRACKING = /^(utm_\w+|gclid|gclsrc|gbraid|wbraid|dclid|fbclid|msclkid|yclid|twclid|igshid|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok)$/i;
+const UNRESERVED = /[\w.~-]/;
+
+/** Spells percent escapes one way: in upper case, and not at all where RFC 3986 needs none. */
+export function normaliseEscapes(text: string): string {
+  // After a stray "%", decoding could form a new escape.
+  if (!text.includes('%') || /%(?![\da-f]{2})/i.test(text)) return text;
+  return text.replace(/%([\da-f]{2})/gi, (escaped, hex: string) => {
+    const char = String.fromCharCode(Number.parseInt(hex, 16));
+    return UNRESERVED.test(char) ? char : escaped.toUpperCase();
+  });
+}
+
+/** `#/page` and `#!page` name pages of an app. Any other fragment, or an anchor within a route, names a place. */
+export const routeOf = (hash: string): string => /^#[/!][^#]*/.exec(hash)?.[0] ?? '';
+
+function withoutParams(query: string, ignored: readonly string[]): string {
+  if (query.length < 2) return query;
+  const kept = query
+    .slice(1)
+    .split('&')
+    .filter((pair) => {
+      const [name = ''] = pair.includes('%') ? new URLSearchParams(pair).keys() : pair.split('=', 1);
+      return !TRACKING.test(name) && !ignored.includes(name);
+    });
+  return kept.length ? `?${kept.join('&')}` : '';
+}
+
+/**
+ * The one spelling of a page's URL, or undefined if it is not an http or https URL. Case, trailing slashes and the
+ * order of parameters are kept, since servers may tell them apart. Credentials are dropped.
+ */
+export function normalise(href: string, ignoredParams: readonly string[] = []): string | undefined {
+  const url = URL.parse(href);
+  if (!url || (url.protocol !== 'http:' && url.protocol !== 'https:')) return undefined;
+  const query = url.search || (/^[^#]*\?/.test(url.href) ? '?' : '');
+  const [, route = '', routeQuery = ''] = /^([^?]*)(.*)$/.exec(routeOf(url.hash)) ?? [];
+  return (
+    url.origin +
+    normaliseEscapes(url.pathname) +
+    normaliseEscapes(withoutParams(query, ignoredParams)) +
+    route +
+    withoutParams(routeQuery, ignoredParams)
+  );
+}
+
+export const withoutFragment = (url: string): string => url.split('#', 1)[0] ?? url;
