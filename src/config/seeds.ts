@@ -36,7 +36,8 @@ export function parseSeedList(text: string, name: string): string[] {
     const url = /^\S+\s+https?:\/\//i.test(cell) ? undefined : seedUrl(cell);
     const isHeader = !seeds.length && !/:\/|\w\.[a-z]{2}/i.test(cell);
     if (url) seeds.push(url);
-    else if (!isHeader) throw new UsageError(`${name}, line ${index + 1}: expected one http or https URL, but got "${cell}"`);
+    else if (!isHeader)
+      throw new UsageError(`${name}, line ${index + 1}: expected one http or https URL, but got "${cell}"`);
   }
   if (!seeds.length) throw new UsageError(`${name} holds no URL`);
   return seeds;

@@ -58,7 +58,11 @@ export const share = (): z.ZodType<number, number | string> =>
   });
 
 /** A number is in the base unit. Text must name its unit, since "30" could mean either seconds or milliseconds. */
-function measured(input: unknown, least: number, read: (text: string) => number | null | undefined): number | undefined {
+function measured(
+  input: unknown,
+  least: number,
+  read: (text: string) => number | null | undefined,
+): number | undefined {
   const hasUnit = typeof input === 'string' && /^\s*(0|[\d.]+\s*[a-z]+)\s*$/i.test(input);
   const value = typeof input === 'number' ? input : hasUnit ? read(input.trim()) : undefined;
   return typeof value === 'number' && Number.isFinite(value) && value >= least ? value : undefined;

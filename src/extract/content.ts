@@ -27,8 +27,12 @@ export function readHtml(source: Source, fieldRules: Readonly<Record<string, str
   const document = parseHtml(source.html);
   const page = outline(document);
   const declared = page.elements.find(({ name, attribs }) => name === 'base' && 'href' in attribs)?.attribs.href;
-  const base = { url: source.baseUrl ?? URL.parse(declared ?? '', source.url)?.href ?? source.url, encoding: source.encoding };
-  if (page.anchors.length > LIMITS.linksPerPage) throw new TooLargeError(`it has more than ${LIMITS.linksPerPage} links`);
+  const base = {
+    url: source.baseUrl ?? URL.parse(declared ?? '', source.url)?.href ?? source.url,
+    encoding: source.encoding,
+  };
+  if (page.anchors.length > LIMITS.linksPerPage)
+    throw new TooLargeError(`it has more than ${LIMITS.linksPerPage} links`);
 
   const outsideMenus = page.lines.filter(({ inMenu }) => !inMenu);
   const inMain = outsideMenus.filter((line) => line.inMain);
@@ -54,11 +58,20 @@ function withNewLines(text: string, others: readonly string[], known = text): st
 export function mergeContent(content: Content, parts: readonly Content[], extraLinks: readonly Link[] = []): Content {
   if (!parts.length && !extraLinks.length) return content;
   const known = new Set(content.links.map(({ url }) => url));
-  const links = [...parts.flatMap((part) => part.links), ...extraLinks].filter(({ url }) => !known.has(url) && known.add(url));
+  const links = [...parts.flatMap((part) => part.links), ...extraLinks].filter(
+    ({ url }) => !known.has(url) && known.add(url),
+  );
   return {
     ...content,
-    text: withNewLines(content.text, parts.map(({ text }) => text)),
-    mainText: withNewLines(content.mainText, parts.map(({ mainText }) => mainText), content.text),
+    text: withNewLines(
+      content.text,
+      parts.map(({ text }) => text),
+    ),
+    mainText: withNewLines(
+      content.mainText,
+      parts.map(({ mainText }) => mainText),
+      content.text,
+    ),
     links: [...content.links, ...links].slice(0, LIMITS.linksPerPage),
     hasMedia: content.hasMedia || parts.some(({ hasMedia }) => hasMedia),
   };

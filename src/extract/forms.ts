@@ -21,12 +21,17 @@ function fieldsOf(form: Element): Fields | undefined {
   for (const control of findAll((element) => /^(input|select|textarea)$/.test(element.name), form.children)) {
     const { name, type = 'text', value, disabled, required, checked } = control.attribs;
     const kind = control.name === 'input' ? type.toLowerCase() : control.name;
-    if (kind === 'textarea' || TYPED_INTO.test(kind) || (kind === 'text' && required !== undefined && !value)) return undefined;
+    if (kind === 'textarea' || TYPED_INTO.test(kind) || (kind === 'text' && required !== undefined && !value))
+      return undefined;
     if (!name || disabled !== undefined || /^(button|reset|image)$/.test(kind)) continue;
     if (kind === 'select') {
-      const options = findAll((element) => element.name === 'option' && !('disabled' in element.attribs), control.children);
+      const options = findAll(
+        (element) => element.name === 'option' && !('disabled' in element.attribs),
+        control.children,
+      );
       if (options.length > MOST_SUBMISSIONS) options.length = 1;
-      for (const each of options) offer(name, each.attribs.value ?? squeeze(textContent(each)), 'selected' in each.attribs);
+      for (const each of options)
+        offer(name, each.attribs.value ?? squeeze(textContent(each)), 'selected' in each.attribs);
     } else if (kind === 'radio') offer(name, value ?? 'on', checked !== undefined);
     else if (kind === 'checkbox') {
       offer(name, value ?? 'on', checked !== undefined);
@@ -46,7 +51,9 @@ export function formLinks(form: Element, base: Base, pageUrl: string): string[] 
   const combine = fields.reduce((product, { values }) => product * values.length, 1) <= MOST_SUBMISSIONS;
   for (const [index, { values }] of fields.entries()) {
     const starts = combine ? submissions : submissions.slice(0, 1);
-    const varied = starts.flatMap((start) => values.slice(1, MOST_SUBMISSIONS).map((value) => start.with(index, value)));
+    const varied = starts.flatMap((start) =>
+      values.slice(1, MOST_SUBMISSIONS).map((value) => start.with(index, value)),
+    );
     submissions = [...submissions, ...varied].slice(0, MOST_SUBMISSIONS);
   }
   return submissions.map((values) => {

@@ -20,7 +20,8 @@ export function linksOf({ anchors, elements }: Outline, base: Base, pageUrl: str
   for (const { element, ...anchor } of anchors) {
     const url = resolveLink(element.attribs.href ?? '', base);
     const method = (element.attribs['data-method'] ?? element.attribs['data-turbo-method'])?.toUpperCase();
-    if (url) links.push({ ...anchor, url: isPlaceIn(page, url, ids) ? page : url, via: 'link', ...(method && { method }) });
+    if (url)
+      links.push({ ...anchor, url: isPlaceIn(page, url, ids) ? page : url, via: 'link', ...(method && { method }) });
   }
   const add = (href: string | undefined, via: Link['via']): void => {
     const url = href ? resolveLink(href, base) : undefined;

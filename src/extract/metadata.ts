@@ -26,7 +26,8 @@ export function metadataOf(elements: readonly Element[], base: Base): Metadata {
     name: (attribs.name ?? attribs.property ?? '').trim().toLowerCase(),
     value: squeeze(attribs.content ?? ''),
   }));
-  const meta = (...names: string[]): string[] => metas.filter(({ name }) => names.includes(name)).map(({ value }) => value);
+  const meta = (...names: string[]): string[] =>
+    metas.filter(({ name }) => names.includes(name)).map(({ value }) => value);
   const title = named('title').find((element) => element.namespace === HTML_NAMESPACE);
   const canonical = named('link').find(({ attribs }) => attribs.rel?.toLowerCase() === 'canonical')?.attribs.href;
   return {
@@ -39,7 +40,12 @@ export function metadataOf(elements: readonly Element[], base: Base): Metadata {
     jsonLd: named('script')
       .filter(({ attribs }) => attribs.type?.trim().toLowerCase() === 'application/ld+json')
       .flatMap(jsonOf),
-    openGraph: Object.fromEntries(metas.filter(({ name }) => name.startsWith('og:')).reverse().map(({ name, value }) => [name.slice(3), value])),
+    openGraph: Object.fromEntries(
+      metas
+        .filter(({ name }) => name.startsWith('og:'))
+        .reverse()
+        .map(({ name, value }) => [name.slice(3), value]),
+    ),
     hasMedia: elements.some(({ name }) => MEDIA.has(name)),
     hasPasswordField: named('input').some(({ attribs }) => attribs.type?.toLowerCase() === 'password'),
   };

@@ -95,7 +95,8 @@ class Walker implements Outline {
     if (UNSEEN.has(name)) return;
     if (name === 'img' && this.#openAnchor) this.#openAnchor.text += ` ${attribs.alt ?? ''} `;
     if ((name === 'a' || name === 'area') && attribs.href !== undefined) this.#anchor(element, outer);
-    else if (BLOCKS.has(name) || attribs.role === 'main' || isMenu(element, outer.inContent)) this.#block(element, outer);
+    else if (BLOCKS.has(name) || attribs.role === 'main' || isMenu(element, outer.inContent))
+      this.#block(element, outer);
     else {
       if (SPACED.has(name)) this.#write(' ');
       this.#children(element, outer);
@@ -148,7 +149,9 @@ class Walker implements Outline {
       this.nodes(assigned, { ...place, slots: place.slots?.outer });
       return;
     }
-    const shadow = element.children.find((child) => isTag(child) && child.name === 'template' && child.attribs.shadowrootmode);
+    const shadow = element.children.find(
+      (child) => isTag(child) && child.name === 'template' && child.attribs.shadowrootmode,
+    );
     const root = shadow && isTag(shadow) ? shadow.children.find(isDocument) : undefined;
     if (!root) {
       this.nodes(element.children, place);

@@ -18,7 +18,8 @@ export class Frontier {
   readonly #lanes = new Map<string, Lane>();
   /** Lanes whose head may start now. Pages already begun go before new ones. */
   readonly #ready = new Heap<Lane>(
-    (a, b) => Number(b.headIsAgain) - Number(a.headIsAgain) || this.#lines.compare(a.head as WaitingRow, b.head as WaitingRow),
+    (a, b) =>
+      Number(b.headIsAgain) - Number(a.headIsAgain) || this.#lines.compare(a.head as WaitingRow, b.head as WaitingRow),
   );
   readonly #cooling = new Heap<Lane>((a, b) => a.opensAt - b.opensAt);
   /** Lanes that something has happened to since they were last placed. */
@@ -39,7 +40,8 @@ export class Frontier {
     this.#visited = urls.visitedCount();
     for (const host of urls.waitingHosts()) this.#touch(host);
     store.db.transaction(() => {
-      for (const row of urls.underWay()) this.noteChanged(urls.change(row, { state: 'waiting', host: new URL(addressOf(row)).host }));
+      for (const row of urls.underWay())
+        this.noteChanged(urls.change(row, { state: 'waiting', host: new URL(addressOf(row)).host }));
     });
     for (const { host, notBefore } of hosts.all()) this.#touch(host).notBefore = notBefore;
   }
@@ -73,7 +75,10 @@ export class Frontier {
 
   /** Leases the row that `peek` gave. */
   claim(row: UrlRow): UrlRow {
-    const claimed = this.store.urls.change(row, { state: 'processing', visitOrder: row.visitOrder ?? this.#visited + 1 });
+    const claimed = this.store.urls.change(row, {
+      state: 'processing',
+      visitOrder: row.visitOrder ?? this.#visited + 1,
+    });
     this.noteChanged(claimed);
     const lane = this.#touch(row.host);
     lane.leased++;

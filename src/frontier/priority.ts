@@ -11,7 +11,11 @@ export interface Placing {
 const SEEDS_FIRST = -1e12;
 const AFTER_LINKED = 1e6;
 
-export function priorityOf(strategy: Strategy, { depth, score, foundOn }: Placing, via: 'seed' | 'linked' | 'listed'): number {
+export function priorityOf(
+  strategy: Strategy,
+  { depth, score, foundOn }: Placing,
+  via: 'seed' | 'linked' | 'listed',
+): number {
   // A URL known only from a sitemap must not push a linked page out of a small budget.
   if (via === 'listed') return AFTER_LINKED - score;
   if (strategy === 'bfs') return depth;

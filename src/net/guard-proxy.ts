@@ -22,7 +22,10 @@ async function readBytes(socket: Socket, length: number): Promise<Buffer> {
 }
 
 export class GuardProxy {
-  readonly #server = createServer({ noDelay: true }, (client) => void this.#serve(client).catch(() => client.destroy()));
+  readonly #server = createServer(
+    { noDelay: true },
+    (client) => void this.#serve(client).catch(() => client.destroy()),
+  );
   readonly #clients = new Set<Socket>();
   readonly #errors = new Map<string, Error>();
 

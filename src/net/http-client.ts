@@ -39,13 +39,18 @@ export class HttpClient {
       : new Agent({ ...untimed, autoSelectFamily: true, connect: { lookup: this.guard.lookup } });
   }
 
-  /** One request: a redirect is returned, not followed. */
-  async get(href: string, signal: AbortSignal, extraHeaders: HeaderMap = {}): Promise<HttpResponse> {
+  /** One request: a redirect is returned, not followed. `onSent` is called as it goes out on its connection. */
+  async get(
+    href: string,
+    signal: AbortSignal,
+    extraHeaders: HeaderMap = {},
+    onSent?: () => void,
+  ): Promise<HttpResponse> {
     const url = new URL(href);
     this.guard.checkLiteral(url.hostname);
     const cookie = this.cookies.headerFor(href);
     const response = await request(url, {
-      dispatcher: this.#dispatcher,
+      dispatcher: onSent ? this.#dispatcher.compose(reporting(onSent)) : this.#dispatcher,
       signal,
       headers: {
         'user-agent': this.identity.userAgent,
@@ -85,10 +90,24 @@ export class HttpClient {
   }
 }
 
+const reporting =
+  (onSent: () => void): Dispatcher.DispatcherComposeInterceptor =>
+  (dispatch) =>
+  (options, handler) => {
+    const { onRequestStart } = handler;
+    handler.onRequestStart = (...args): void => {
+      onRequestStart?.apply(handler, args);
+      onSent();
+    };
+    return dispatch(options, handler);
+  };
+
 function decompressed(body: Readable, headers: HeaderMap): Readable {
   const coding = headers['content-encoding']?.trim().toLowerCase() ?? '';
-  if (coding === 'br') return pipeline(body, createBrotliDecompress({ finishFlush: constants.BROTLI_OPERATION_FLUSH }), () => {});
-  if (/^(x-)?gzip$|^deflate$/.test(coding)) return pipeline(body, createUnzip({ finishFlush: constants.Z_SYNC_FLUSH }), () => {});
+  if (coding === 'br')
+    return pipeline(body, createBrotliDecompress({ finishFlush: constants.BROTLI_OPERATION_FLUSH }), () => {});
+  if (/^(x-)?gzip$|^deflate$/.test(coding))
+    return pipeline(body, createUnzip({ finishFlush: constants.Z_SYNC_FLUSH }), () => {});
   return body;
 }
 
@@ -120,12 +139,17 @@ export function refusalFor(error: unknown): Refusal {
   const message = causeOf(error);
   if (error instanceof PrivateAddressError) return { reason: 'private-address', message };
   if (error instanceof TooLargeError) return { reason: 'too-large', message };
-  if (error instanceof Error && error.name === 'TimeoutError') return { reason: 'timeout', message: 'the server did not answer in time' };
+  if (error instanceof Error && error.name === 'TimeoutError')
+    return { reason: 'timeout', message: 'the server did not answer in time' };
   return { reason: 'network', message };
 }
 
 /** Runs `work` with a signal that aborts after `ms`, or when `outer` does. */
-export async function withTimeout<T>(ms: number, outer: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+export async function withTimeout<T>(
+  ms: number,
+  outer: AbortSignal,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
   outer.throwIfAborted();
   const controller = new AbortController();
   const abort = (): void => controller.abort(outer.reason);

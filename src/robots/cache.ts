@@ -5,7 +5,7 @@ import pLimit from 'p-limit';
 import { LIMITS } from '../limits.js';
 import type { Refusal } from '../model.js';
 import { type HttpClient, refusalFor, withTimeout } from '../net/http-client.js';
-import { RobotsRules } from './rules.js';
+import { RobotsRules, UNAVAILABLE } from './rules.js';
 
 /** An origin's rules, or why they could not be had, in which case the crawler stays out. */
 export type RobotsAnswer = { readonly rules: RobotsRules } | { readonly refusal: Refusal };
@@ -77,14 +77,13 @@ export class RobotsCache {
     return this.#limit(() =>
       withTimeout(this.settings.timeout, this.signal, ask).catch((error: unknown) => {
         const { reason, message } = refusalFor(error);
-        return { refusal: { reason, message: reason === 'private-address' ? message : `${message} (asking for ${url})` } };
+        return {
+          refusal: { reason, message: reason === 'private-address' ? message : `${message} (asking for ${url})` },
+        };
       }),
     );
   }
 }
-
-/** Marks a refusal that is worth trying again on a later run. */
-export const UNAVAILABLE = 'is unavailable';
 
 /** The text up to the size limit, without a line that the limit would cut in two. */
 async function wholeLines(body: AsyncIterable<Buffer>): Promise<string> {
@@ -96,5 +95,7 @@ async function wholeLines(body: AsyncIterable<Buffer>): Promise<string> {
     if (length > LIMITS.robotsBytes) break;
   }
   const text = decodeBuffer(Buffer.concat(chunks).subarray(0, LIMITS.robotsBytes), { defaultEncoding: 'utf-8' });
-  return length > LIMITS.robotsBytes ? text.slice(0, Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r'), 0)) : text;
+  return length > LIMITS.robotsBytes
+    ? text.slice(0, Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r'), 0))
+    : text;
 }

@@ -13,6 +13,9 @@ const robotsParser: (url: string, text: string) => Matcher = createRequire(impor
 /** The matcher only answers for the origin it was made with, and the caller has chosen the rules by origin already. */
 const ORIGIN = 'http://site';
 
+/** Marks a refusal that is worth trying again on a later run. */
+export const UNAVAILABLE = 'is unavailable';
+
 interface Rule {
   readonly allow: boolean;
   readonly pattern: string;
@@ -28,7 +31,9 @@ interface Group {
 
 /** Escapes what a URL parser and a rule's author might each escape or not. */
 const spell = (path: string): string =>
-  normaliseEscapes(path.replace(/[^\w.~!$&()*+,;=:@/?%-]/gu, (char) => Buffer.from(char).toString('hex').replace(/../g, '%$&')));
+  normaliseEscapes(
+    path.replace(/[^\w.~!$&()*+,;=:@/?%-]/gu, (char) => Buffer.from(char).toString('hex').replace(/../g, '%$&')),
+  );
 
 export class RobotsRules {
   readonly sitemaps: string[] = [];
@@ -88,7 +93,8 @@ export class RobotsRules {
 
 function canMatch({ parts, pattern }: Rule, path: string): boolean {
   if (!path.startsWith(parts[0] ?? '')) return false;
-  if (pattern.endsWith('$') && (parts.length === 1 ? path !== parts[0] : !path.endsWith(parts.at(-1) ?? ''))) return false;
+  if (pattern.endsWith('$') && (parts.length === 1 ? path !== parts[0] : !path.endsWith(parts.at(-1) ?? '')))
+    return false;
   let from = 0;
   for (const part of parts) {
     const at = path.indexOf(part, from);

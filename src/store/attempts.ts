@@ -24,7 +24,18 @@ export class Attempts {
   add(urlId: number, { at, ms, url, fetchedBy, outcome, status, message, screenshot, diagnostics }: Attempt): void {
     this.db
       .sql('INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)')
-      .run(urlId, at, ms, url, fetchedBy, outcome, status, message, screenshot, diagnostics && JSON.stringify(diagnostics));
+      .run(
+        urlId,
+        at,
+        ms,
+        url,
+        fetchedBy,
+        outcome,
+        status,
+        message,
+        screenshot,
+        diagnostics && JSON.stringify(diagnostics),
+      );
   }
 
   of(urlId: number): Attempt[] {

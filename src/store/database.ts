@@ -22,7 +22,9 @@ export class Database {
       migrate(db);
     } catch (error) {
       db?.close();
-      throw error instanceof CrawlError ? error : new CrawlError(`cannot open ${join(dir, FILE_NAME)}: ${causeOf(error)}`);
+      throw error instanceof CrawlError
+        ? error
+        : new CrawlError(`cannot open ${join(dir, FILE_NAME)}: ${causeOf(error)}`);
     }
     this.#db = db;
     this.#inTransaction = db.transaction((work: () => unknown) => work());

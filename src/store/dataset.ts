@@ -1,7 +1,8 @@
 /** The saved pages as a Crawlee dataset, followed by the items that users have pushed to it. */
+
+import { createRequire } from 'node:module';
 import type { Dataset } from '@crawlee/core';
 import type { DatasetClientListOptions, DatasetInfo, PaginatedList, StorageClient } from '@crawlee/types';
-import { createRequire } from 'node:module';
 import { UsageError } from '../errors.js';
 import type { PageRecord } from '../model.js';
 import type { Database } from './database.js';
@@ -20,7 +21,13 @@ class SqliteDatasetClient {
   async get(): Promise<DatasetInfo> {
     const meta = new Meta(this.db);
     const createdAt = new Date(meta.get('createdAt') ?? 0);
-    return { id: meta.get('id') ?? '', createdAt, modifiedAt: createdAt, accessedAt: new Date(), itemCount: this.#total() };
+    return {
+      id: meta.get('id') ?? '',
+      createdAt,
+      modifiedAt: createdAt,
+      accessedAt: new Date(),
+      itemCount: this.#total(),
+    };
   }
 
   listItems(options: DatasetClientListOptions = {}): Promise<PaginatedList<Item>> & AsyncIterable<Item> {
@@ -30,7 +37,8 @@ class SqliteDatasetClient {
 
   async pushItems(payload: string): Promise<void> {
     this.db.transaction(() => {
-      for (const item of [JSON.parse(payload)].flat()) this.db.sql('INSERT INTO items (json) VALUES (?)').run(JSON.stringify(item));
+      for (const item of [JSON.parse(payload)].flat())
+        this.db.sql('INSERT INTO items (json) VALUES (?)').run(JSON.stringify(item));
     });
   }
 
@@ -38,7 +46,11 @@ class SqliteDatasetClient {
     throw new UsageError(`this dataset is the crawl itself; to be rid of it, delete ${this.db.dir}`);
   }
 
-  async *#items({ offset = 0, limit = Number.POSITIVE_INFINITY, ...rest }: DatasetClientListOptions): AsyncGenerator<Item> {
+  async *#items({
+    offset = 0,
+    limit = Number.POSITIVE_INFINITY,
+    ...rest
+  }: DatasetClientListOptions): AsyncGenerator<Item> {
     for (let given = 0; given < limit && offset + given < this.#total(); given += BATCH) {
       yield* this.#list({ ...rest, offset: offset + given }, Math.min(BATCH, limit - given)).items;
     }
@@ -48,7 +60,10 @@ class SqliteDatasetClient {
     return new Tally(this.db).states().done + (this.db.sql<number>('SELECT count(*) FROM items').pluck().get() ?? 0);
   }
 
-  #list({ offset = 0, desc = false, fields }: DatasetClientListOptions & { fields?: string[] }, limit = -1): PaginatedList<Item> {
+  #list(
+    { offset = 0, desc = false, fields }: DatasetClientListOptions & { fields?: string[] },
+    limit = -1,
+  ): PaginatedList<Item> {
     const records = new Records(this.db);
     const items = this.db
       .sql<{ pushed: number; id: number }>(`${PLACES} ORDER BY ${desc ? '1 DESC, 2 DESC' : '1, 2'} LIMIT ? OFFSET ?`)
@@ -66,5 +81,8 @@ export function datasetOf(db: Database): Dataset<PageRecord & Item> {
   // Loaded here, so that reading a crawl in any other way does not pay for Crawlee.
   const crawlee: typeof import('@crawlee/core') = createRequire(import.meta.url)('@crawlee/core');
   const client = { dataset: () => new SqliteDatasetClient(db) } as unknown as StorageClient;
-  return new crawlee.Dataset({ id: new Meta(db).get('id') ?? '', client }, new crawlee.Configuration({ purgeOnStart: false }));
+  return new crawlee.Dataset(
+    { id: new Meta(db).get('id') ?? '', client },
+    new crawlee.Configuration({ purgeOnStart: false }),
+  );
 }

@@ -17,7 +17,9 @@ export function lockFolder(dir: string): () => void {
     db.exec('BEGIN EXCLUSIVE');
   } catch (error) {
     db.close();
-    throw isBusy(error) ? new CrawlError(`another process is crawling into ${dir}; wait for it to end, or stop it`) : error;
+    throw isBusy(error)
+      ? new CrawlError(`another process is crawling into ${dir}; wait for it to end, or stop it`)
+      : error;
   }
   return () => db.close();
 }

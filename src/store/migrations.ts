@@ -10,7 +10,9 @@ const STEPS: readonly string[] = [URL_TABLES + PAGE_TABLES];
 export function migrate(db: Database, steps: readonly string[] = STEPS): void {
   const format = (): number => db.pragma('user_version', { simple: true }) as number;
   if (format() > steps.length) {
-    throw new CrawlError(`${db.name} has format ${format()}, and this Dowser reads up to ${steps.length}. Upgrade Dowser to open it.`);
+    throw new CrawlError(
+      `${db.name} has format ${format()}, and this Dowser reads up to ${steps.length}. Upgrade Dowser to open it.`,
+    );
   }
   if (format() === steps.length) return;
   db.transaction(() => {

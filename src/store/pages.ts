@@ -3,7 +3,17 @@ import type { Database } from './database.js';
 
 export type PageDetails = Pick<
   PageRecord,
-  'description' | 'keywords' | 'language' | 'summary' | 'links' | 'fields' | 'jsonLd' | 'openGraph' | 'cutShort' | 'mhtml' | 'archive'
+  | 'description'
+  | 'keywords'
+  | 'language'
+  | 'summary'
+  | 'links'
+  | 'fields'
+  | 'jsonLd'
+  | 'openGraph'
+  | 'cutShort'
+  | 'mhtml'
+  | 'archive'
 >;
 
 export interface SavedPage {

@@ -24,17 +24,26 @@ export class Tally {
 
   states(): StateCounts {
     const counts = { waiting: 0, processing: 0, done: 0, failed: 0, discarded: 0 };
-    for (const { state, n } of this.db.sql<{ state: State; n: number }>('SELECT state, n FROM counts').all()) counts[state] += n;
+    for (const { state, n } of this.db.sql<{ state: State; n: number }>('SELECT state, n FROM counts').all())
+      counts[state] += n;
     return counts;
   }
 
   reasons(): ReasonCount[] {
-    return this.db.sql<ReasonCount>("SELECT state, reason, n AS count FROM counts WHERE reason <> '' AND n > 0 ORDER BY state DESC, n DESC").all();
+    return this.db
+      .sql<ReasonCount>(
+        "SELECT state, reason, n AS count FROM counts WHERE reason <> '' AND n > 0 ORDER BY state DESC, n DESC",
+      )
+      .all();
   }
 
   /** The first URL that ended for a reason, with its message. */
   example(state: State, reason: Reason): { url: string; message: string | null } | undefined {
-    return this.db.sql<{ url: string; message: string | null }>('SELECT url, message FROM urls WHERE state = ? AND reason = ? LIMIT 1').get(state, reason);
+    return this.db
+      .sql<{ url: string; message: string | null }>(
+        'SELECT url, message FROM urls WHERE state = ? AND reason = ? LIMIT 1',
+      )
+      .get(state, reason);
   }
 
   ways(): Partial<Record<FetchedBy, number>> {

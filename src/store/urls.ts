@@ -57,9 +57,12 @@ export class Urls {
     return this.db.sql<UrlRow>('SELECT * FROM urls WHERE url = ?').get(url);
   }
 
-  /** The saved page that is at `url`, whether it was linked so or arrived there by redirects. */
+  /** The saved page that was loaded from `url`, whether it was linked so or arrived there by redirects. */
   savedAt(url: string): UrlRow | undefined {
-    return this.db.sql<UrlRow>("SELECT * FROM urls WHERE finalUrl = ? AND state = 'done'").get(url);
+    // A script may give many pages one address, so that alone makes no page its owner.
+    const source =
+      "SELECT * FROM urls WHERE finalUrl = ? AND state = 'done' AND finalUrl = ifnull(hops ->> '$[#-1]', url)";
+    return this.db.sql<UrlRow>(source).get(url);
   }
 
   add(values: NewUrl): UrlRow {
@@ -81,7 +84,9 @@ export class Urls {
 
   /** The URLs that a page links to and that lie deeper than `depth`. */
   childrenDeeperThan(fromId: number, depth: number): UrlRow[] {
-    return this.db.sql<UrlRow>('SELECT urls.* FROM links JOIN urls ON id = toId WHERE fromId = ? AND depth > ?').all(fromId, depth);
+    return this.db
+      .sql<UrlRow>('SELECT urls.* FROM links JOIN urls ON id = toId WHERE fromId = ? AND depth > ?')
+      .all(fromId, depth);
   }
 
   /** The first in line of a host's unvisited URLs. */
@@ -100,12 +105,16 @@ export class Urls {
 
   /** URLs that have been claimed and have no final state: leases, retries and redirects. */
   underWay(): UrlRow[] {
-    return this.db.sql<UrlRow>("SELECT * FROM urls WHERE state IN ('waiting', 'processing') AND visitOrder IS NOT NULL").all();
+    return this.db
+      .sql<UrlRow>("SELECT * FROM urls WHERE state IN ('waiting', 'processing') AND visitOrder IS NOT NULL")
+      .all();
   }
 
   /** How many URLs have been charged to the page budget. */
   visitedCount(): number {
-    return this.db.sql<number>('SELECT ifnull(max(visitOrder), 0) FROM urls WHERE visitOrder IS NOT NULL').pluck().get() ?? 0;
+    return (
+      this.db.sql<number>('SELECT ifnull(max(visitOrder), 0) FROM urls WHERE visitOrder IS NOT NULL').pluck().get() ?? 0
+    );
   }
 
   seeds(): UrlRow[] {
@@ -122,7 +131,11 @@ export class Urls {
 
   /** Applies another depth limit to the URLs that have not been visited. */
   limitDepth(depth: number, message: string): void {
-    this.db.sql("UPDATE urls SET state = 'waiting', reason = NULL, message = NULL WHERE reason = 'too-deep' AND depth <= ?").run(depth);
-    this.db.sql(`UPDATE urls SET state = 'discarded', reason = 'too-deep', message = ? WHERE ${FRESH} AND depth > ?`).run(message, depth);
+    this.db
+      .sql("UPDATE urls SET state = 'waiting', reason = NULL, message = NULL WHERE reason = 'too-deep' AND depth <= ?")
+      .run(depth);
+    this.db
+      .sql(`UPDATE urls SET state = 'discarded', reason = 'too-deep', message = ? WHERE ${FRESH} AND depth > ?`)
+      .run(message, depth);
   }
 }

@@ -14,10 +14,12 @@ export type ScoreParts = Readonly<Record<string, number>>;
 const DAMPING = 0.85;
 /** Keeps a page far from the seeds from passing on nothing at all. */
 const LEAST_RANK = 0.02;
-const NOT_A_PAGE = /\.(zip|gz|tgz|bz2|xz|7z|rar|exe|dmg|iso|apk|mp[34]|mov|avi|webm|png|jpe?g|gif|webp|svg|ico|css|js)$/i;
+const NOT_A_PAGE =
+  /\.(zip|gz|tgz|bz2|xz|7z|rar|exe|dmg|iso|apk|mp[34]|mov|avi|webm|png|jpe?g|gif|webp|svg|ico|css|js)$/i;
 
 /** What a page passes to each of its links. */
-export const rankShare = (rank: number, links: number): number => (DAMPING * Math.max(Math.min(rank, 1), LEAST_RANK)) / links;
+export const rankShare = (rank: number, links: number): number =>
+  (DAMPING * Math.max(Math.min(rank, 1), LEAST_RANK)) / links;
 
 /** Short, plain addresses tend to be a site's main pages. */
 function shapeOf(href: string): number {

@@ -30,7 +30,9 @@ export class Admission {
       return { reason: 'too-large', message: `the URL is longer than ${LIMITS.urlLength} characters` };
     }
     const excluding = this.#exclude.findIndex((pattern) => matches(pattern, href));
-    return excluding < 0 ? undefined : { reason: 'excluded', message: `it matches --exclude ${this.rules.exclude[excluding]}` };
+    return excluding < 0
+      ? undefined
+      : { reason: 'excluded', message: `it matches --exclude ${this.rules.exclude[excluding]}` };
   }
 
   refuse(href: string, link?: Pick<Link, 'text' | 'method'>): Refusal | undefined {

@@ -6,7 +6,14 @@ const SLUG_CHARS = 50;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³])(\.|$)/i;
 
 function safeName(text: string, unsafe: RegExp): string {
-  const cut = [...text.normalize('NFC').replace(unsafe, '-').replace(/^[-.]+/, '')].slice(0, SLUG_CHARS).join('');
+  const cut = [
+    ...text
+      .normalize('NFC')
+      .replace(unsafe, '-')
+      .replace(/^[-.]+/, ''),
+  ]
+    .slice(0, SLUG_CHARS)
+    .join('');
   const name = cut.replace(/[-.]+$/, '') || 'index';
   return WINDOWS_DEVICE.test(name) ? `_${name}` : name;
 }

@@ -1,5 +1,6 @@
 /** Parameters that only tell a site where a visitor came from. */
-const TRACKING = /^(utm_\w+|gclid|gclsrc|gbraid|wbraid|dclid|fbclid|msclkid|yclid|twclid|igshid|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok)$/i;
+const TRACKING =
+  /^(utm_\w+|gclid|gclsrc|gbraid|wbraid|dclid|fbclid|msclkid|yclid|twclid|igshid|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok)$/i;
 const UNRESERVED = /[\w.~-]/;
 
 /** Spells percent escapes one way: in upper case, and not at all where RFC 3986 needs none. */

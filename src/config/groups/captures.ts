@@ -13,6 +13,10 @@ export const captureOptions = {
     pairs('=', 'NAME=SELECTOR or NAME=SELECTOR@attribute', (name, rule) => {
       return name !== '' && isSelector(parseFieldRule(rule).selector);
     }).default({}),
-    { flag: '--extract <name=selector>', help: 'add a field to each record; end with @attr for an attribute', repeatable: true },
+    {
+      flag: '--extract <name=selector>',
+      help: 'add a field to each record; end with @attr for an attribute',
+      repeatable: true,
+    },
   ),
 };

@@ -17,7 +17,11 @@ export const identityOptions = {
     { flag: '--user-agent <text>', help: 'the User-Agent header', shown: 'names dowser' },
   ),
   headers: option(
-    pairs(':', '"Name: value", in ASCII', (name, value) => HEADER_NAME.test(name) && HEADER_VALUE.test(value)).optional(),
+    pairs(
+      ':',
+      '"Name: value", in ASCII',
+      (name, value) => HEADER_NAME.test(name) && HEADER_VALUE.test(value),
+    ).optional(),
     {
       flag: '-H, --header <header>',
       help: 'a "Name: value" header, sent to the seeds\' origins only',
@@ -27,8 +31,15 @@ export const identityOptions = {
     },
   ),
   auth: option(
-    parsed('user:password', (input) => (typeof input === 'string' && input.includes(':') ? input : undefined)).optional(),
-    { flag: '--auth <user:password>', help: "basic authentication for the seeds' origins", secret: true, resumable: true },
+    parsed('user:password', (input) =>
+      typeof input === 'string' && input.includes(':') ? input : undefined,
+    ).optional(),
+    {
+      flag: '--auth <user:password>',
+      help: "basic authentication for the seeds' origins",
+      secret: true,
+      resumable: true,
+    },
   ),
   session: option(text().optional(), {
     flag: '--session <file>',

@@ -1,0 +1,22 @@
+// Compiles the package into dist/, and bundles the code that runs in a browser.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, readdirSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { build } from 'esbuild';
+
+const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'));
+
+rmSync('dist', { recursive: true, force: true });
+execFileSync(process.execPath, [join(typescript, 'bin/tsc')], { stdio: 'inherit' });
+chmodSync('dist/cli/main.js', 0o755);
+
+// Each file at the top of the folder is a script for pages, but for the channel that they share.
+const pageScripts = readdirSync('src/render/page').filter((name) => name.endsWith('.ts') && name !== 'channel.ts');
+await build({
+  entryPoints: pageScripts.map((name) => `src/render/page/${name}`),
+  outdir: 'dist/page',
+  bundle: true,
+  minify: true,
+  target: 'chrome120',
+});

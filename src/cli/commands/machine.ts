@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import { print, say } from '../terminal.js';
+
+interface BrowserFlag {
+  readonly browser?: string;
+}
+
+async function setup({ browser }: BrowserFlag): Promise<void> {
+  const { ensureBrowser } = await import('../../render/browser/install.js');
+  say(`The browser is ${await ensureBrowser(browser, say)}`);
+}
+
+async function doctor({ browser }: BrowserFlag): Promise<void> {
+  const { examine } = await import('../../render/browser/doctor.js');
+  const findings = await examine(browser);
+  for (const { level, subject, text } of findings) print(`${level.padEnd(8)}${subject.padEnd(9)}${text}`);
+  if (findings.some(({ level }) => level === 'problem')) process.exitCode = 1;
+}
+
+export function addMachineCommands(program: Command): void {
+  const browserFlag = ['--browser <path>', 'the Chromium to use; also DOWSER_BROWSER'] as const;
+  program
+    .command('setup')
+    .description('install a browser, if none is found')
+    .option(...browserFlag)
+    .action(setup);
+  program
+    .command('doctor')
+    .description('report on the browser, its sandbox, fonts and disk')
+    .option(...browserFlag)
+    .action(doctor);
+}

@@ -1,0 +1,18 @@
+/** The command's shape. Each action imports what it needs as it runs, so that `--help` and `status` start quickly. */
+import { Command } from 'commander';
+import { VERSION } from '../version.js';
+import { addCrawlCommands } from './commands/crawling.js';
+import { addMachineCommands } from './commands/machine.js';
+import { addReadingCommands } from './commands/reading.js';
+
+export function buildProgram(): Command {
+  const program = new Command('dowser')
+    .description('A rendering, best-first web crawler')
+    .version(VERSION)
+    .exitOverride()
+    .showHelpAfterError('Add --help to see the options.');
+  addCrawlCommands(program);
+  addReadingCommands(program);
+  addMachineCommands(program);
+  return program;
+}

@@ -1,0 +1,42 @@
+/** A running crawl's progress: one live line on a terminal, a plain line now and then when piped. */
+import type { RunningCrawl } from '../crawl/running-crawl.js';
+import type { Progress } from '../crawl/status.js';
+import { clock, inert, number, say } from './terminal.js';
+
+const LIVE_MS = 250;
+const PIPED_MS = 5000;
+const CLEAR_LINE = '\r\x1b[K';
+
+export function progressLine({ states, pagesPerSecond, elapsedMs, left }: Progress): string {
+  const counts = (['done', 'failed', 'discarded', 'processing', 'waiting'] as const).map(
+    (state) => `${number(states[state])} ${state}`,
+  );
+  const remaining = left && pagesPerSecond ? `, about ${clock((1000 * left) / pagesPerSecond)} left` : '';
+  return `${counts.join(', ')} | ${pagesPerSecond.toFixed(1)} pages/s | ${clock(elapsedMs)}${remaining}`;
+}
+
+/** Gives the function that ends the display. */
+export function showProgress(crawl: RunningCrawl): () => void {
+  const isLive = process.stderr.isTTY && process.env.TERM !== 'dumb';
+  const clear = (): void => void (isLive && process.stderr.write(CLEAR_LINE));
+  const tell = (text: string): void => {
+    clear();
+    say(text);
+  };
+  const draw = (): void => {
+    const progress = crawl.progress();
+    if (!progress) return;
+    if (isLive)
+      process.stderr.write(CLEAR_LINE + inert(progressLine(progress)).slice(0, (process.stderr.columns || 200) - 1));
+    else say(progressLine(progress));
+  };
+  crawl.on('notice', ({ url, message }) => tell(`${url}: ${message}`));
+  crawl.on('settled', ({ state, url, reason, message }) => {
+    if (state === 'failed') tell(`failed ${url} (${reason}: ${message})`);
+  });
+  const timer = setInterval(draw, isLive ? LIVE_MS : PIPED_MS);
+  return () => {
+    clearInterval(timer);
+    clear();
+  };
+}

@@ -1,0 +1,58 @@
+/** A crawl's status in words. */
+import { join, relative } from 'node:path';
+import type { Status } from '../crawl/status.js';
+import { clock, number, quoted } from './terminal.js';
+
+const PHASES: Record<Status['phase'], string> = {
+  running: 'Running',
+  complete: 'Complete',
+  'max-pages': 'Stopped at --max-pages',
+  'time-limit': 'Stopped at --time-limit',
+  interrupted: 'Interrupted',
+  killed: 'Killed',
+  error: 'Stopped by an error',
+};
+
+function reasonLines({ reasons, states }: Status, state: 'failed' | 'discarded'): string[] {
+  const lines = reasons
+    .filter((each) => each.state === state)
+    .map(({ reason, count, example }) => {
+      const shown = example && `${example.url.slice(0, 100)}: ${example.message?.slice(0, 200)}`;
+      return `${number(count).padStart(8)} ${reason.padEnd(15)} ${count > 1 ? 'such as ' : ''}${shown}`;
+    });
+  return lines.length ? [`${number(states[state])} ${state}:`, ...lines] : [];
+}
+
+function nextSteps({ phase, states }: Status, dir: string): string[] {
+  if (phase === 'running') return [];
+  const more = phase === 'max-pages' ? ' --max-pages <more>' : '';
+  return [
+    ...(states.waiting + states.processing ? [`Go on:     dowser resume ${quoted(dir)}${more}`] : []),
+    ...(states.failed ? [`Try again: dowser resume ${quoted(dir)} --retry-failed`] : []),
+  ];
+}
+
+export function summaryLines(status: Status): string[] {
+  const { states, ways, phase } = status;
+  const near = relative('.', status.dir) || '.';
+  const dir = near.startsWith('..') ? status.dir : near;
+  const how = Object.entries(ways).map(([way, count]) => `${number(count)} ${way}`);
+  const pending = states.waiting + states.processing;
+  return [
+    `${PHASES[phase]}: ${number(states.done)} saved in ${clock(status.elapsedMs)}, ${status.pagesPerSecond.toFixed(1)} pages/s${how.length ? ` (${how.join(', ')})` : ''}`,
+    ...(status.error ? [status.error] : []),
+    ...(pending ? [`${number(states.waiting)} waiting, ${number(states.processing)} processing`] : []),
+    ...reasonLines(status, 'failed'),
+    ...reasonLines(status, 'discarded'),
+    `Pages:     ${join(dir, 'pages')}`,
+    `Log:       ${join(dir, 'log.jsonl')}`,
+    ...nextSteps(status, dir),
+  ];
+}
+
+export function hostLines({ hosts }: Status): string[] {
+  return hosts.map(({ host, done, failed, waiting, delayMs }) => {
+    const delay = delayMs ? `, ${delayMs} ms between pages` : '';
+    return `  ${host}: ${number(done)} done, ${number(failed)} failed, ${number(waiting)} waiting${delay}`;
+  });
+}

@@ -1,0 +1,211 @@
+/** Writes what became of a visit: its files first, then one transaction with its state and its new links. */
+import type { Options } from '../config/options.js';
+import type { FileText } from '../extract/file-text.js';
+import { mediaType } from '../extract/parse.js';
+import { addressOf, type Frontier, hopsOf } from '../frontier/frontier.js';
+import type { Capture, FileCapture, Link, Outcome, PageCapture, Refusal } from '../model.js';
+import type { AttachmentPaths } from '../store/files.js';
+import type { Store } from '../store/store.js';
+import type { UrlChange, UrlRow } from '../store/urls.js';
+import type { Admission } from '../urls/admission.js';
+import { normalise } from '../urls/normalise.js';
+import type { Discovery } from './discovery.js';
+import { refuseHop } from './hops.js';
+import { judge } from './judge.js';
+import { savedPageOf, textOf } from './saving.js';
+
+export type LedgerRules = Pick<Options, 'retries' | 'ignoreRobots' | 'ignoreParam' | 'sitemap'>;
+
+const FIRST_RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 60_000;
+/** A page that is open whenever the browser dies may be the cause, so its free tries are counted. */
+const BLAMELESS_TRIES = 3;
+
+interface Entry {
+  readonly row: UrlRow;
+  readonly capture: Capture;
+  readonly attachments: AttachmentPaths;
+}
+
+export class Ledger {
+  constructor(
+    private readonly store: Store,
+    private readonly frontier: Frontier,
+    private readonly discovery: Discovery,
+    private readonly admission: Admission,
+    private readonly rules: LedgerRules,
+  ) {}
+
+  /** Gives the row as it now stands. */
+  async settle(id: number, capture: Capture, startedAt: number): Promise<UrlRow> {
+    const { urls, files, attempts, db } = this.store;
+    const outcome = judge(capture, {
+      ignoreRobots: this.rules.ignoreRobots,
+      linkedUrl: urls.get(id).url,
+      now: Date.now(),
+    });
+    const read = outcome.kind === 'save' ? await textOf(outcome.capture) : { title: '', text: '' };
+    // From here on nothing awaits, so no other page's links can change the row meanwhile.
+    const row = urls.get(id);
+    const address = addressOf(row);
+    const label = outcome.kind === 'fail' ? `failed-${attempts.of(id).length + 1}` : '';
+    const isKept = outcome.kind === 'save' || outcome.kind === 'fail';
+    const entry = {
+      row,
+      capture,
+      attachments: isKept ? files.writeAttachments(address, capture.attachments, label) : {},
+    };
+    return db.transaction(() => {
+      const settled = this.#change(row, this.#apply(entry, outcome, read));
+      attempts.add(id, {
+        at: startedAt,
+        ms: Date.now() - startedAt,
+        url: address,
+        fetchedBy: capture.fetchedBy,
+        outcome:
+          settled.state === 'done'
+            ? 'saved'
+            : (settled.reason ?? ('reason' in outcome ? outcome.reason : capture.kind)),
+        status: 'status' in capture ? capture.status : undefined,
+        message: 'message' in outcome ? outcome.message : outcome.kind === 'hop' ? `to ${outcome.to}` : undefined,
+        screenshot: entry.attachments.screenshot,
+        diagnostics: capture.diagnostics,
+      });
+      for (const each of capture.redo ?? []) this.#redo(urls.get(each));
+      return settled;
+    });
+  }
+
+  /** Ends a URL without a visit. */
+  refuse(row: UrlRow, refusal: Refusal): UrlRow {
+    return this.store.db.transaction(() => this.#change(row, this.#ended(row, refusal)));
+  }
+
+  /** Puts a leased URL back, at no cost to its retries. */
+  requeue(id: number): UrlRow {
+    return this.#change(this.store.urls.get(id), { state: 'waiting' });
+  }
+
+  #apply(entry: Entry, outcome: Outcome, read: FileText): UrlChange {
+    const { row, capture } = entry;
+    switch (outcome.kind) {
+      case 'needs-browser':
+        return { state: 'waiting', fullLoad: 1 };
+      case 'unchanged':
+        return { state: 'done', fetchedAt: Date.now(), failures: 0 };
+      case 'hop':
+        return { ...this.#seen(entry), ...this.#hop(row, outcome.to) };
+      case 'fail':
+        return { ...this.#seen(entry), ...this.#fail(entry, outcome) };
+      case 'discard':
+        if (outcome.follow && capture.kind === 'page')
+          this.#follow(row, this.discovery.targetsOf(capture.content.links));
+        return { ...this.#seen(entry), ...this.#ended(row, outcome) };
+      case 'save':
+        return { ...this.#seen(entry), ...this.#save(entry, outcome.capture, outcome.follow, read) };
+    }
+  }
+
+  #seen({ row, capture, attachments }: Entry): UrlChange {
+    const answer = 'status' in capture ? capture : undefined;
+    return {
+      fetchedAt: Date.now(),
+      fetchedBy: capture.fetchedBy,
+      finalUrl: normalise(answer?.url ?? '', this.rules.ignoreParam) ?? addressOf(row),
+      status: answer?.status ?? null,
+      contentType: mediaType(answer?.headers['content-type'])?.essence ?? null,
+      screenshot: attachments.screenshot ?? null,
+      trace: attachments.trace ?? null,
+    };
+  }
+
+  #save({ row, attachments }: Entry, capture: PageCapture | FileCapture, follow: boolean, read: FileText): UrlChange {
+    const { urls, files, pages } = this.store;
+    const address = addressOf(row);
+    const owner = urls.savedAt(address);
+    if (owner && owner.id !== row.id) return this.#sameAs(row, owner);
+    // A URL that waits for the page at which this one has landed need not be asked for.
+    const twin = address === row.url ? undefined : urls.find(address);
+    if (twin?.state === 'waiting') this.#change(twin, this.#sameAs(twin, row));
+
+    const targets = this.discovery.targetsOf(capture.kind === 'page' ? capture.content.links : []);
+    const file = files.writeCapture(address, capture);
+    pages.save(row.id, savedPageOf({ capture, read, links: [...targets.keys()], file, attachments }));
+    if (follow) this.#follow(row, targets);
+    const { etag, 'last-modified': lastModified } = capture.headers;
+    const isTrusted = (capture.kind === 'file' || capture.isStatic) && (etag || lastModified);
+    return {
+      state: 'done',
+      reason: null,
+      message: null,
+      failures: 0,
+      validators: isTrusted ? JSON.stringify({ etag, lastModified }) : null,
+    };
+  }
+
+  #follow(row: UrlRow, targets: ReadonlyMap<string, Link>): void {
+    if (this.rules.sitemap !== 'only') this.discovery.addLinks(row, targets);
+  }
+
+  #hop(row: UrlRow, target: string): UrlChange {
+    const to = normalise(target, this.rules.ignoreParam);
+    if (!to)
+      return this.#ended(row, {
+        reason: 'out-of-scope',
+        message: 'it redirects to an address that is not http or https',
+      });
+    const hops = hopsOf(row);
+    const isSeed = row.via === 'seed';
+    const refusal = refuseHop([row.url, ...hops], to, isSeed, this.admission);
+    if (refusal) return this.#ended(row, refusal);
+    if (isSeed && !this.admission.scope.has(new URL(to))) {
+      this.admission.scope.add(to);
+      this.store.meta.set({ landings: [...(this.store.meta.get('landings') ?? []), to] });
+    }
+    const owner = this.store.urls.savedAt(to);
+    if (owner && owner.id !== row.id) return { finalUrl: to, ...this.#sameAs(row, owner) };
+    return {
+      state: 'waiting',
+      hops: JSON.stringify([...hops, to]),
+      host: new URL(to).host,
+      finalUrl: to,
+      notBefore: 0,
+    };
+  }
+
+  #fail({ row, capture }: Entry, outcome: Outcome & { kind: 'fail' }): UrlChange {
+    const failures = row.failures + 1;
+    const isBlameless = capture.kind === 'failure' && capture.blameless;
+    const backOff = Math.min(FIRST_RETRY_MS * 2 ** row.failures, LONGEST_RETRY_MS);
+    const pause = outcome.retryAfterMs ?? ('status' in capture && capture.status === 429 ? backOff : 0);
+    if (pause) this.frontier.slowDown(row.host, { notBefore: Date.now() + pause });
+    if (!outcome.passing || failures > this.rules.retries + (isBlameless ? BLAMELESS_TRIES : 0)) {
+      return { failures, ...this.#ended(row, outcome, 'failed') };
+    }
+    return { state: 'waiting', failures, message: outcome.message, notBefore: isBlameless ? 0 : Date.now() + backOff };
+  }
+
+  #redo(row: UrlRow): void {
+    if (row.state === 'processing' || row.state === 'waiting' || row.fetchedBy === 'browser') return;
+    this.#change(row, { state: 'waiting', reason: null, message: null, duplicateOf: null, fullLoad: 1 });
+  }
+
+  #sameAs(row: UrlRow, owner: UrlRow): UrlChange {
+    return {
+      duplicateOf: owner.id,
+      ...this.#ended(row, { reason: 'duplicate', message: `it is the same page as ${owner.url}` }),
+    };
+  }
+
+  #ended(row: UrlRow, { reason, message }: Refusal, state?: 'failed'): UrlChange {
+    this.store.pages.drop(row.id);
+    const isFailure = reason === 'network' || reason === 'timeout' || reason === 'redirect-loop';
+    return { state: state ?? (isFailure ? 'failed' : 'discarded'), reason, message };
+  }
+
+  #change(row: UrlRow, change: UrlChange): UrlRow {
+    const changed = this.store.urls.change(row, change);
+    this.frontier.noteChanged(changed);
+    return changed;
+  }
+}

@@ -1,0 +1,105 @@
+import { EventEmitter } from 'node:events';
+import { resolve } from 'node:path';
+import { loadComparator } from '../config/files.js';
+import type { Options } from '../config/options.js';
+import type { PageRecord } from '../model.js';
+import type { Resolver } from '../net/address-guard.js';
+import { Database } from '../store/database.js';
+import { Records } from '../store/records.js';
+import type { Store } from '../store/store.js';
+import { checkRenderer } from './drive.js';
+import type { CrawlEvents } from './events.js';
+import type { Folder } from './folder.js';
+import { identityOf } from './identity.js';
+import { type Progress, progressOf, type Status, statusOf } from './status.js';
+
+export interface Launch {
+  readonly dir: string;
+  readonly options: Options;
+  /** Called once the options have proved usable, so that a mistake leaves no folder behind. */
+  open(): Folder;
+  readonly resolver?: Resolver;
+}
+
+/** A crawl under way. Looping over it gives each page as it is saved; leaving the loop stops the crawl. */
+export class RunningCrawl extends EventEmitter<CrawlEvents> implements AsyncIterable<PageRecord> {
+  /** The crawl's folder. */
+  readonly dir: string;
+  /** Resolves when the crawl ends or is stopped, and rejects if it could not run. */
+  readonly finished: Promise<Status>;
+  readonly #stop = new AbortController();
+  readonly #saved: number[] = [];
+  readonly #maxPages?: number;
+  #store?: Store;
+  #hasEnded = false;
+  #wake = (): void => {};
+
+  constructor(launch: Launch) {
+    super();
+    this.dir = resolve(launch.dir);
+    this.#maxPages = launch.options.maxPages;
+    this.on('settled', ({ id, state }) => {
+      if (state === 'done') this.#saved.push(id);
+      this.#wake();
+    });
+    const { signal } = launch.options;
+    const stop = (): void => this.#stop.abort();
+    signal?.addEventListener('abort', stop);
+    if (signal?.aborted) stop();
+    this.finished = this.#run(launch).finally(() => {
+      signal?.removeEventListener('abort', stop);
+      this.#hasEnded = true;
+      this.#wake();
+    });
+    // A caller who only loops is given the error there.
+    this.finished.catch(() => {});
+  }
+
+  /** Undefined before the crawl has begun and after it has ended. */
+  progress(): Progress | undefined {
+    return this.#store && progressOf(this.#store, this.#maxPages);
+  }
+
+  /** Stops at once. The pages in flight wait again, and the crawl can be resumed. */
+  stop(): Promise<Status> {
+    this.#stop.abort();
+    return this.finished;
+  }
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<PageRecord> {
+    // The loop may outlast the run, so it reads through a connection of its own.
+    let db: Database | undefined;
+    try {
+      for (let next = 0; next < this.#saved.length || !this.#hasEnded; ) {
+        const id = this.#saved[next];
+        if (id === undefined) await new Promise<void>((wake) => (this.#wake = wake));
+        else {
+          next++;
+          db ??= Database.open(this.dir);
+          const record = new Records(db).byId(id);
+          if (record?.state === 'done') yield record;
+        }
+      }
+    } finally {
+      db?.close();
+      await this.stop();
+    }
+  }
+
+  async #run({ options, open, resolver }: Launch): Promise<Status> {
+    const order =
+      typeof options.compare === 'string' ? await loadComparator(resolve(options.compare)) : options.compare;
+    identityOf(options, []);
+    await checkRenderer(options);
+    const { runCrawl } = await import('./run.js');
+    const { store, close } = open();
+    try {
+      this.#store = store;
+      await runCrawl({ store, options, order, resolver, events: this, signal: this.#stop.signal });
+      return statusOf(store, false);
+    } finally {
+      this.#store = undefined;
+      close();
+    }
+  }
+}

@@ -1,0 +1,66 @@
+/** The two ways in which a crawl begins to run. Wrong options throw a UsageError at once. */
+import { readSeedFile } from '../config/files.js';
+import { type CrawlOptions, parseOptions } from '../config/options.js';
+import { UsageError } from '../errors.js';
+import type { Resolver } from '../net/address-guard.js';
+import { UNAVAILABLE } from '../robots/rules.js';
+import { Database } from '../store/database.js';
+import { Meta } from '../store/meta.js';
+import type { Store } from '../store/store.js';
+import { tooDeep } from './discovery.js';
+import { createFolder, defaultDir, type Folder, openFolder, refuseIfTaken } from './folder.js';
+import { RunningCrawl } from './running-crawl.js';
+import { restoreOptions, storeOptions } from './stored-options.js';
+
+export interface Caller {
+  /** How the caller spells an option, for error messages. */
+  label?(key: string): string;
+  readonly resolver?: Resolver;
+}
+
+export type ResumeOptions = CrawlOptions & {
+  /** Gives failed URLs another go. */
+  readonly retryFailed?: boolean;
+};
+
+export function startCrawl(input: CrawlOptions, { label, resolver }: Caller = {}): RunningCrawl {
+  const parsed = parseOptions(input, label);
+  const seeds = [...new Set([...parsed.seeds, ...(parsed.seedFile ? readSeedFile(parsed.seedFile) : [])])];
+  if (!seeds[0]) throw new UsageError('give at least one URL to start from', { seeds: 'give at least one URL' });
+  const options = { ...parsed, seeds };
+  const dir = options.out ?? defaultDir(seeds[0]);
+  refuseIfTaken(dir);
+  return new RunningCrawl({ dir, options, resolver, open: () => createFolder(dir, options) });
+}
+
+/** `prepare` may change the store, under its lock, before the run begins. */
+export function resumeCrawl(
+  dir: string,
+  { retryFailed, ...changes }: ResumeOptions = {},
+  { label, resolver }: Caller = {},
+  prepare?: (store: Store) => void,
+): RunningCrawl {
+  const db = Database.open(dir);
+  try {
+    const options = restoreOptions(new Meta(db), changes, label);
+    const open = (): Folder => {
+      const folder = openFolder(dir);
+      const { store } = folder;
+      try {
+        store.db.transaction(() => {
+          storeOptions(store.meta, options);
+          if (retryFailed) store.urls.requeueFailed(UNAVAILABLE);
+          if (changes.depth !== undefined) store.urls.limitDepth(options.depth ?? 0, tooDeep(options.depth).message);
+          prepare?.(store);
+        });
+      } catch (error) {
+        folder.close();
+        throw error;
+      }
+      return folder;
+    };
+    return new RunningCrawl({ dir, options, resolver, open });
+  } finally {
+    db.close();
+  }
+}

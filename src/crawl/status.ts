@@ -1,0 +1,53 @@
+import type { FetchedBy } from '../model.js';
+import { isLocked } from '../store/lock.js';
+import type { Ending } from '../store/meta.js';
+import type { Store } from '../store/store.js';
+import type { HostCount, ReasonCount, StateCounts } from '../store/tally.js';
+
+/** The figures that are cheap enough to ask for many times a second. */
+export interface Progress {
+  readonly states: StateCounts;
+  /** Over all runs. */
+  readonly elapsedMs: number;
+  readonly pagesPerSecond: number;
+  /** How many more URLs would be visited if no new ones were found. */
+  readonly left: number;
+}
+
+export interface Status extends Progress {
+  readonly dir: string;
+  readonly seeds: readonly string[];
+  readonly createdAt: string;
+  /** `killed` means that the last run ended without a word. It can be resumed like any other. */
+  readonly phase: Ending | 'running' | 'killed';
+  readonly error?: string;
+  readonly reasons: readonly (ReasonCount & { readonly example?: { url: string; message: string | null } })[];
+  /** How the saved pages were fetched. */
+  readonly ways: Partial<Record<FetchedBy, number>>;
+  readonly hosts: readonly HostCount[];
+}
+
+const HOSTS_SHOWN = 20;
+
+export function progressOf({ tally, meta, urls }: Store, maxPages = Number.POSITIVE_INFINITY): Progress {
+  const states = tally.states();
+  const elapsedMs = meta.get('elapsedMs') ?? 0;
+  const left = Math.max(0, Math.min(states.waiting, maxPages - urls.visitedCount())) + states.processing;
+  return { states, elapsedMs, pagesPerSecond: elapsedMs ? (states.done * 1000) / elapsedMs : 0, left };
+}
+
+export function statusOf(store: Store, isRunning = isLocked(store.db.dir)): Status {
+  const { meta, tally, db } = store;
+  const options = meta.get('options') as { seeds: string[]; maxPages?: number } | undefined;
+  return {
+    dir: db.dir,
+    seeds: options?.seeds ?? [],
+    createdAt: new Date(meta.get('createdAt') ?? 0).toISOString(),
+    phase: isRunning ? 'running' : (meta.get('ending') ?? 'killed'),
+    error: meta.get('error') ?? undefined,
+    ...progressOf(store, options?.maxPages),
+    reasons: tally.reasons().map((each) => ({ ...each, example: tally.example(each.state, each.reason) })),
+    ways: tally.ways(),
+    hosts: tally.hosts(HOSTS_SHOWN),
+  };
+}

@@ -1,0 +1,15 @@
+import type { PageCapture } from '../model.js';
+
+/** Why a page counts as blank: it shows nothing, or its app failed and left only a placeholder. */
+export function blankBecause({ content, diagnostics, fetchedBy }: PageCapture): string | undefined {
+  const error = diagnostics?.console.find(({ level }) => level === 'exception')?.text.split('\n', 1)[0];
+  const lost = diagnostics?.failedRequests[0];
+  const cause = error ?? (lost && `${lost.url} failed: ${lost.error}`);
+  const isEmpty = !content.text && !content.hasMedia && !content.links.length;
+  if (isEmpty && fetchedBy === 'http') return 'the page shows nothing without scripts';
+  if (isEmpty) return cause ? `the page stayed blank (${cause})` : 'the page stayed blank';
+  const isStuck = /^(loading|please wait|(正在)?加载中?|載入中|読み込み中)[\s\p{P}]*$/iu.test(content.mainText);
+  const admitsCrash =
+    content.text.length < 400 && /^(unexpected )?application error|^something went wrong/im.test(content.text);
+  return cause && (isStuck || admitsCrash) ? `the app did not start (${cause})` : undefined;
+}

@@ -1,0 +1,52 @@
+/** Chromium's command line. */
+
+/** Chromium reads only the last `--disable-features`, so this list must also cover what Playwright turns off. */
+const FEATURES_OFF = [
+  // They call out, or change addresses.
+  'HttpsUpgrades',
+  'HttpsFirstBalancedModeAutoEnable',
+  'MediaRouter',
+  'OptimizationHints',
+  'NetworkTimeServiceQuerying',
+  'PreconnectToSearch',
+  'Translate',
+  'LensOverlay',
+  'AimEnabled',
+  // Playwright relies on their absence.
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'DestroyProfileOnBrowserClose',
+  'ThirdPartyStoragePartitioning',
+  // They make a tab's next page cost a new frame or process.
+  'RenderDocument',
+  'BackForwardCache',
+  'PaintHolding',
+  'ProactivelySwapBrowsingInstance',
+  // With a page's frames in its own process, one session sees all their requests.
+  'IsolateOrigins',
+  'site-per-process',
+  'IsolateSandboxedIframes',
+  // They fetch pages behind the frontier's back.
+  'Prerender2',
+  'SpeculationRulesPrefetchFuture',
+];
+
+export function flagsFor({ withImages }: { withImages: boolean }): string[] {
+  return [
+    `--disable-features=${FEATURES_OFF.join()}`,
+    '--disable-site-isolation-trials',
+    '--disable-gpu',
+    '--in-process-gpu',
+    '--block-new-web-contents',
+    '--autoplay-policy=user-gesture-required',
+    '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+    `--blink-settings=defaultTextEncodingName=utf-8,dnsPrefetchingEnabled=false,imagesEnabled=${withImages}`,
+    ...(withImages ? [] : ['--disable-remote-fonts']),
+  ];
+}
+
+/** Chromium sends loopback and link-local addresses round a proxy unless `<-loopback>` forbids it. */
+export function guardFlags(proxyUrl: string, allowsLoopback: boolean): string[] {
+  const direct = allowsLoopback ? ';127.0.0.0/8;[::1];localhost' : '';
+  return [`--proxy-server=${proxyUrl}`, `--proxy-bypass-list=<-loopback>${direct}`];
+}

@@ -1,0 +1,14 @@
+export class DeadlineError extends Error {
+  override readonly name = 'DeadlineError';
+}
+
+/** Every step in the browser has a deadline, since a page that hangs never answers. */
+export function within<T>(ms: number, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(
+      () => reject(new DeadlineError(`the page did not respond within ${Math.round(ms)} ms`)),
+      ms,
+    );
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}

@@ -1,0 +1,48 @@
+/** A visit over plain HTTP, read as a browser with scripts would read it. */
+import { readHtml } from '../extract/content.js';
+import { decodeBody, isHtml } from '../extract/parse.js';
+import { refreshTarget } from '../extract/refresh.js';
+import type { Capture, HeaderMap, Validators, Visit } from '../model.js';
+import { overSize, readBody, redirectTarget, refusalFor, withTimeout } from '../net/http-client.js';
+import type { Means } from './visitor.js';
+
+const conditions = ({ etag, lastModified }: Validators = {}): HeaderMap => ({
+  ...(etag && { 'if-none-match': etag }),
+  ...(lastModified && { 'if-modified-since': lastModified }),
+});
+
+export const isPage = (headers: HeaderMap): boolean =>
+  isHtml(headers['content-type']) && !/^\s*attachment/i.test(headers['content-disposition'] ?? '');
+
+export async function loadOverHttp(
+  visit: Visit,
+  started: () => void,
+  { settings, client, machine }: Means,
+): Promise<Capture> {
+  const { url } = visit;
+  const fetchedBy = 'http';
+  const load = async (signal: AbortSignal): Promise<Capture> => {
+    const response = await client.get(url, signal, conditions(visit.validators), started);
+    const { status, headers } = response;
+    try {
+      const to = redirectTarget(response);
+      if (to) return { kind: 'redirect', fetchedBy, url, status, headers, to };
+      if (status === 304 && visit.validators) return { kind: 'unchanged', fetchedBy };
+      if (Number(headers['content-length']) > settings.maxSize) throw overSize(settings.maxSize);
+      const body = await readBody(response.body, settings.maxSize);
+      if (!isPage(headers)) return { kind: 'file', fetchedBy, url, status, headers, body };
+      const { text: html, encoding } = decodeBody(body, headers['content-type']);
+      const { content, elements } = readHtml({ html, url, encoding }, settings.extract);
+      const refresh = refreshTarget(elements, headers, { url, encoding });
+      if (refresh) return { kind: 'redirect', fetchedBy, url, status, headers, to: refresh };
+      return { kind: 'page', fetchedBy, url, status, headers, html, content, isStatic: true };
+    } finally {
+      response.body.destroy();
+    }
+  };
+  return withTimeout(settings.timeout, machine.signal, load).catch((error: unknown) => ({
+    kind: 'failure',
+    fetchedBy,
+    ...refusalFor(error),
+  }));
+}

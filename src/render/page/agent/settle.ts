@@ -1,0 +1,78 @@
+/** Watches the page until it has nothing scheduled. */
+import { lookOfPage, sizeOfPage } from './looks.js';
+import { ask } from './probe-link.js';
+
+export interface SettleRequest {
+  readonly sliceMs: number;
+  /** A request has ended since the last look. */
+  readonly hasNews: boolean;
+  readonly mayGrow: boolean;
+  readonly selector?: string;
+  readonly isAfterAction: boolean;
+}
+
+export interface SettleReport {
+  /** What the page was still waiting for when the slice ended. */
+  readonly holding?: string;
+  readonly holds: readonly string[];
+  readonly hasGrown: boolean;
+  readonly isEmpty: boolean;
+  readonly isUnfinished: boolean;
+  readonly lacksSelector: boolean;
+}
+
+/** Work can hop from one task queue to another, so the page must be calm for this many turns in a row. */
+const CALM_TURNS = 2;
+const POLL_MS = 8;
+/** The load event is waited for only briefly once the requests are done, since a stalled one holds it for ever. */
+const LOAD_EVENT_MS = 500;
+
+let largest = 0;
+let parsedAt: number | undefined;
+
+export const pause = (ms = 0): Promise<void> => new Promise((resume) => setTimeout(resume, ms));
+
+/** The page has been given new content, which may be smaller than the old. */
+export function forgetSize(): void {
+  largest = 0;
+}
+
+export function holding(isPatient = false): string | undefined {
+  if (document.readyState === 'interactive') parsedAt ??= performance.now();
+  if (document.readyState === 'interactive' && performance.now() < (parsedAt ?? 0) + LOAD_EVENT_MS)
+    return 'the load event';
+  return ask('holding', isPatient);
+}
+
+export async function settle({
+  sliceMs,
+  hasNews,
+  mayGrow,
+  selector,
+  isAfterAction,
+}: SettleRequest): Promise<SettleReport> {
+  const until = performance.now() + sliceMs;
+  const holds = new Set<string>();
+  let hasGrown = false;
+  let hold: string | undefined;
+  if (hasNews) ask('renew');
+  for (let calm = 0; calm < CALM_TURNS && !(hold && performance.now() > until); ) {
+    await pause(hold ? POLL_MS : 0);
+    const size = sizeOfPage();
+    if (size > largest) {
+      largest = size;
+      hasGrown = true;
+      if (mayGrow) ask('renew');
+    }
+    hold = document.readyState === 'loading' ? 'the page to load' : holding();
+    calm = hold ? 0 : calm + 1;
+    if (hold) holds.add(hold);
+  }
+  const lacksSelector = selector ? !document.querySelector(selector) : false;
+  const look = isAfterAction ? { isEmpty: false, isUnfinished: false } : lookOfPage();
+  if (!hold && look.isUnfinished) {
+    hold = holding(true);
+    if (hold) await pause(5 * POLL_MS);
+  }
+  return { holding: hold, holds: [...holds], hasGrown, lacksSelector, ...look };
+}

@@ -1,0 +1,26 @@
+/** Runs in the page's own world, before its scripts. */
+import { ANSWER, ASK, HELLO, type ProbeCalls } from './channel.js';
+import { closeDoors } from './probe/doors.js';
+import { holding, renew } from './probe/holds.js';
+import { watchMessages } from './probe/messages.js';
+import { openShadowRoots } from './probe/shadow-roots.js';
+import { still, watchTimers } from './probe/timers.js';
+import { listen } from './probe/wrap.js';
+
+const calls: ProbeCalls = { holding, renew, still };
+const { CustomEvent: NativeEvent, Reflect: reflect } = globalThis;
+const { dispatchEvent: dispatch } = EventTarget.prototype;
+
+function serve({ relatedTarget: channel }: MouseEvent): void {
+  if (!channel) return;
+  listen(channel, ASK, (event) => {
+    const [name, ...args] = (event as CustomEvent<[keyof ProbeCalls, ...unknown[]]>).detail;
+    dispatch.call(channel, new NativeEvent(ANSWER, { detail: reflect.apply(calls[name], undefined, args) }));
+  });
+}
+
+listen(window, HELLO, (event) => serve(event as MouseEvent), { once: true });
+watchTimers();
+watchMessages();
+openShadowRoots();
+closeDoors();

@@ -1,0 +1,19 @@
+import { wrap } from './wrap.js';
+
+/** Makes closed shadow roots open to the agent, while they still look closed to the page. */
+export function openShadowRoots(): void {
+  const masked = new WeakSet<ShadowRoot>();
+  const rootOf = Object.getOwnPropertyDescriptor(Element.prototype, 'shadowRoot')?.get;
+  Object.defineProperty(Element.prototype, 'shadowRoot', {
+    get(this: Element): ShadowRoot | null {
+      const root = rootOf?.call(this);
+      return masked.has(root) ? null : root;
+    },
+  });
+  wrap(Element.prototype, 'attachShadow', (call, [init]) => {
+    if (init?.mode !== 'closed') return call(init);
+    const root = call({ ...init, mode: 'open' }) as ShadowRoot;
+    masked.add(root);
+    return Object.defineProperty(root, 'mode', { value: 'closed' });
+  });
+}

@@ -1,0 +1,49 @@
+import type { Options } from '../config/options.js';
+import type { Resolver } from '../net/address-guard.js';
+import type { Identity } from '../net/identity.js';
+import { type SnapshotSettings, snapshotSettingsOf } from './snapshots/settings.js';
+
+/** How a crawl's pages are fetched. It is plain JSON, so that it can travel to a worker. */
+export interface RenderSettings
+  extends Pick<
+    Options,
+    | 'render'
+    | 'timeout'
+    | 'maxSize'
+    | 'waitFor'
+    | 'click'
+    | 'explore'
+    | 'exploreTime'
+    | 'viewport'
+    | 'extract'
+    | 'allowUnsafe'
+  > {
+  readonly identity: Identity;
+  readonly snapshots: SnapshotSettings;
+}
+
+/** What belongs to the process that renders. */
+export interface Machine extends Pick<Options, 'concurrency' | 'browser' | 'onPage'> {
+  readonly resolver?: Resolver;
+  /** Ends the work at once. Visits in flight are dropped, not settled. */
+  readonly signal: AbortSignal;
+}
+
+export function renderSettingsOf(options: Options, identity: Identity): RenderSettings {
+  const { render, timeout, maxSize, waitFor, click, explore, exploreTime, viewport, extract, allowUnsafe } = options;
+  const snapshots = snapshotSettingsOf(options);
+  return {
+    render,
+    timeout,
+    maxSize,
+    waitFor,
+    click,
+    explore,
+    exploreTime,
+    viewport,
+    extract,
+    allowUnsafe,
+    identity,
+    snapshots,
+  };
+}

@@ -1,0 +1,96 @@
+/** Waits until a page has nothing left to do: no request worth waiting for, and no work scheduled in any frame. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LIMITS } from '../../limits.js';
+import type { Tab } from './tab.js';
+import { GoneDocumentError } from './worlds.js';
+
+export interface Waiting {
+  readonly deadline: number;
+  readonly selector?: string;
+  /** The page was complete before an action, so a spinner in it says nothing new. */
+  readonly isAfterAction?: boolean;
+}
+
+export interface Readiness {
+  /** False if time ran out while the page had nothing to show, or lacked the user's selector. */
+  readonly isUsable: boolean;
+  /** What was still awaited when the waiting ended. */
+  readonly cutShort?: string;
+}
+
+/** A page that grows for ever, as a ticker does, is given this long. */
+const GROWING_MS = 10_000;
+/** A page that looks unfinished, with nothing pending that can be seen, is given this long. */
+const GRACE_MS = 1000;
+/** The longest that the page watches itself before the requests are looked at again. */
+const SLICE_MS = 200;
+const POLL_MS = 25;
+
+async function busyFrame({ worlds }: Tab): Promise<string | undefined> {
+  const frames = worlds.frames.slice(0, LIMITS.framesPerPage);
+  const holds = await Promise.all(frames.map((frame) => worlds.call(frame, 'holding').catch(() => undefined)));
+  const hold = holds.find(Boolean);
+  return hold && `${hold} in a frame`;
+}
+
+export async function waitUntilReady(
+  tab: Tab,
+  { deadline, selector, isAfterAction = false }: Waiting,
+): Promise<Readiness> {
+  const { traffic, worlds, waitedFor } = tab;
+  const begun = Date.now();
+  let look = { isUnfinished: false, isEmpty: true, lacksSelector: false };
+  let seenEpoch = -1;
+  let lastBusyAt = begun;
+  let awaited = 'the page to load';
+  let cutShort: string | undefined;
+  const noteBusy = (what: string): void => {
+    awaited = what;
+    waitedFor.add(what.slice(0, 300));
+    lastBusyAt = Date.now();
+  };
+
+  for (let isLast = false; !isLast; ) {
+    isLast = Date.now() >= deadline;
+    const request = traffic.holding(look.isUnfinished);
+    if (request && !isLast) {
+      noteBusy(request.url);
+      const { epoch } = traffic;
+      await traffic.changed(Math.min(request.until, deadline, Date.now() + GRACE_MS) - Date.now());
+      // A page may finish while it is being given more patience than a finished page gets.
+      if (!look.isUnfinished || (traffic.epoch !== epoch && traffic.holding(false))) continue;
+    }
+    const { epoch } = traffic;
+    const mayGrow = Date.now() < begun + GROWING_MS;
+    const asked = {
+      sliceMs: isLast ? 0 : SLICE_MS,
+      hasNews: epoch !== seenEpoch && mayGrow,
+      mayGrow,
+      selector,
+      isAfterAction,
+    };
+    const report = await worlds.call(worlds.main, 'settle', asked).catch((error: unknown) => {
+      if (!(error instanceof GoneDocumentError)) throw error;
+      return sleep(POLL_MS);
+    });
+    if (!report) continue;
+    seenEpoch = epoch;
+    look = report;
+    if (report.hasGrown && mayGrow) traffic.noteProgress();
+    if (report.hasGrown && !mayGrow) cutShort = 'the page to stop growing';
+    for (const hold of report.holds) waitedFor.add(hold);
+    const inFrame = report.holding ? undefined : await busyFrame(tab);
+    const hold = report.holding ?? inFrame ?? traffic.holding(look.isUnfinished)?.url;
+    if (hold) noteBusy(hold);
+    else if (traffic.epoch !== epoch) lastBusyAt = Date.now();
+    else if (look.lacksSelector) awaited = `--wait-for ${selector}`;
+    else if (!look.isUnfinished || Date.now() > lastBusyAt + GRACE_MS)
+      return { isUsable: true, cutShort: traffic.giveUp() ?? cutShort };
+    if (inFrame || (!hold && traffic.epoch === epoch)) await sleep(POLL_MS);
+  }
+  traffic.giveUp();
+  return {
+    isUsable: !look.isEmpty && !look.lacksSelector,
+    cutShort: look.lacksSelector ? `--wait-for ${selector}` : awaited,
+  };
+}

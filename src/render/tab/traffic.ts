@@ -1,0 +1,165 @@
+/** A tab's requests, and which of them a page is worth waiting for. */
+import type { CDPSession } from 'playwright';
+import type { Diagnostics } from '../../model.js';
+
+/** How long a request holds a page that looks finished without it. A long poll or a stalled tracker costs this once. */
+const PATIENCE_MS = 10_000;
+/** For another site's scripts and frames, and for a body that has stopped arriving. */
+const SHORT_PATIENCE_MS = 3000;
+/** For an address that has stalled before and has never been seen to finish. */
+const LEAST_PATIENCE_MS = 500;
+/** A URL, or a path, asked for this often while the page has not grown is being polled. */
+const POLLS = { url: 2, path: 8 };
+const UNAWAITED =
+  /^(Image|Media|Font|EventSource|WebSocket|Ping|Prefetch|Manifest|CSPViolationReport|Preflight|TextTrack)$/;
+const DATA = /^(XHR|Fetch|EventSource)$/;
+const MOST_REMEMBERED = 2000;
+const MOST_FAILURES = 50;
+
+interface Pending {
+  readonly url: string;
+  readonly path: string;
+  readonly holds: boolean;
+  readonly isForeignExtra: boolean;
+  readonly since: number;
+  lastDataAt?: number;
+  bytes: number;
+}
+
+/** Whether each path has been seen to finish (true) or only to stall (false). All tabs share one. */
+export type PathHistory = Map<string, boolean>;
+
+export class Traffic {
+  /** Grows whenever a request that holds the page starts or ends. */
+  epoch = 0;
+  /** The URLs that the page's scripts have asked for data. */
+  dataRequests: string[] = [];
+  failures: Diagnostics['failedRequests'][number][] = [];
+  readonly #pending = new Map<string, Pending>();
+  readonly #finished = new Map<string, number>();
+  #host = '';
+  #wake = (): void => {};
+
+  constructor(
+    cdp: CDPSession,
+    private readonly history: PathHistory,
+    onBytes: (requestId: string, bytes: number) => void,
+  ) {
+    cdp.on('Network.requestWillBeSent', ({ requestId, request, type = 'Other', loaderId }) => {
+      // A worker's script is announced here, but ends in the worker's own session.
+      this.#begin(requestId, request.url, type, loaderId !== '');
+    });
+    cdp.on('Network.responseReceived', ({ requestId, response }) => {
+      const request = this.#pending.get(requestId);
+      if (!request) return;
+      request.lastDataAt = Date.now();
+      if (response.status >= 400) this.#noteFailure(request.url, `HTTP ${response.status}`);
+      if (response.mimeType === 'text/event-stream') this.#pending.set(requestId, { ...request, isForeignExtra: true });
+      this.#wake();
+    });
+    cdp.on('Network.dataReceived', ({ requestId, dataLength }) => {
+      const request = this.#pending.get(requestId);
+      if (!request) return;
+      request.lastDataAt = Date.now();
+      request.bytes += dataLength;
+      onBytes(requestId, request.bytes);
+    });
+    cdp.on('Network.loadingFinished', ({ requestId }) => this.#end(requestId));
+    cdp.on('Network.loadingFailed', ({ requestId, errorText, canceled, blockedReason }) => {
+      const request = this.#pending.get(requestId);
+      if (request?.holds && !canceled) this.#noteFailure(request.url, errorText || `blocked (${blockedReason})`);
+      this.#end(requestId);
+    });
+  }
+
+  /** Forgets the previous page. */
+  begin(pageUrl: string): void {
+    this.#host = new URL(pageUrl).hostname;
+    this.#finished.clear();
+    this.dataRequests = [];
+    this.failures = [];
+  }
+
+  /** A new document has replaced the old, whose requests will never be reported as ended. */
+  keepOnly(requestId: string): void {
+    for (const id of this.#pending.keys()) if (id !== requestId) this.#pending.delete(id);
+    this.epoch++;
+    this.#wake();
+  }
+
+  /** The page has grown, so what it asks for next may matter again. */
+  noteProgress(): void {
+    this.#finished.clear();
+  }
+
+  /** The request that holds the page longest, and until when. `isUnfinished` says that the page looks as if it needs it. */
+  holding(isUnfinished: boolean): { url: string; until: number } | undefined {
+    let longest: { url: string; until: number } | undefined;
+    for (const request of this.#pending.values()) {
+      const until = request.holds ? this.#holdsUntil(request, isUnfinished) : 0;
+      if (until > (longest?.until ?? Date.now())) longest = { url: request.url, until };
+    }
+    return longest;
+  }
+
+  /** Stops waiting for what is still pending, and names one such request. */
+  giveUp(): string | undefined {
+    const stalled = [...this.#pending].filter(([, { holds }]) => holds);
+    for (const [id, request] of stalled) {
+      this.#pending.set(id, { ...request, holds: false });
+      if (!this.history.has(request.path)) this.#remember(request.path, false);
+    }
+    return stalled.find(([, { lastDataAt, bytes }]) => !lastDataAt || bytes)?.[1].url;
+  }
+
+  /** Resolves at the next change, or after `ms`. */
+  changed(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, ms);
+      this.#wake = (): void => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
+
+  #holdsUntil({ since, path, lastDataAt, isForeignExtra }: Pending, isUnfinished: boolean): number {
+    const hasStalledBefore = this.history.get(path) === false;
+    if (isUnfinished && !hasStalledBefore && !lastDataAt) return Number.POSITIVE_INFINITY;
+    if (isUnfinished) return (hasStalledBefore ? since : (lastDataAt ?? since)) + PATIENCE_MS;
+    const patience = hasStalledBefore ? LEAST_PATIENCE_MS : isForeignExtra ? SHORT_PATIENCE_MS : PATIENCE_MS;
+    return Math.min(since + patience, (lastDataAt ?? Number.POSITIVE_INFINITY) + SHORT_PATIENCE_MS);
+  }
+
+  #begin(requestId: string, url: string, type: string, isOurs: boolean): void {
+    if (!url.startsWith('http')) return;
+    const path = url.split('?', 1)[0] ?? url;
+    const isPoll = (this.#finished.get(url) ?? 0) >= POLLS.url || (this.#finished.get(`${path}?*`) ?? 0) >= POLLS.path;
+    const holds = isOurs && !UNAWAITED.test(type) && !isPoll;
+    const isForeignExtra = !DATA.test(type) && URL.parse(url)?.hostname !== this.#host;
+    if (DATA.test(type) && this.dataRequests.length < MOST_REMEMBERED) this.dataRequests.push(url);
+    this.#pending.set(requestId, { url, path, holds, isForeignExtra, since: Date.now(), bytes: 0 });
+    if (holds) this.epoch++;
+  }
+
+  #end(requestId: string): void {
+    const request = this.#pending.get(requestId);
+    if (!request) return;
+    this.#pending.delete(requestId);
+    if (request.lastDataAt) this.#remember(request.path, true);
+    for (const key of [request.url, `${request.path}?*`]) this.#finished.set(key, (this.#finished.get(key) ?? 0) + 1);
+    if (request.holds) this.epoch++;
+    this.#wake();
+  }
+
+  #remember(path: string, finishes: boolean): void {
+    this.history.delete(path);
+    this.history.set(path, finishes);
+    if (this.history.size > MOST_REMEMBERED) this.history.delete(this.history.keys().next().value as string);
+  }
+
+  #noteFailure(url: string, error: string): void {
+    if (this.failures.length < MOST_FAILURES && !url.endsWith('/favicon.ico'))
+      this.failures.push({ url: url.slice(0, 500), error });
+  }
+}

@@ -1,0 +1,97 @@
+/** Calls the agent, which runs in an isolated world of each frame, out of reach of the page's CSP and scripts. */
+import { readFileSync } from 'node:fs';
+import type { CDPSession } from 'playwright';
+import type { Agent } from '../page/agent.js';
+
+const WORLD = 'dowser';
+
+/** The build bundles the page code into `dist`, which is found from the sources too. */
+export const bundled = (name: string): string =>
+  readFileSync(new URL(`../../../dist/page/${name}.js`, import.meta.url), 'utf8');
+
+let scripts: { probe: string; agent: string } | undefined;
+
+/** The document that a call was meant for has been replaced. */
+export class GoneDocumentError extends Error {}
+
+export interface World {
+  readonly frameId: string;
+  readonly id: number;
+  readonly uniqueId: string;
+}
+
+export class Worlds {
+  readonly #worlds = new Map<string, World>();
+
+  constructor(
+    private readonly cdp: CDPSession,
+    private readonly mainFrame: string,
+  ) {
+    cdp.on('Runtime.executionContextCreated', ({ context: { name, id, uniqueId, auxData } }) => {
+      const frameId = auxData?.frameId;
+      if (name === WORLD && frameId) this.#worlds.set(frameId, { frameId, id, uniqueId });
+    });
+    cdp.on('Runtime.executionContextDestroyed', ({ executionContextUniqueId }) => {
+      for (const { frameId, uniqueId } of this.#worlds.values())
+        if (uniqueId === executionContextUniqueId) this.#worlds.delete(frameId);
+    });
+    cdp.on('Runtime.executionContextsCleared', () => this.#worlds.clear());
+  }
+
+  async install(): Promise<void> {
+    scripts ??= { probe: bundled('probe'), agent: bundled('agent') };
+    await Promise.all([
+      this.cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: scripts.probe }),
+      this.cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: scripts.agent, worldName: WORLD }),
+    ]);
+  }
+
+  get main(): World | undefined {
+    return this.#worlds.get(this.mainFrame);
+  }
+
+  get frames(): World[] {
+    return [...this.#worlds.values()].filter(({ frameId }) => frameId !== this.mainFrame);
+  }
+
+  async call<Name extends keyof Agent>(
+    world: World | undefined,
+    name: Name,
+    ...args: Parameters<Agent[Name]>
+  ): Promise<Awaited<ReturnType<Agent[Name]>>> {
+    return (await this.evaluate(world, `dowser.${name}(...${JSON.stringify(args)})`)).value;
+  }
+
+  /** The document as HTML, with all its shadow roots in declarative form. */
+  async html(world: World): Promise<string> {
+    const { objectId } = await this.evaluate(world, 'document', false);
+    return (await this.#in(world, this.cdp.send('DOM.getOuterHTML', { objectId, includeShadowDOM: true }))).outerHTML;
+  }
+
+  // biome-ignore lint/suspicious/noExplicitAny: the callers know the value's type.
+  async evaluate(
+    world: World | undefined,
+    expression: string,
+    returnByValue = true,
+  ): Promise<{ value?: any; objectId?: string }> {
+    if (!world) throw new GoneDocumentError('the page has no document');
+    const evaluating = this.cdp.send('Runtime.evaluate', {
+      expression,
+      uniqueContextId: world.uniqueId,
+      returnByValue,
+      awaitPromise: true,
+    });
+    const { result, exceptionDetails } = await this.#in(world, evaluating);
+    if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
+    return result;
+  }
+
+  #in<T>(world: World, work: Promise<T>): Promise<T> {
+    return work.catch((error: unknown) => {
+      const isGone =
+        this.#worlds.get(world.frameId) !== world ||
+        /navigated|context was destroyed|ContextId not found|find context/i.test(String(error));
+      throw isGone ? new GoneDocumentError('the page was replaced while it was read') : error;
+    });
+  }
+}
