@@ -1,7 +1,9 @@
 /** The command's shape. Each action imports what it needs as it runs, so that `--help` and `status` start quickly. */
 import { Command } from 'commander';
 import { VERSION } from '../version.js';
+import { addClusterCommands } from './commands/cluster.js';
 import { addCrawlCommands } from './commands/crawling.js';
+import { addDashboardCommands } from './commands/dashboard.js';
 import { addMachineCommands } from './commands/machine.js';
 import { addReadingCommands } from './commands/reading.js';
 
@@ -13,6 +15,8 @@ export function buildProgram(): Command {
     .showHelpAfterError('Add --help to see the options.');
   addCrawlCommands(program);
   addReadingCommands(program);
+  addDashboardCommands(program);
+  addClusterCommands(program);
   addMachineCommands(program);
   return program;
 }

@@ -23,6 +23,12 @@ function reasonLines({ reasons, states }: Status, state: 'failed' | 'discarded')
   return lines.length ? [`${number(states[state])} ${state}:`, ...lines] : [];
 }
 
+function workerLines({ workers }: Status): string[] {
+  return workers.map(({ name, pages, pagesPerSecond, isConnected }) => {
+    return `Worker ${name}: ${number(pages)} pages, ${pagesPerSecond.toFixed(1)} pages/s${isConnected ? '' : ' (gone)'}`;
+  });
+}
+
 function nextSteps({ phase, states }: Status, dir: string): string[] {
   if (phase === 'running') return [];
   const more = phase === 'max-pages' ? ' --max-pages <more>' : '';
@@ -42,6 +48,7 @@ export function summaryLines(status: Status): string[] {
     `${PHASES[phase]}: ${number(states.done)} saved in ${clock(status.elapsedMs)}, ${status.pagesPerSecond.toFixed(1)} pages/s${how.length ? ` (${how.join(', ')})` : ''}`,
     ...(status.error ? [status.error] : []),
     ...(pending ? [`${number(states.waiting)} waiting, ${number(states.processing)} processing`] : []),
+    ...workerLines(status),
     ...reasonLines(status, 'failed'),
     ...reasonLines(status, 'discarded'),
     `Pages:     ${join(dir, 'pages')}`,

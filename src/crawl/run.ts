@@ -3,7 +3,7 @@ import { type EventEmitter, setMaxListeners } from 'node:events';
 import type { Options } from '../config/options.js';
 import { CrawlError, causeOf, UsageError } from '../errors.js';
 import { Frontier } from '../frontier/frontier.js';
-import type { Order } from '../model.js';
+import type { Order, VisitSource } from '../model.js';
 import { kindsOfSeeds, type Resolver, systemResolver } from '../net/address-guard.js';
 import { HttpClient } from '../net/http-client.js';
 import { RobotsCache } from '../robots/cache.js';
@@ -29,6 +29,7 @@ export interface Run {
   readonly events: EventEmitter<CrawlEvents>;
   readonly signal: AbortSignal;
   readonly resolver?: Resolver;
+  readonly wrapSource?: (source: VisitSource) => VisitSource;
 }
 
 /** How often the time spent is written down, for `status` and for a run that is killed. */
@@ -97,7 +98,7 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
     if (options.timeLimit) timeLimit = setTimeout(windDown, options.timeLimit);
     const notice = (each: Notice): void => void events.emit('notice', each);
     await drive({
-      source: scheduler,
+      source: run.wrapSource?.(scheduler) ?? scheduler,
       options,
       identity: client.identity,
       store,

@@ -3,7 +3,6 @@ import { resolve } from 'node:path';
 import { loadComparator } from '../config/files.js';
 import type { Options } from '../config/options.js';
 import type { PageRecord } from '../model.js';
-import type { Resolver } from '../net/address-guard.js';
 import { Database } from '../store/database.js';
 import { Records } from '../store/records.js';
 import type { Store } from '../store/store.js';
@@ -11,14 +10,14 @@ import { checkRenderer } from './drive.js';
 import type { CrawlEvents } from './events.js';
 import type { Folder } from './folder.js';
 import { identityOf } from './identity.js';
+import type { Run } from './run.js';
 import { type Progress, progressOf, type Status, statusOf } from './status.js';
 
-export interface Launch {
+export interface Launch extends Pick<Run, 'resolver' | 'wrapSource'> {
   readonly dir: string;
   readonly options: Options;
   /** Called once the options have proved usable, so that a mistake leaves no folder behind. */
   open(): Folder;
-  readonly resolver?: Resolver;
 }
 
 /** A crawl under way. Looping over it gives each page as it is saved; leaving the loop stops the crawl. */
@@ -86,7 +85,7 @@ export class RunningCrawl extends EventEmitter<CrawlEvents> implements AsyncIter
     }
   }
 
-  async #run({ options, open, resolver }: Launch): Promise<Status> {
+  async #run({ options, open, resolver, wrapSource }: Launch): Promise<Status> {
     const order =
       typeof options.compare === 'string' ? await loadComparator(resolve(options.compare)) : options.compare;
     identityOf(options, []);
@@ -95,7 +94,7 @@ export class RunningCrawl extends EventEmitter<CrawlEvents> implements AsyncIter
     const { store, close } = open();
     try {
       this.#store = store;
-      await runCrawl({ store, options, order, resolver, events: this, signal: this.#stop.signal });
+      await runCrawl({ store, options, order, resolver, wrapSource, events: this, signal: this.#stop.signal });
       return statusOf(store, false);
     } finally {
       this.#store = undefined;

@@ -2,6 +2,7 @@
 import { readSeedFile } from '../config/files.js';
 import { type CrawlOptions, parseOptions } from '../config/options.js';
 import { UsageError } from '../errors.js';
+import type { VisitSource } from '../model.js';
 import type { Resolver } from '../net/address-guard.js';
 import { UNAVAILABLE } from '../robots/rules.js';
 import { Database } from '../store/database.js';
@@ -16,6 +17,8 @@ export interface Caller {
   /** How the caller spells an option, for error messages. */
   label?(key: string): string;
   readonly resolver?: Resolver;
+  /** Stands between the frontier and the renderer, as a pace that several crawls share must. */
+  readonly wrapSource?: (source: VisitSource) => VisitSource;
 }
 
 export type ResumeOptions = CrawlOptions & {
@@ -23,21 +26,21 @@ export type ResumeOptions = CrawlOptions & {
   readonly retryFailed?: boolean;
 };
 
-export function startCrawl(input: CrawlOptions, { label, resolver }: Caller = {}): RunningCrawl {
+export function startCrawl(input: CrawlOptions, { label, ...caller }: Caller = {}): RunningCrawl {
   const parsed = parseOptions(input, label);
   const seeds = [...new Set([...parsed.seeds, ...(parsed.seedFile ? readSeedFile(parsed.seedFile) : [])])];
   if (!seeds[0]) throw new UsageError('give at least one URL to start from', { seeds: 'give at least one URL' });
   const options = { ...parsed, seeds };
   const dir = options.out ?? defaultDir(seeds[0]);
   refuseIfTaken(dir);
-  return new RunningCrawl({ dir, options, resolver, open: () => createFolder(dir, options) });
+  return new RunningCrawl({ dir, options, ...caller, open: () => createFolder(dir, options) });
 }
 
 /** `prepare` may change the store, under its lock, before the run begins. */
 export function resumeCrawl(
   dir: string,
   { retryFailed, ...changes }: ResumeOptions = {},
-  { label, resolver }: Caller = {},
+  { label, ...caller }: Caller = {},
   prepare?: (store: Store) => void,
 ): RunningCrawl {
   const db = Database.open(dir);
@@ -59,7 +62,7 @@ export function resumeCrawl(
       }
       return folder;
     };
-    return new RunningCrawl({ dir, options, resolver, open });
+    return new RunningCrawl({ dir, options, ...caller, open });
   } finally {
     db.close();
   }

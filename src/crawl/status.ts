@@ -1,6 +1,6 @@
 import type { FetchedBy } from '../model.js';
 import { isLocked } from '../store/lock.js';
-import type { Ending } from '../store/meta.js';
+import type { Ending, WorkerReport } from '../store/meta.js';
 import type { Store } from '../store/store.js';
 import type { HostCount, ReasonCount, StateCounts } from '../store/tally.js';
 
@@ -25,6 +25,8 @@ export interface Status extends Progress {
   /** How the saved pages were fetched. */
   readonly ways: Partial<Record<FetchedBy, number>>;
   readonly hosts: readonly HostCount[];
+  /** Empty unless the crawl runs on a cluster. */
+  readonly workers: readonly WorkerReport[];
 }
 
 const HOSTS_SHOWN = 20;
@@ -49,5 +51,6 @@ export function statusOf(store: Store, isRunning = isLocked(store.db.dir)): Stat
     reasons: tally.reasons().map((each) => ({ ...each, example: tally.example(each.state, each.reason) })),
     ways: tally.ways(),
     hosts: tally.hosts(HOSTS_SHOWN),
+    workers: meta.get('workers') ?? [],
   };
 }

@@ -4,6 +4,15 @@ import type { Database } from './database.js';
 /** Why a run ended. */
 export type Ending = 'complete' | 'max-pages' | 'time-limit' | 'interrupted' | 'error';
 
+/** A cluster's worker, as its coordinator last saw it. */
+export interface WorkerReport {
+  readonly name: string;
+  readonly concurrency: number;
+  readonly pages: number;
+  readonly pagesPerSecond: number;
+  readonly isConnected: boolean;
+}
+
 export interface MetaValues {
   /** Names the crawl wherever its folder is moved. */
   id: string;
@@ -21,6 +30,7 @@ export interface MetaValues {
   /** Of the latest run. Null while it runs, and after it was killed. */
   ending: Ending | null;
   error: string | null;
+  workers: WorkerReport[];
 }
 
 /** Single values about a crawl, as JSON. A feature with values of its own passes their type. */

@@ -59,7 +59,8 @@ export class Worlds {
     name: Name,
     ...args: Parameters<Agent[Name]>
   ): Promise<Awaited<ReturnType<Agent[Name]>>> {
-    return (await this.evaluate(world, `dowser.${name}(...${JSON.stringify(args)})`)).value;
+    const { value } = await this.evaluate(world, `dowser.${name}(...${JSON.stringify(args)})`);
+    return value as Awaited<ReturnType<Agent[Name]>>;
   }
 
   /** The document as HTML, with all its shadow roots in declarative form. */
@@ -68,12 +69,11 @@ export class Worlds {
     return (await this.#in(world, this.cdp.send('DOM.getOuterHTML', { objectId, includeShadowDOM: true }))).outerHTML;
   }
 
-  // biome-ignore lint/suspicious/noExplicitAny: the callers know the value's type.
   async evaluate(
     world: World | undefined,
     expression: string,
     returnByValue = true,
-  ): Promise<{ value?: any; objectId?: string }> {
+  ): Promise<{ value?: unknown; objectId?: string }> {
     if (!world) throw new GoneDocumentError('the page has no document');
     const evaluating = this.cdp.send('Runtime.evaluate', {
       expression,

@@ -1,0 +1,3 @@
+import { defineConfig } from '@playwright/test';
+
+export default defineConfig({ testDir: 'test', testMatch: '**/*.spec.ts', workers: 1, reporter: 'list' });
