@@ -12,6 +12,8 @@ export interface Progress {
   readonly pagesPerSecond: number;
   /** How many more URLs would be visited if no new ones were found. */
   readonly left: number;
+  /** The share of the pages read so far that were on the topic, from 0 to 1. Absent without a topic. */
+  readonly harvestRate?: number;
 }
 
 export interface Status extends Progress {
