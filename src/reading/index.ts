@@ -1,3 +1,15 @@
 /** The library's ways to use a crawl. */
+import { type RecrawlOptions, type RunningRecrawl, startRecrawl } from '../recrawl/start.js';
+
+export { EXPORT_FORMATS, type ExportFormat } from '../export/formats.js';
+export type { Change, ChangeOptions } from '../recrawl/changes.js';
+export type { RecrawlStatus } from '../recrawl/start.js';
+export type { SearchHit, SearchOptions } from '../search/search.js';
+export type { BrokenLink } from '../store/link-graph.js';
 export type { RecordFilter } from '../store/records.js';
+export type { Explanation } from './explanation.js';
 export { openCrawl, type StoredCrawl } from './stored-crawl.js';
+export type { RecrawlOptions, RunningRecrawl };
+
+/** Visits a stored crawl's URLs again, or goes on with a recrawl that was stopped. Hooks must be passed again. */
+export const recrawl = (dir: string, options?: RecrawlOptions): RunningRecrawl => startRecrawl(dir, options);

@@ -46,4 +46,20 @@ export class Attempts {
       .all(urlId)
       .map((row) => withoutNulls({ ...row, diagnostics: JSON.parse(row.diagnostics ?? 'null') }));
   }
+
+  /** The attempts on every URL that ended at an address, by redirects or not. */
+  leadingTo(finalUrl: string): Attempt[] {
+    const ids = this.db.sql<number>('SELECT id FROM urls WHERE finalUrl = ?').pluck().all(finalUrl);
+    return ids.flatMap((id) => this.of(id));
+  }
+
+  /** The URL whose redirects led through an address. */
+  urlIdAt(address: string): number | undefined {
+    return this.db
+      .sql<number>(
+        'SELECT id FROM urls WHERE finalUrl = :address UNION ALL SELECT urlId FROM attempts WHERE url = :address',
+      )
+      .pluck()
+      .get({ address });
+  }
 }

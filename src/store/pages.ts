@@ -1,5 +1,7 @@
 import type { PageRecord } from '../model.js';
 import type { Database } from './database.js';
+import { Recrawls } from './recrawls.js';
+import { SearchIndex } from './search-index.js';
 
 export type PageDetails = Pick<
   PageRecord,
@@ -29,17 +31,33 @@ export interface SavedPage {
 
 /** The saved pages. Call within the transaction that sets the URL's state. */
 export class Pages {
-  constructor(private readonly db: Database) {}
+  readonly #index: SearchIndex;
+  readonly #recrawls: Recrawls;
+
+  constructor(private readonly db: Database) {
+    this.#index = new SearchIndex(db);
+    this.#recrawls = new Recrawls(db);
+  }
 
   /** Replaces what was saved for the URL before. */
   save(id: number, { file, isHtml, title, details, terms, mainText, text }: SavedPage): void {
+    this.#recrawls.keepEarlierPage(id);
+    this.#remove(id);
     this.db
-      .sql('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)')
+      .sql('INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)')
       .run(id, file, Number(isHtml), title, JSON.stringify(details), JSON.stringify(terms), mainText, text);
+    this.#index.add(id, title, mainText);
   }
 
-  /** The URL has ended as failed or discarded, so what was saved for it before no longer stands. */
+  /**
+   * The URL has ended as failed or discarded, so what was saved for it before no longer stands. A page from before a
+   * recrawl stays until that ends, when a passing error is told from a page that is gone.
+   */
   drop(id: number): void {
-    this.db.sql('DELETE FROM pages WHERE id = ?').run(id);
+    if (!this.#recrawls.holdsPage(id)) this.#remove(id);
+  }
+
+  #remove(id: number): void {
+    if (this.db.sql('DELETE FROM pages WHERE id = ?').run(id).changes) this.#index.remove(id);
   }
 }

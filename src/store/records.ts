@@ -1,6 +1,8 @@
 /** Reads the store as the records that users get. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { unescape as unescapeUrl } from 'node:querystring';
+import { compilePattern } from '../config/values.js';
 import type { PageRecord, State } from '../model.js';
 import { withoutNulls } from './attempts.js';
 import type { Database } from './database.js';
@@ -8,40 +10,94 @@ import type { Database } from './database.js';
 export interface RecordFilter {
   /** Saved pages only, unless this says otherwise. */
   readonly states?: readonly State[];
+  /** From 0 to 1. Above 0, it leaves out the records that have no relevance. */
+  readonly minRelevance?: number;
+  /** Regular expressions, of which a URL must match one. */
+  readonly include?: readonly (string | RegExp)[];
+  /** Regular expressions, of which a URL must match none. */
+  readonly exclude?: readonly (string | RegExp)[];
+}
+
+/** What a filter looks at. */
+interface Brief {
+  readonly id: number;
+  readonly url: string;
+  readonly finalUrl: string | null;
+  readonly state: State;
+  readonly relevance: number | null;
+  readonly isSaved: 0 | 1;
 }
 
 interface Row {
-  readonly id: number;
   readonly fetchedAt: number | null;
   readonly details: string | null;
   readonly file: string | null;
   readonly isHtml: number | null;
 }
 
-const SELECT = `
-  SELECT u.id, u.url, u.finalUrl, u.state, u.reason, u.message, u.status, u.contentType, u.fetchedAt, u.fetchedBy,
+/** A page that a recrawl has yet to judge is still a saved page. */
+const BRIEF = `SELECT id, url, finalUrl, state, relevance, state = 'done' OR earlierRow IS NOT NULL AS isSaved
+  FROM urls LEFT JOIN revisits USING (id)`;
+
+const select = (texts: string): string => `
+  SELECT u.url, u.finalUrl, u.state, u.reason, u.message, u.status, u.contentType, u.fetchedAt, u.fetchedBy,
     u.depth, parent.url AS parent, u.score, u.relevance, original.url AS duplicateOf,
-    p.title, p.details, p.text, p.mainText, p.file, p.isHtml, u.screenshot, u.trace
+    p.title, p.details, ${texts} p.file, u.screenshot, u.trace
   FROM urls u
   LEFT JOIN pages p ON p.id = u.id
   LEFT JOIN urls parent ON parent.id = u.parentId
-  LEFT JOIN urls original ON original.id = u.duplicateOf`;
+  LEFT JOIN urls original ON original.id = u.duplicateOf
+  WHERE u.id = ?`;
+const WHOLE = select('p.text, p.mainText, p.isHtml,');
+const WITHOUT_TEXT = select('');
+
+function testOf({ states, minRelevance = 0, include = [], exclude = [] }: RecordFilter): (brief: Brief) => boolean {
+  const matcher = (given: readonly (string | RegExp)[]): ((brief: Brief) => boolean) => {
+    const patterns = given.map((each) => (typeof each === 'string' ? compilePattern(each) : each));
+    return ({ url, finalUrl }) =>
+      patterns.some((pattern) => [url, unescapeUrl(url), finalUrl ?? url].some((text) => text.search(pattern) >= 0));
+  };
+  const [isIncluded, isExcluded] = [matcher(include), matcher(exclude)];
+  return (brief) =>
+    (states ? states.includes(brief.state) : brief.isSaved === 1) &&
+    (brief.relevance ?? 0) >= minRelevance &&
+    (!include.length || isIncluded(brief)) &&
+    !isExcluded(brief);
+}
 
 export class Records {
   constructor(private readonly db: Database) {}
 
   byId(id: number): PageRecord | undefined {
-    const row = this.db.sql<Row>(`${SELECT} WHERE u.id = ?`).get(id);
-    return row && this.#record(row);
+    return this.#record(WHOLE, id);
   }
 
-  /** In the order of discovery. No statement stays open between records, so a crawl can go on writing. */
-  *all({ states = ['done'] }: RecordFilter = {}): Generator<PageRecord> {
-    const next = this.db.sql<Row>(`${SELECT} WHERE u.id > ? AND instr(?, u.state) ORDER BY u.id LIMIT 1`);
-    for (let row = next.get(0, states.join()); row; row = next.get(row.id, states.join())) yield this.#record(row);
+  /** The record without `text`, `mainText` and `html`. */
+  withoutText(id: number): PageRecord | undefined {
+    return this.#record(WITHOUT_TEXT, id);
   }
 
-  #record({ id: _id, details, isHtml, fetchedAt, ...row }: Row): PageRecord {
+  /** In the order of discovery. No statement stays open between them, so a crawl can go on writing. */
+  *ids(filter: RecordFilter = {}): Generator<number> {
+    const passes = testOf(filter);
+    const next = this.db.sql<Brief>(`${BRIEF} WHERE id > ? ORDER BY id LIMIT 1`);
+    for (let row = next.get(0); row; row = next.get(row.id)) if (passes(row)) yield row.id;
+  }
+
+  *all(filter?: RecordFilter): Generator<PageRecord> {
+    for (const id of this.ids(filter)) yield this.byId(id) as PageRecord;
+  }
+
+  /** Tells whether an id passes the filter. */
+  tester(filter: RecordFilter): (id: number) => boolean {
+    const passes = testOf(filter);
+    return (id) => passes(this.db.sql<Brief>(`${BRIEF} WHERE id = ?`).get(id) as Brief);
+  }
+
+  #record(source: string, id: number): PageRecord | undefined {
+    const found = this.db.sql<Row>(source).get(id);
+    if (!found) return undefined;
+    const { details, isHtml, fetchedAt, ...row } = found;
     const path = isHtml && row.file ? join(this.db.dir, row.file) : undefined;
     return withoutNulls({
       ...row,

@@ -1,0 +1,50 @@
+import { type Command, Option } from 'commander';
+import { oneOf, pattern, share } from '../../config/values.js';
+import { UsageError } from '../../errors.js';
+import { EXPORT_FORMATS, type ExportFormat, FORMATS } from '../../export/formats.js';
+import { STATES, type State } from '../../model.js';
+import { number, say } from '../terminal.js';
+import { checked, repeated, storedCommand, withCrawl } from './stored.js';
+
+interface Flags {
+  readonly format?: ExportFormat;
+  readonly out?: string;
+  readonly all?: boolean;
+  readonly state?: State[];
+  readonly minRelevance?: number;
+  readonly include?: string[];
+  readonly exclude?: string[];
+}
+
+function formatByName(path = ''): ExportFormat | undefined {
+  const name = path.toLowerCase().replace(/\.gz$/, '');
+  return EXPORT_FORMATS.find((format) => name.endsWith(`.${FORMATS[format].extension}`));
+}
+
+async function exportCrawl(dir: string, { format: given, out, all, state, ...filter }: Flags): Promise<void> {
+  const path = out === '-' ? undefined : out;
+  const format = given ?? formatByName(path) ?? 'jsonl';
+  if (!path && process.stdout.isTTY && (format === 'warc' || format === 'wacz'))
+    throw new UsageError(`${format} is not text; give a file with -o, or redirect the output`);
+  const states = state ?? (all ? STATES : undefined);
+  const count = await withCrawl(dir, (crawl) => crawl.export(format, path ?? process.stdout, { ...filter, states }));
+  if (path) say(`Exported ${number(count)} ${count === 1 ? 'record' : 'records'} to ${path}`);
+}
+
+export function addExportCommand(program: Command): void {
+  const states = (text: string): State[] => text.split(',').map(checked(oneOf(STATES)));
+  storedCommand(program, 'export', "write a crawl's pages in another format")
+    .addOption(
+      new Option('--format <format>', 'what to write; by default, what -o ends in, or jsonl').choices(EXPORT_FORMATS),
+    )
+    .option(
+      '-o, --out <path>',
+      'a file, or a folder for markdown; a name in .gz is compressed (default: standard output)',
+    )
+    .option('--all', 'every known URL, not only the saved pages')
+    .option('--state <state>', `only URLs in this state (${STATES.join(', ')}; repeatable)`, repeated(states))
+    .option('--min-relevance <x>', 'only pages at least this relevant, from 0 to 1', checked(share()))
+    .option('--include <regex>', 'only URLs that match (repeatable)', repeated(checked(pattern())))
+    .option('--exclude <regex>', 'no URLs that match (repeatable)', repeated(checked(pattern())))
+    .action(exportCrawl);
+}

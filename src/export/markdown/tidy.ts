@@ -1,0 +1,91 @@
+/** A saved page as plain HTML for a converter: shadow roots flattened, addresses absolute, marked menus gone. */
+import { type AnyNode, type ChildNode, type Document, Element, isDocument, isTag, isText, Text } from 'domhandler';
+import { appendChild, findAll, findOne, textContent } from 'domutils';
+import { isMain, isMenu } from '../../extract/regions.js';
+
+const NOT_CONTENT = new Set([
+  'script',
+  'style',
+  'noscript',
+  'template',
+  'link',
+  'meta',
+  'title',
+  'noframes',
+  'noembed',
+]);
+/** Converters drop these with all that they hold, though some sites wrap whole pages or headings in them. */
+const WRAPPERS = new Set(['form', 'fieldset', 'legend', 'dialog', 'slot']);
+const ADDRESSES = ['href', 'src', 'poster'];
+/** An image that is written into the page would bury the text around it. */
+const LONGEST_DATA_URL = 500;
+
+interface Slots {
+  readonly assigned: readonly ChildNode[];
+  readonly outer?: Slots;
+}
+
+const shadowOf = ({ children }: Element): Element | undefined =>
+  children.filter(isTag).find(({ name, attribs }) => name === 'template' && attribs.shadowrootmode);
+
+function shownChildren(element: Element, slots?: Slots): { nodes: readonly AnyNode[]; slots?: Slots } {
+  const root = shadowOf(element)?.children.find(isDocument);
+  if (root) return { nodes: root.children, slots: { assigned: element.children, outer: slots } };
+  const name = element.attribs.name ?? '';
+  const nodes =
+    element.name === 'slot'
+      ? slots?.assigned.filter((node) => ((isTag(node) && node.attribs.slot) || '') === name)
+      : [];
+  return nodes?.length ? { nodes, slots: slots?.outer } : { nodes: element.children, slots };
+}
+
+function attributesOf({ attribs }: Element, base: string): Record<string, string> {
+  const absolute = (href: string): string => URL.parse(href, base)?.href ?? href;
+  const copy = { ...attribs };
+  for (const name of ADDRESSES) {
+    const href = copy[name];
+    if (href?.startsWith('data:') && href.length > LONGEST_DATA_URL) delete copy[name];
+    // Footnotes are recognised by their links within the page.
+    else if (href !== undefined && !/^#(?![/!])/.test(href)) copy[name] = absolute(href);
+  }
+  if (copy.src && !copy.src.startsWith('data:')) delete copy.srcset;
+  return copy;
+}
+
+function copyInto(parent: Element, nodes: readonly AnyNode[], base: string, slots?: Slots): void {
+  for (const node of nodes) {
+    if (isText(node)) appendChild(parent, new Text(node.data));
+    if (!isTag(node) || (NOT_CONTENT.has(node.name) && !node.attribs.type?.startsWith('math/'))) continue;
+    const shown = shownChildren(node, slots);
+    const name = node.name === 'slot' ? 'span' : WRAPPERS.has(node.name) ? 'div' : node.name;
+    const copy = Object.assign(new Element(name, attributesOf(node, base)), { namespace: node.namespace });
+    appendChild(parent, copy);
+    copyInto(copy, shown.nodes, base, shown.slots);
+  }
+}
+
+function dropMenus(parent: Element, inContent: boolean): void {
+  const holdsMain = (element: Element): boolean => findOne(isMain, [element]) !== null;
+  parent.children = parent.children.filter((node) => !isTag(node) || !isMenu(node, inContent) || holdsMain(node));
+  for (const child of parent.children.filter(isTag))
+    dropMenus(child, inContent || isMain(child) || child.name === 'article');
+}
+
+/** The body's main content, by the rule that gives `mainText`. */
+export function tidyBody(document: Document, url: string): Element {
+  const declared = findOne(({ name, attribs }) => name === 'base' && 'href' in attribs, document.children);
+  const base = URL.parse(declared?.attribs.href ?? '', url)?.href ?? url;
+  const source = findOne(({ name }) => name === 'body', document.children);
+  const copy = (): Element => {
+    const body = new Element('body', {});
+    const shown = source && shownChildren(source);
+    copyInto(body, shown?.nodes ?? [], base, shown?.slots);
+    return body;
+  };
+  const body = copy();
+  dropMenus(body, false);
+  const mains = findAll(isMain, body.children).filter((main) => textContent(main).trim());
+  const outermost = mains.filter((main) => !mains.some((other) => findOne((each) => each === main, other.children)));
+  if (outermost.length) body.children = outermost;
+  return textContent(body).trim() ? body : copy();
+}

@@ -1,0 +1,73 @@
+/** What recrawls found, as users get it. */
+import { createRequire } from 'node:module';
+import { UsageError } from '../errors.js';
+import { withoutNulls } from '../store/attempts.js';
+import { type ChangeKind, type PageVersion, Recrawls } from '../store/recrawls.js';
+import type { Store } from '../store/store.js';
+
+export interface Change {
+  readonly kind: ChangeKind;
+  readonly url: string;
+  /** Which recrawl found it; the first is 1. */
+  readonly recrawl: number;
+  /** Why a page is gone. */
+  readonly message?: string;
+  /** The version that was replaced or dropped. Its files are paths within the crawl's folder. */
+  readonly earlier?: { readonly fetchedAt?: string; readonly files: readonly string[] };
+  /** A unified diff of the title and main text, for a changed page, when it was asked for. */
+  readonly diff?: string;
+}
+
+export interface ChangeOptions {
+  /** The latest finished one by default. */
+  readonly recrawl?: number;
+  readonly diff?: boolean;
+}
+
+type Texts = Pick<PageVersion, 'title' | 'mainText'>;
+
+/** Comparing two long texts with little in common takes minutes, and would say only that they differ. */
+const MOST_EDITS = 3000;
+
+function diffOf(before: Texts, after: Texts): string {
+  const { structuredPatch }: typeof import('diff') = createRequire(import.meta.url)('diff');
+  const [a, b] = [before, after].map(({ title, mainText }) => `${title}\n${mainText}\n`) as [string, string];
+  const patch = structuredPatch('', '', a, b, '', '', { context: 1, maxEditLength: MOST_EDITS });
+  if (!patch) return `@@ more than ${MOST_EDITS} lines differ @@`;
+  return patch.hunks
+    .flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+      `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
+      ...lines,
+    ])
+    .join('\n');
+}
+
+/** Oldest first. `diffIn` names the recrawl whose change gets a diff. */
+export function historyOf({ db, urls }: Store, urlId: number, diffIn?: number): Change[] {
+  const recrawls = new Recrawls(db);
+  const rows = recrawls.changesOf(urlId);
+  return rows.map(({ kind, recrawlId, message, earlier }, index) => {
+    const wantsDiff = recrawlId === diffIn && kind === 'changed';
+    const later = wantsDiff ? (rows[index + 1]?.earlier ?? recrawls.version(urlId)) : undefined;
+    const fetchedAt = earlier?.fetchedAt ? new Date(earlier.fetchedAt).toISOString() : undefined;
+    return withoutNulls({
+      kind,
+      url: urls.get(urlId).url,
+      recrawl: recrawlId,
+      message,
+      earlier: earlier && { fetchedAt, files: earlier.files },
+      diff: earlier && later && diffOf(earlier, later),
+    });
+  });
+}
+
+export function* changesOf(store: Store, options: ChangeOptions): Generator<Change> {
+  const recrawls = new Recrawls(store.db);
+  const finished = recrawls.all().flatMap(({ id, endedAt }) => (endedAt ? [id] : []));
+  const wanted = options.recrawl ?? finished.at(-1);
+  if (wanted === undefined) return;
+  if (!finished.includes(wanted))
+    throw new UsageError(`there is no finished recrawl ${wanted}; this crawl has ${finished.length}`);
+  for (const urlId of recrawls.changedIn(wanted))
+    yield* historyOf(store, urlId, options.diff ? wanted : undefined).filter(({ recrawl }) => recrawl === wanted);
+}

@@ -1,0 +1,60 @@
+/** Visits a crawl's URLs again. */
+import { openFolder } from '../crawl/folder.js';
+import type { RunningCrawl } from '../crawl/running-crawl.js';
+import { type Caller, type ResumeOptions, resumeCrawl } from '../crawl/start.js';
+import { type Status, statusOf } from '../crawl/status.js';
+import { Recrawls } from '../store/recrawls.js';
+import type { Store } from '../store/store.js';
+import { concludeRecrawl, type Unchecked } from './verdicts.js';
+
+export interface RecrawlStatus extends Status {
+  /** False if the run was stopped early. The next recrawl then goes on with this one. */
+  readonly isConcluded: boolean;
+  /** The pages that met a passing error. They are kept as they were. */
+  readonly unchecked: readonly Unchecked[];
+}
+
+/** A recrawl under way. Once it has concluded, `openCrawl(dir).changes()` gives what it found. */
+export interface RunningRecrawl extends RunningCrawl {
+  readonly finished: Promise<RecrawlStatus>;
+}
+
+export type RecrawlOptions = Omit<ResumeOptions, 'retryFailed'>;
+
+function beginUnlessBegun({ db, files, meta }: Store): void {
+  const recrawls = new Recrawls(db);
+  if (recrawls.unfinished()) return;
+  recrawls.begin();
+  meta.set({ sitemapsRead: [] });
+  files.versions.begin();
+}
+
+function conclude(dir: string, wasInterrupted: boolean): RecrawlStatus {
+  const { store, close } = openFolder(dir);
+  try {
+    const unchecked = wasInterrupted ? undefined : concludeRecrawl(store);
+    return { ...statusOf(store, false), isConcluded: unchecked !== undefined, unchecked: unchecked ?? [] };
+  } finally {
+    close();
+  }
+}
+
+export function startRecrawl(dir: string, options: RecrawlOptions = {}, caller: Caller = {}): RunningRecrawl {
+  let hasBegun = false;
+  const running = resumeCrawl(dir, options, caller, (store) => {
+    beginUnlessBegun(store);
+    hasBegun = true;
+  });
+  const finished = running.finished.then(
+    ({ phase }) => conclude(dir, phase === 'interrupted'),
+    (error: unknown) => {
+      // A run fails if it fetches no seed. That is a finding if all the pages are gone, and an error if the site is down.
+      const status = hasBegun ? conclude(dir, false) : undefined;
+      if (status?.isConcluded && !status.unchecked.length && !status.states.done) return status;
+      throw error;
+    },
+  );
+  // A caller who only loops is given the error there.
+  finished.catch(() => {});
+  return Object.assign(running, { finished }) as RunningRecrawl;
+}

@@ -1,0 +1,93 @@
+/** Ends a recrawl: compares each page with what it was, keeps what was replaced, and puts back what could not be checked. */
+import { type ChangeKind, type PageVersion, Recrawls, type Revisit } from '../store/recrawls.js';
+import type { Store } from '../store/store.js';
+import type { UrlRow } from '../store/urls.js';
+import { isGone } from './absence.js';
+
+/** A page that could not be checked, and was kept as it was. */
+export interface Unchecked {
+  readonly url: string;
+  readonly message: string;
+}
+
+const filesOf = ({ file, mhtml, archive }: PageVersion, { screenshot, trace }: UrlRow): string[] =>
+  [file, screenshot, mhtml, trace, archive].filter((path) => path !== null);
+
+const squeezed = ({ title, mainText }: PageVersion): string => `${title} ${mainText}`.replace(/\s+/g, ' ');
+
+class Verdicts {
+  readonly unchecked: Unchecked[] = [];
+  /** The pages that have left the crawl, with their files. */
+  readonly dropped = new Map<number, string[]>();
+  readonly #newPages: Set<number>;
+
+  constructor(
+    private readonly store: Store,
+    private readonly recrawls: Recrawls,
+    private readonly recrawlId: number,
+  ) {
+    this.#newPages = new Set(recrawls.newPages());
+    for (const revisit of recrawls.revisits()) this.#judge(revisit);
+    for (const urlId of this.#newPages) recrawls.addChange({ urlId, recrawlId, kind: 'new', message: null });
+  }
+
+  #judge({ earlierRow, earlierPage }: Revisit): void {
+    const { urls } = this.store;
+    const row = urls.get(earlierRow.id);
+    const before = earlierPage ?? this.recrawls.version(row.id);
+    if (!before) return;
+    const note = (kind: ChangeKind, urlId: number, message: string | null = null): void => {
+      const files = this.store.files.versions.keep(this.recrawlId, filesOf(before, earlierRow));
+      const earlier = { title: before.title, mainText: before.mainText, fetchedAt: earlierRow.fetchedAt, files };
+      this.recrawls.addChange({ urlId, recrawlId: this.recrawlId, kind, message, earlier });
+    };
+    if (row.state === 'done') {
+      if (earlierPage) this.recrawls.pruneLinks(row.id);
+      if (earlierPage && this.#differs(before, row.id)) note('changed', row.id);
+    } else if (!isGone(row)) {
+      this.unchecked.push({ url: row.url, message: row.message ?? '' });
+      const { id: _id, url: _url, ...asItWas } = earlierRow;
+      urls.change(row, asItWas);
+    } else {
+      // Of several URLs that lead to one page, another may have been the first to answer this time.
+      const heir = row.duplicateOf ?? 0;
+      const hasMoved = this.#newPages.has(heir) && row.finalUrl === earlierRow.finalUrl;
+      if (!hasMoved) note('gone', row.id, row.message);
+      else if (this.#newPages.delete(heir) && this.#differs(before, heir)) note('changed', heir);
+      // Files are named after their address, so they may now be those of another URL that leads there.
+      const isTakenOver = urls.savedAt(earlierRow.finalUrl ?? row.url) !== undefined;
+      this.dropped.set(
+        row.id,
+        isTakenOver ? [] : filesOf(before, earlierRow).filter((path) => path !== row.screenshot && path !== row.trace),
+      );
+    }
+  }
+
+  /** A page is judged by its text, and a file that has none by its bytes. */
+  #differs(before: PageVersion, id: number): boolean {
+    const now = this.recrawls.version(id) ?? before;
+    const hasNoText = !now.mainText && !now.file.startsWith('pages/');
+    return (
+      squeezed(before) !== squeezed(now) || (hasNoText && this.store.files.versions.differs(before.file, now.file))
+    );
+  }
+}
+
+/** Undefined if no recrawl is unfinished, or it still has URLs to visit again. */
+export function concludeRecrawl(store: Store): readonly Unchecked[] | undefined {
+  const recrawls = new Recrawls(store.db);
+  const { id } = recrawls.unfinished() ?? {};
+  if (id === undefined || recrawls.left() > 0) return undefined;
+  const { unchecked, dropped } = store.db.transaction(() => {
+    const verdicts = new Verdicts(store, recrawls, id);
+    recrawls.end(id);
+    for (const urlId of verdicts.dropped.keys()) {
+      store.pages.drop(urlId);
+      recrawls.pruneLinks(urlId);
+    }
+    return verdicts;
+  });
+  store.files.remove([...dropped.values()].flat());
+  store.files.versions.end();
+  return unchecked;
+}

@@ -1,0 +1,76 @@
+/**
+ * The tokens of the search index. They are part of the stored format.
+ *
+ * A word is folded and stemmed. Text written without spaces is indexed as its overlapping pairs of characters, so that
+ * a word of any length is found, with no dictionary to load and none to disagree with.
+ */
+import { stem } from 'porter2';
+
+const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+const LETTER = String.raw`[\p{L}\p{N}\p{M}]`;
+/** A run of unspaced text, or a word, which may end as C++ and C# do. */
+const PIECE = new RegExp(
+  String.raw`([${LETTER}&&[${UNSPACED}]]+)|[${LETTER}--[${UNSPACED}]]+(?:(?:\+\+|#)(?!\w))?`,
+  'gv',
+);
+const LONGEST_WORD = 64;
+const MOST_REMEMBERED = 50_000;
+/** Letters that Unicode does not see as accented, though people type them without their strokes. */
+const PLAIN: Readonly<Record<string, string>> = {
+  ß: 'ss',
+  æ: 'ae',
+  œ: 'oe',
+  ø: 'o',
+  ł: 'l',
+  đ: 'd',
+  ı: 'i',
+  ς: 'σ',
+  '+': 'plus',
+  '#': 'sharp',
+};
+
+export interface Piece {
+  readonly text: string;
+  readonly start: number;
+  readonly isUnspaced: boolean;
+}
+
+export function* piecesOf(text: string): Generator<Piece> {
+  for (const match of text.matchAll(PIECE))
+    yield { text: match[0], start: match.index, isUnspaced: match[1] !== undefined };
+}
+
+/** In lower case, without accents, and with full-width letters made ordinary. */
+export const fold = (word: string): string =>
+  word
+    .slice(0, LONGEST_WORD)
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[ßæœøłđıς+#]/g, (letter) => PLAIN[letter] ?? letter)
+    .replace(/[\u0300-\u036f]|[^\p{L}\p{N}\p{M}]/gu, '');
+
+const remembered = new Map<string, string>();
+
+export function wordToken(word: string): string {
+  let token = remembered.get(word);
+  if (token === undefined) {
+    if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+    token = stem(fold(word));
+    // A slice of a page's text would keep the whole page in memory.
+    remembered.set(Buffer.from(word).toString(), Buffer.from(token).toString());
+  }
+  return token;
+}
+
+/** Each character with the next, and the last alone, so that every character begins a token. */
+export function pairTokens(run: string): string[] {
+  const characters = [...run.normalize('NFKC')];
+  return characters.map((character, index) => character + (characters[index + 1] ?? ''));
+}
+
+/** A text as the index takes it: its tokens, with spaces between them. */
+export function indexText(text: string): string {
+  const tokens: string[] = [];
+  for (const [piece, run] of text.matchAll(PIECE)) tokens.push(run ? pairTokens(run).join(' ') : wordToken(piece));
+  return tokens.join(' ');
+}

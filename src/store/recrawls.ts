@@ -1,0 +1,148 @@
+/** The recrawls of a crawl: the URLs that one has yet to judge, and the changes that each found. */
+import type { Database } from './database.js';
+import type { UrlRow } from './urls.js';
+
+export type ChangeKind = 'new' | 'changed' | 'gone';
+
+/** What a recrawl compares of a page, and the files that it keeps. */
+export interface PageVersion {
+  readonly title: string;
+  readonly mainText: string;
+  readonly file: string;
+  readonly mhtml: string | null;
+  readonly archive: string | null;
+}
+
+/** A version that a recrawl replaced or dropped. */
+export interface KeptVersion extends Pick<PageVersion, 'title' | 'mainText'> {
+  readonly fetchedAt: number | null;
+  /** Paths within the crawl's folder, the page's own first. */
+  readonly files: readonly string[];
+}
+
+export interface Revisit {
+  readonly earlierRow: UrlRow;
+  /** Absent if the page has not been saved again. */
+  readonly earlierPage?: PageVersion;
+}
+
+export interface ChangeRow {
+  readonly urlId: number;
+  readonly recrawlId: number;
+  readonly kind: ChangeKind;
+  readonly message: string | null;
+  readonly earlier?: KeptVersion;
+}
+
+export interface RecrawlRow {
+  readonly id: number;
+  readonly startedAt: number;
+  readonly endedAt: number | null;
+}
+
+const VERSION = `SELECT json_object('title', title, 'mainText', mainText, 'file', file,
+  'mhtml', details ->> 'mhtml', 'archive', details ->> 'archive') FROM pages WHERE id = ?`;
+
+const ROW_COLUMNS = `id url host state reason message hops validators finalUrl status contentType fetchedAt fetchedBy
+  relevance duplicateOf screenshot trace failures`.split(/\s+/);
+
+const parsed = <T>(json: string | null | undefined): T | undefined => (json ? JSON.parse(json) : undefined);
+
+export class Recrawls {
+  constructor(private readonly db: Database) {}
+
+  all(): RecrawlRow[] {
+    return this.db.sql<RecrawlRow>('SELECT * FROM recrawls ORDER BY id').all();
+  }
+
+  unfinished(): RecrawlRow | undefined {
+    return this.all().find(({ endedAt }) => endedAt === null);
+  }
+
+  /** Makes every visited URL wait again, and those that were refused for what robots.txt said or failed to say. */
+  begin(): void {
+    const run = (source: string, ...values: unknown[]): void => void this.db.sql(source).run(values);
+    run('INSERT INTO recrawls (startedAt) VALUES (?)', Date.now());
+    run(`INSERT INTO revisits (id, earlierRow)
+      SELECT id, iif(state = 'done', json_object(${ROW_COLUMNS.map((name) => `'${name}', ${name}`)}), NULL) FROM urls
+      WHERE visitOrder IS NOT NULL`);
+    // Without a saved page, "not modified" would be no answer.
+    run(`UPDATE urls SET validators = iif(state = 'done', validators, NULL), state = 'waiting', reason = NULL,
+        message = NULL, failures = 0, notBefore = 0, hops = NULL, duplicateOf = NULL
+      WHERE visitOrder IS NOT NULL OR reason = 'robots' OR state = 'failed'`);
+  }
+
+  /** How many URLs the unfinished recrawl has yet to visit again. */
+  left(): number {
+    const source = "SELECT count(*) FROM revisits JOIN urls USING (id) WHERE state IN ('waiting', 'processing')";
+    return this.db.sql<number>(source).pluck().get() ?? 0;
+  }
+
+  holdsPage(id: number): boolean {
+    return this.db.sql('SELECT 1 FROM revisits WHERE id = ? AND earlierRow IS NOT NULL').get(id) !== undefined;
+  }
+
+  keepEarlierPage(id: number): void {
+    this.db
+      .sql(
+        `UPDATE revisits SET earlierPage = (${VERSION}) WHERE id = ? AND earlierRow IS NOT NULL AND earlierPage IS NULL`,
+      )
+      .run(id, id);
+  }
+
+  version(id: number): PageVersion | undefined {
+    return parsed(this.db.sql<string>(VERSION).pluck().get(id));
+  }
+
+  /** The pages that were saved before the unfinished recrawl. */
+  *revisits(): Generator<Revisit> {
+    const next = this.db.sql<{ id: number; earlierRow: string; earlierPage: string | null }>(
+      'SELECT * FROM revisits WHERE id > ? AND earlierRow IS NOT NULL ORDER BY id LIMIT 1',
+    );
+    for (let row = next.get(0); row; row = next.get(row.id))
+      yield { earlierRow: JSON.parse(row.earlierRow), earlierPage: parsed(row.earlierPage) };
+  }
+
+  /** The ids of the pages that the unfinished recrawl was the first to save. */
+  newPages(): number[] {
+    return this.db
+      .sql<number>(`SELECT id FROM urls LEFT JOIN revisits USING (id) WHERE state = 'done' AND earlierRow IS NULL`)
+      .pluck()
+      .all();
+  }
+
+  /** Forgets the links that a page no longer holds. */
+  pruneLinks(id: number): void {
+    this.db
+      .sql(`WITH held AS (SELECT value FROM pages, json_each(details, '$.links') WHERE pages.id = :id)
+        DELETE FROM links WHERE fromId = :id AND NOT EXISTS (
+          SELECT 1 FROM urls WHERE id = toId AND (url IN held OR finalUrl IN held))`)
+      .run({ id });
+  }
+
+  end(recrawlId: number): void {
+    this.db.sql('DELETE FROM revisits').run();
+    this.db.sql('UPDATE recrawls SET endedAt = ? WHERE id = ?').run(Date.now(), recrawlId);
+  }
+
+  addChange({ urlId, recrawlId, kind, message, earlier }: ChangeRow): void {
+    this.db
+      .sql('INSERT INTO changes VALUES (?, ?, ?, ?, ?)')
+      .run(urlId, recrawlId, kind, message, earlier && JSON.stringify(earlier));
+  }
+
+  /** The ids of the URLs in which a recrawl found a change. */
+  changedIn(recrawlId: number): number[] {
+    return this.db.sql<number>('SELECT urlId FROM changes WHERE recrawlId = ? ORDER BY urlId').pluck().all(recrawlId);
+  }
+
+  /** Oldest first. */
+  changesOf(urlId: number): ChangeRow[] {
+    return this.db
+      .sql<Omit<ChangeRow, 'earlier'> & { earlier: string | null }>(
+        'SELECT * FROM changes WHERE urlId = ? ORDER BY recrawlId',
+      )
+      .all(urlId)
+      .map((row) => ({ ...row, earlier: parsed(row.earlier) }));
+  }
+}
