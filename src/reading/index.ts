@@ -1,5 +1,6 @@
 /** The library's ways to use a crawl. */
 import { type RecrawlOptions, type RunningRecrawl, startRecrawl } from '../recrawl/start.js';
+import type { Shot, ShotOptions } from '../shot/shot.js';
 
 export { EXPORT_FORMATS, type ExportFormat } from '../export/formats.js';
 export type { Change, ChangeOptions } from '../recrawl/changes.js';
@@ -9,7 +10,11 @@ export type { BrokenLink } from '../store/link-graph.js';
 export type { RecordFilter } from '../store/records.js';
 export type { Explanation } from './explanation.js';
 export { openCrawl, type StoredCrawl } from './stored-crawl.js';
-export type { RecrawlOptions, RunningRecrawl };
+export type { RecrawlOptions, RunningRecrawl, Shot, ShotOptions };
 
 /** Visits a stored crawl's URLs again, or goes on with a recrawl that was stopped. Hooks must be passed again. */
 export const recrawl = (dir: string, options?: RecrawlOptions): RunningRecrawl => startRecrawl(dir, options);
+
+/** Loads one page in the browser, writes its evidence to a folder, and reports what it found. */
+export const shot = async (url: string, options: ShotOptions = {}): Promise<Shot> =>
+  (await import('../shot/shot.js')).takeShot(url, options);

@@ -1,5 +1,5 @@
 /** From whatever a person types to the phrases that a page must hold. No text is an error. Pure. */
-import { type Piece, pairTokens, piecesOf, wordToken } from './tokens.js';
+import { foldRun, type Piece, pairTokens, piecesOf, wordToken } from './tokens.js';
 
 export interface Phrase {
   readonly pieces: readonly Piece[];
@@ -12,14 +12,14 @@ const MOST_CHARS = 1000;
 /** What a question is made of, besides its subject. */
 const FILLER = new Set(
   `a an and are can do does for how i in is it of on or the to was what when where which who why with
-  的 了 是 在 和 与 及 或 吗 呢 我 有 如何 怎么 怎样 什么 为什么 哪些 怎麼 什麼`.split(/\s+/),
+  的 了 是 在 和 与 及 或 吗 呢 我 有 如何 怎么 怎样 什么 为什么 哪些`.split(/\s+/),
 );
 
 /** Quotes make a phrase, and so does punctuation within a word, as in `node.js`. A quote without its pair is passed over. */
 export function parseQuery(query: string): Phrase[] {
   const parts = query.slice(0, MOST_CHARS).matchAll(/["“「]([^"”」]*)["”」]|[^\s"“「，。、；？！,;]+/g);
   const phrases = [...parts].flatMap(([part, quoted]): Phrase[] => {
-    const pieces = [...piecesOf(part)];
+    const pieces = [...piecesOf(quoted ?? part.replace(/['’]s\b/g, ''))];
     // Chinese is typed with no space before a Latin word, wherever the page has one.
     if (quoted === undefined && pieces.some(({ isUnspaced }) => isUnspaced))
       return pieces.map((piece) => ({ pieces: [piece] }));
@@ -32,7 +32,7 @@ export function parseQuery(query: string): Phrase[] {
 function wordsOfRun({ text }: Piece): string[] {
   const words: string[] = [];
   let wasSingle = false;
-  for (const { segment } of new Intl.Segmenter('zh', { granularity: 'word' }).segment(text)) {
+  for (const { segment } of new Intl.Segmenter('zh', { granularity: 'word' }).segment(foldRun(text))) {
     const isSingle = [...segment].length === 1 && !FILLER.has(segment);
     words.push(isSingle && wasSingle ? words.pop() + segment : segment);
     wasSingle = isSingle;

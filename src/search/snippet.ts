@@ -1,6 +1,6 @@
 /** The passage of a page that shows best why it was found. Pure. */
 import type { Phrase } from './query.js';
-import { piecesOf, wordToken } from './tokens.js';
+import { foldRun, type Piece, piecesOf, wordToken } from './tokens.js';
 
 /** From the first offset up to the second, in UTF-16 units. */
 export type Highlight = readonly [start: number, end: number];
@@ -23,21 +23,23 @@ const LEAD = 50;
 /** Once a long page has shown a match, this much more of it is read in search of a better one. */
 const READ_ON_CHARS = 30_000;
 
+const tokenOf = ({ text, isUnspaced }: Piece): string => (isUnspaced ? foldRun(text) : wordToken(text));
+
 function* matchesIn(text: string, phrases: readonly Phrase[]): Generator<Match> {
   const wanted = phrases.flatMap(({ pieces, isPrefix }) =>
-    pieces.map((piece) => ({ ...piece, token: wordToken(piece.text), isPrefix: isPrefix && piece === pieces.at(-1) })),
+    pieces.map((piece) => ({ ...piece, token: tokenOf(piece), isPrefix: isPrefix && piece === pieces.at(-1) })),
   );
   let stopAt = Number.POSITIVE_INFINITY;
   for (const piece of piecesOf(text)) {
     if (piece.start > stopAt) return;
-    const token = piece.isUnspaced ? '' : wordToken(piece.text);
+    const token = tokenOf(piece);
     const found: Match[] = [];
     for (const [word, each] of wanted.entries()) {
       if (each.isUnspaced !== piece.isUnspaced) continue;
       const add = (at: number, length: number): number =>
         found.push({ start: piece.start + at, end: piece.start + at + length, word });
       if (piece.isUnspaced)
-        for (const { index } of piece.text.matchAll(new RegExp(each.text, 'g'))) add(index, each.text.length);
+        for (const { index } of token.matchAll(new RegExp(each.token, 'g'))) add(index, each.text.length);
       else if (token === each.token || (each.isPrefix && token.startsWith(each.token))) add(0, piece.text.length);
     }
     if (found.length) stopAt = Math.min(stopAt, piece.start + READ_ON_CHARS);

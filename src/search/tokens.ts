@@ -4,6 +4,7 @@
  * A word is folded and stemmed. Text written without spaces is indexed as its overlapping pairs of characters, so that
  * a word of any length is found, with no dictionary to load and none to disagree with.
  */
+import { createRequire } from 'node:module';
 import { stem } from 'porter2';
 
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
@@ -62,9 +63,28 @@ export function wordToken(word: string): string {
   return token;
 }
 
+let toSimplified: ((text: string) => string) | undefined;
+const foldedCharacters = new Map<string, string>();
+
+/** Traditional Chinese as simplified, by the character, so that a query and a page fold alike and keep their length. */
+export function foldRun(run: string): string {
+  let result = '';
+  for (const character of run) {
+    let folded = foldedCharacters.get(character);
+    if (folded === undefined) {
+      toSimplified ??= createRequire(import.meta.url)('opencc-js/t2cn').Converter({ from: 't', to: 'cn' });
+      folded = toSimplified?.(character.normalize('NFKC')) ?? '';
+      if (folded.length !== character.length) folded = character;
+      foldedCharacters.set(character, folded);
+    }
+    result += folded;
+  }
+  return result;
+}
+
 /** Each character with the next, and the last alone, so that every character begins a token. */
 export function pairTokens(run: string): string[] {
-  const characters = [...run.normalize('NFKC')];
+  const characters = [...foldRun(run)];
   return characters.map((character, index) => character + (characters[index + 1] ?? ''));
 }
 

@@ -3,6 +3,7 @@ import { addExplainCommand } from '../reading/explain.js';
 import { addExportCommand } from '../reading/export.js';
 import { addRecrawlCommands } from '../reading/recrawl.js';
 import { addSearchCommand } from '../reading/search.js';
+import { addShotCommand } from '../reading/shot.js';
 import { addStatusCommand } from '../reading/status.js';
 
 export function addReadingCommands(program: Command): void {
@@ -10,5 +11,6 @@ export function addReadingCommands(program: Command): void {
   addExportCommand(program);
   addSearchCommand(program);
   addExplainCommand(program);
+  addShotCommand(program);
   addRecrawlCommands(program);
 }

@@ -1,5 +1,5 @@
 /** Options that say what is kept of a page, besides its HTML and text. */
-import { option, pairs } from '../values.js';
+import { option, pairs, parsed, toggle } from '../values.js';
 import { isSelector } from './rendering.js';
 
 /** Splits `SELECTOR[@attr]`. */
@@ -8,7 +8,32 @@ export function parseFieldRule(rule: string): { selector: string; attribute?: st
   return selector ? { selector, attribute } : { selector: rule };
 }
 
+const SCREENSHOT_AREAS = ['viewport', 'full'] as const;
+export type ScreenshotArea = (typeof SCREENSHOT_AREAS)[number];
+
+function areaOf(input: unknown): ScreenshotArea | false | undefined {
+  if (typeof input === 'boolean') return input && 'full';
+  return SCREENSHOT_AREAS.find((area) => area === input);
+}
+
 export const captureOptions = {
+  screenshot: option(
+    parsed<ScreenshotArea | false, ScreenshotArea | boolean>('viewport or full', areaOf).default(false),
+    {
+      flag: '--screenshot [area]',
+      help: 'save a picture of each page, in full unless this says viewport',
+      choices: SCREENSHOT_AREAS,
+    },
+  ),
+  mhtml: option(toggle().default(false), { flag: '--mhtml', help: 'save each page as one file that opens offline' }),
+  archive: option(toggle().default(false), {
+    flag: '--archive',
+    help: 'keep every response that a page loads, for the warc and wacz exports',
+  }),
+  trace: option(toggle().default(false), {
+    flag: '--trace',
+    help: 'save a Playwright trace of each page; pages are then loaded one at a time',
+  }),
   extract: option(
     pairs('=', 'NAME=SELECTOR or NAME=SELECTOR@attribute', (name, rule) => {
       return name !== '' && isSelector(parseFieldRule(rule).selector);

@@ -1,10 +1,17 @@
 /** Takes the extra captures of one visit. */
 import type { Attachments } from '../../model.js';
+import { packExchanges } from '../../store/exchanges.js';
 import { within } from '../deadline.js';
 import type { Tab } from '../tab/tab.js';
+import { Responses } from './responses.js';
+import { loadLazyImages, screenshotOf, withPaneUnfolded } from './screenshot.js';
 import type { SnapshotSettings } from './settings.js';
+import { Trace } from './trace.js';
 
+/** For a page that may hang. */
 const EVIDENCE_MS = 5000;
+/** For a page that has just been read. A tall picture takes seconds on a busy machine. */
+const SNAPSHOT_MS = 45_000;
 
 export interface Recorder {
   /** The page has been read, and is about to be explored. */
@@ -14,13 +21,38 @@ export interface Recorder {
 }
 
 /** Called before the tab navigates. */
-export async function startRecording(tab: Tab, _settings: SnapshotSettings): Promise<Recorder> {
+export async function startRecording(tab: Tab, settings: SnapshotSettings): Promise<Recorder> {
+  const { screenshot, mhtml, archive, secretHeaders } = settings;
+  const trace = settings.trace ? await Trace.start(tab) : undefined;
+  const responses = archive ? new Responses(tab.cdp, secretHeaders) : undefined;
+  const taken: { -readonly [kind in keyof Attachments]: Uint8Array } = {};
+  /** A capture that cannot be had does not cost the page. */
+  const tryFor = <T>(ms: number, work: Promise<T>): Promise<T | undefined> => within(ms, work).catch(() => undefined);
+
+  async function takeSnapshots(): Promise<void> {
+    await loadLazyImages(tab, mhtml || archive ? 'full' : screenshot || 'full');
+    if (mhtml) taken.mhtml = Buffer.from((await tab.cdp.send('Page.captureSnapshot')).data);
+    if (screenshot) taken.screenshot = await screenshotOf(tab, screenshot);
+  }
+
   return {
-    async pageRead(): Promise<void> {},
+    async pageRead(): Promise<void> {
+      if (trace) await tryFor(EVIDENCE_MS, trace.mark('The page as it was read'));
+      if (!screenshot && !mhtml && !archive) return;
+      const taking = screenshot === 'viewport' ? takeSnapshots() : withPaneUnfolded(tab, takeSnapshots);
+      await tryFor(SNAPSHOT_MS, tab.whileAlive(taking));
+    },
+
     async finish(hasFailed): Promise<Attachments> {
-      if (!hasFailed) return {};
-      const shot = await within(EVIDENCE_MS, tab.cdp.send('Page.captureScreenshot')).catch(() => undefined);
-      return shot ? { screenshot: Buffer.from(shot.data, 'base64') } : {};
+      if (hasFailed) taken.screenshot ??= await tryFor(EVIDENCE_MS, screenshotOf(tab, 'viewport'));
+      if (responses) await tryFor(EVIDENCE_MS, responses.stop());
+      if (responses?.exchanges.length) taken.archive = packExchanges(responses.exchanges);
+      if (trace) {
+        await tryFor(EVIDENCE_MS, trace.mark('The page at the end of the visit'));
+        taken.trace = await tryFor(SNAPSHOT_MS, trace.stop(secretHeaders));
+        trace.endTurn();
+      }
+      return Object.fromEntries(Object.entries(taken).filter(([, bytes]) => bytes));
     },
   };
 }

@@ -1,0 +1,21 @@
+/** The crawl options that bear on a single page. */
+export const SHOT_OPTION_KEYS = [
+  'timeout',
+  'maxSize',
+  'waitFor',
+  'viewport',
+  'locale',
+  'browser',
+  'screenshot',
+  'mhtml',
+  'trace',
+  'extract',
+  'userAgent',
+  'headers',
+  'auth',
+  'session',
+  'proxy',
+  'allowPrivate',
+] as const;
+
+export type ShotOptionKey = (typeof SHOT_OPTION_KEYS)[number];
