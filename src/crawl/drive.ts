@@ -1,9 +1,11 @@
 /** Hands the frontier to whatever renders. */
 import type { Options } from '../config/options.js';
+import { UsageError } from '../errors.js';
 import type { VisitSource } from '../model.js';
 import type { Resolver } from '../net/address-guard.js';
 import type { Identity } from '../net/identity.js';
 import { renderSettingsOf } from '../render/settings.js';
+import type { WorkerReport } from '../store/meta.js';
 import type { Store } from '../store/store.js';
 import type { Notice } from './events.js';
 
@@ -17,16 +19,30 @@ export interface Drive {
   notice(notice: Notice): void;
 }
 
-/** Throws, before a folder is made, if this machine cannot render the crawl. */
-export async function checkRenderer(options: Options): Promise<void> {
-  if (options.render === 'never') return;
-  const { requireBrowser } = await import('../render/browser/find.js');
-  await requireBrowser(options.browser);
+/** Throws, before a folder is made, if the crawl cannot be rendered: by this machine, or else by its cluster. */
+export async function checkRenderer({ redis, onPage, render, browser }: Options): Promise<void> {
+  if (redis) {
+    const problem = 'it runs beside the browser, and a function cannot travel to a worker; leave out onPage or redis';
+    if (onPage) throw new UsageError(`onPage: ${problem}`, { onPage: problem });
+    const { checkRedis } = await import('../cluster/coordinator.js');
+    await checkRedis(redis);
+  } else if (render !== 'never') {
+    const { requireBrowser } = await import('../render/browser/find.js');
+    await requireBrowser(browser);
+  }
 }
 
 /** Resolves when the source is done, or the signal aborts. */
-export async function drive({ source, options, identity, resolver, signal }: Drive): Promise<void> {
-  const { renderAll } = await import('../render/pool.js');
-  const { concurrency, browser, onPage } = options;
-  await renderAll(source, renderSettingsOf(options, identity), { concurrency, browser, onPage, resolver, signal });
+export async function drive({ source, options, identity, store, resolver, signal, notice }: Drive): Promise<void> {
+  const { redis, concurrency, browser, onPage } = options;
+  const settings = renderSettingsOf(options, identity);
+  const report = (workers: WorkerReport[]): void => store.meta.set({ workers });
+  report([]);
+  if (redis) {
+    const { coordinate } = await import('../cluster/coordinator.js');
+    await coordinate(source, settings, { url: redis, concurrency, signal, notice, report });
+  } else {
+    const { renderAll } = await import('../render/pool.js');
+    await renderAll(source, settings, { concurrency, browser, onPage, resolver, signal });
+  }
 }

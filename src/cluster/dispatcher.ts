@@ -1,0 +1,163 @@
+/** Turns a source's leases into jobs, and ends each lease exactly once: with its capture, or as lost. */
+import { unpack } from 'msgpackr';
+import type { Capture, Visit, VisitSource } from '../model.js';
+import type { Link } from './link.js';
+import { captureKey } from './protocol.js';
+import type { Roster } from './roster.js';
+import { VisitQueue } from './visit-queue.js';
+
+/** A live worker takes a job from its own queue at once. One that has not in this long is frozen. */
+const PICK_UP_MS = 20_000;
+/** A hop that the frontier refuses never comes back, so the oldest are forgotten. */
+const HOPS_REMEMBERED = 10_000;
+
+export interface Dispatch {
+  readonly source: VisitSource;
+  readonly roster: Roster;
+  /** The most pages at once, if fewer than the workers can take. */
+  readonly concurrency?: number;
+  readonly fetchedBy: Capture['fetchedBy'];
+  notice(message: string): void;
+}
+
+interface Lease {
+  readonly visit: Visit;
+  readonly queue: VisitQueue;
+  readonly at: number;
+  /** Who has taken it, or who alone may. */
+  worker?: string;
+  isTaken: boolean;
+}
+
+export class Dispatcher {
+  readonly #leases = new Map<string, Lease>();
+  /** The shared queue is under `undefined`. */
+  readonly #queues = new Map<string | undefined, VisitQueue>();
+  /** A redirect often sets a cookie that its target needs, so the next hop goes to the worker that has it. */
+  readonly #redirectedBy = new Map<number, string>();
+  #leased = 0;
+  #settling = 0;
+  #isClosed = false;
+
+  constructor(
+    private readonly link: Link,
+    private readonly session: string,
+    private readonly parts: Dispatch,
+  ) {}
+
+  /** Leases no more than the workers can start at once: a visit that waited in Redis would have lost its rank. */
+  fill(): void {
+    const { source, roster, concurrency = Number.POSITIVE_INFINITY } = this.parts;
+    const room = Math.min(roster.capacity, concurrency);
+    while (!this.#isClosed && !this.link.broken.aborted && this.#leases.size + this.#settling < room) {
+      const visit = source.take();
+      if (!visit) return;
+      const earlier = this.#redirectedBy.get(visit.id);
+      this.#redirectedBy.delete(visit.id);
+      const worker = earlier && roster.takesPages(earlier) ? earlier : undefined;
+      const id = `lease-${++this.#leased}`;
+      const queue = this.#queueOf(worker);
+      this.#leases.set(id, { visit, queue, worker, at: Date.now(), isTaken: false });
+      queue.add(id, visit);
+    }
+  }
+
+  taken(id: string, worker: string): void {
+    const lease = this.#leases.get(id);
+    if (lease) Object.assign(lease, { worker, isTaken: true });
+  }
+
+  started(id: string): void {
+    const lease = this.#leases.get(id);
+    if (lease) this.parts.source.started(lease.visit);
+  }
+
+  /** The capture of a lease that has ended already is thrown away. */
+  captured(id: string, worker: string): void {
+    const reading = this.#read(id);
+    const lease = this.#leases.get(id);
+    if (!lease) return;
+    const noted = reading.then((capture) => {
+      if (!capture) return this.#lost('its capture was lost in Redis');
+      if (capture.kind === 'redirect') this.#noteRedirect(lease.visit, worker);
+      else if (capture.kind !== 'needs-browser') this.parts.roster.credit(worker);
+      return capture;
+    });
+    void this.#settle(id, lease, noted);
+  }
+
+  /** Gives up the leases of a worker that has gone, and all of them if it was the last. */
+  workerLeft(worker: string, message: string): void {
+    const isDeserted = this.parts.roster.ids.length === 0;
+    this.#giveUp((lease) => isDeserted || lease.worker === worker, message);
+    void this.#queues.get(worker)?.close();
+    this.#queues.delete(worker);
+  }
+
+  giveUpOverdue(): void {
+    const isOverdue = ({ worker, isTaken, at }: Lease): boolean =>
+      worker !== undefined && !isTaken && Date.now() - at > PICK_UP_MS;
+    this.#giveUp(isOverdue, 'its worker stopped answering');
+  }
+
+  giveUpAll(message: string): void {
+    this.#giveUp(() => true, message);
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    this.#leases.clear();
+    await Promise.all([...this.#queues.values()].map((queue) => queue.close()));
+  }
+
+  #queueOf(worker?: string): VisitQueue {
+    const queue = this.#queues.get(worker) ?? new VisitQueue(this.link, this.session, this.#stalled, worker);
+    this.#queues.set(worker, queue);
+    return queue;
+  }
+
+  readonly #stalled = (id: string): void => {
+    const lease = this.#leases.get(id);
+    if (!lease) return;
+    const name = lease.worker && this.parts.roster.nameOf(lease.worker);
+    const message = `${name ? `worker ${name}` : 'a worker'} stopped answering`;
+    this.parts.notice(`${message} while it held ${lease.visit.url}`);
+    this.#giveUp((each) => each === lease, message);
+  };
+
+  #noteRedirect({ id }: Visit, worker: string): void {
+    this.#redirectedBy.set(id, worker);
+    const [oldest = id] = this.#redirectedBy.keys();
+    if (this.#redirectedBy.size > HOPS_REMEMBERED) this.#redirectedBy.delete(oldest);
+  }
+
+  async #read(id: string): Promise<Capture | undefined> {
+    try {
+      const packed = await this.link.redis.getdelBuffer(captureKey(this.session, id));
+      return packed ? unpack(packed) : undefined;
+    } catch (error) {
+      this.link.break(error);
+      return undefined;
+    }
+  }
+
+  #giveUp(isLost: (lease: Lease) => boolean, message: string): void {
+    for (const [id, lease] of [...this.#leases].filter(([, each]) => isLost(each))) {
+      lease.queue.remove(id);
+      void this.#settle(id, lease, this.#lost(message));
+    }
+  }
+
+  #lost(message: string): Capture {
+    return { kind: 'failure', fetchedBy: this.parts.fetchedBy, reason: 'crash', message, blameless: true };
+  }
+
+  /** The lease keeps its place until it is stored, so that its links compete for that place. */
+  async #settle(id: string, { visit }: Lease, capture: Capture | Promise<Capture>): Promise<void> {
+    this.#leases.delete(id);
+    this.#settling++;
+    await this.parts.source.settle(visit, await capture);
+    this.#settling--;
+    this.fill();
+  }
+}

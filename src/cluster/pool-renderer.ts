@@ -1,0 +1,14 @@
+import { requireBrowser } from '../render/browser/find.js';
+import { renderAll } from '../render/pool.js';
+import type { Machine } from '../render/settings.js';
+import type { Renderer } from './shift.js';
+
+/** A worker renders with the same pool as a local crawl. */
+export function poolRenderer(machine: Pick<Machine, 'concurrency' | 'browser'>): Renderer {
+  return {
+    async check({ render }): Promise<void> {
+      if (render !== 'never') await requireBrowser(machine.browser);
+    },
+    render: (source, settings, signal) => renderAll(source, settings, { ...machine, signal }),
+  };
+}

@@ -1,0 +1,49 @@
+/** A BullMQ queue of visits, from the coordinator's side. */
+import { Queue, Worker } from 'bullmq';
+import type { Visit } from '../model.js';
+import type { Link } from './link.js';
+import { queueName } from './protocol.js';
+
+const STALL_CHECK_MS = 5000;
+
+export class VisitQueue {
+  readonly #queue: Queue<Visit>;
+  /** Takes no jobs. It runs BullMQ's check for lapsed locks, which a frozen worker could not run on its own queue. */
+  readonly #watchdog: Worker;
+
+  constructor(
+    private readonly link: Link,
+    session: string,
+    stalled: (lease: string) => void,
+    worker?: string,
+  ) {
+    const options = link.queueOptions(session);
+    this.#queue = new Queue<Visit>(queueName(worker), {
+      ...options,
+      // The frontier alone retries.
+      defaultJobOptions: { attempts: 1, removeOnComplete: true, removeOnFail: true },
+      streams: { events: { maxLen: 100 } },
+    });
+    this.#watchdog = new Worker(queueName(worker), null, {
+      ...options,
+      maxStalledCount: 0,
+      stalledInterval: STALL_CHECK_MS,
+    });
+    this.#queue.on('error', link.break);
+    this.#watchdog.on('error', link.break).on('stalled', stalled);
+    this.#watchdog.startStalledCheckTimer().catch(link.break);
+  }
+
+  add(lease: string, visit: Visit): void {
+    this.#queue.add('visit', visit, { jobId: lease }).catch(this.link.break);
+  }
+
+  /** Withdraws a job, unless a worker holds it. */
+  remove(lease: string): void {
+    this.#queue.remove(lease).catch(this.link.break);
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([this.#watchdog.close(true), this.#queue.close()]);
+  }
+}
