@@ -40,7 +40,6 @@ export async function coordinate(source: VisitSource, settings: RenderSettings, 
     roster,
     signal,
     concurrency,
-    fetchedBy: settings.render === 'never' ? 'http' : 'browser',
     notice: (message) => cluster.notice({ url: shownUrl(url), message }),
     report: () => cluster.report(roster.reports()),
   };

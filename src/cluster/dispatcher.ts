@@ -1,8 +1,10 @@
 /** Turns a source's leases into jobs, and ends each lease exactly once: with its capture, or as lost. */
-import { unpack } from 'msgpackr';
+import { causeOf } from '../errors.js';
 import type { Capture, Visit, VisitSource } from '../model.js';
+import type { RenderSettings } from '../render/settings.js';
 import type { Link } from './link.js';
-import { captureKey } from './protocol.js';
+import { unwrap } from './parcel.js';
+import { captureKey, undelivered } from './protocol.js';
 import type { Roster } from './roster.js';
 import { VisitQueue } from './visit-queue.js';
 
@@ -16,7 +18,7 @@ export interface Dispatch {
   readonly roster: Roster;
   /** The most pages at once, if fewer than the workers can take. */
   readonly concurrency?: number;
-  readonly fetchedBy: Capture['fetchedBy'];
+  readonly settings: RenderSettings;
   notice(message: string): void;
 }
 
@@ -78,7 +80,6 @@ export class Dispatcher {
     const lease = this.#leases.get(id);
     if (!lease) return;
     const noted = reading.then((capture) => {
-      if (!capture) return this.#lost('its capture was lost in Redis');
       if (capture.kind === 'redirect') this.#noteRedirect(lease.visit, worker);
       else if (capture.kind !== 'needs-browser') this.parts.roster.credit(worker);
       return capture;
@@ -119,6 +120,7 @@ export class Dispatcher {
   readonly #stalled = (id: string): void => {
     const lease = this.#leases.get(id);
     if (!lease) return;
+    if (lease.worker) this.parts.roster.setSilent(lease.worker, true);
     const name = lease.worker && this.parts.roster.nameOf(lease.worker);
     const message = `${name ? `worker ${name}` : 'a worker'} stopped answering`;
     this.parts.notice(`${message} while it held ${lease.visit.url}`);
@@ -131,13 +133,13 @@ export class Dispatcher {
     if (this.#redirectedBy.size > HOPS_REMEMBERED) this.#redirectedBy.delete(oldest);
   }
 
-  async #read(id: string): Promise<Capture | undefined> {
+  async #read(id: string): Promise<Capture> {
+    const parcel = await this.link.redis.getdelBuffer(captureKey(this.session, id)).catch(this.link.break);
+    if (!parcel) return this.#lost('its capture was lost in Redis');
     try {
-      const packed = await this.link.redis.getdelBuffer(captureKey(this.session, id));
-      return packed ? unpack(packed) : undefined;
+      return unwrap(parcel);
     } catch (error) {
-      this.link.break(error);
-      return undefined;
+      return undelivered(this.parts.settings, `its capture could not be read: ${causeOf(error)}`);
     }
   }
 
@@ -149,7 +151,7 @@ export class Dispatcher {
   }
 
   #lost(message: string): Capture {
-    return { kind: 'failure', fetchedBy: this.parts.fetchedBy, reason: 'crash', message, blameless: true };
+    return { ...undelivered(this.parts.settings, message), blameless: true };
   }
 
   /** The lease keeps its place until it is stored, so that its links compete for that place. */

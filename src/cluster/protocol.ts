@@ -1,5 +1,26 @@
 /** What a coordinator and its workers say to each other, and where in Redis they keep things. */
+import type { FailureCapture } from '../model.js';
 import type { RenderSettings } from '../render/settings.js';
+import { VERSION } from '../version.js';
+import { PARCEL_FORMAT } from './parcel.js';
+
+/** What a process runs. */
+export interface Build {
+  readonly version: string;
+  readonly node: string;
+  readonly parcelFormat: number;
+}
+
+export const BUILD: Build = { version: VERSION, node: process.versions.node, parcelFormat: PARCEL_FORMAT };
+
+/** Why a worker cannot serve a coordinator, if it cannot. */
+export function mismatchOf(worker: Build, coordinator: Build): string | undefined {
+  if (worker.version !== coordinator.version)
+    return `it runs dowser ${worker.version} and the coordinator ${coordinator.version}; install the same version on both`;
+  if (worker.parcelFormat !== coordinator.parcelFormat)
+    return `it runs Node ${worker.node} and the coordinator ${coordinator.node}, which serialise differently; use the same on both`;
+  return undefined;
+}
 
 /** Who a worker is. `instance` outlasts its connections to Redis. */
 export interface WorkerCard {
@@ -13,7 +34,7 @@ export interface WorkerCard {
  * since a worker of another version declines with them.
  */
 export type ToWorker = { readonly session: string } & (
-  | { readonly type: 'invite'; readonly version: string; readonly settings: RenderSettings }
+  | { readonly type: 'invite'; readonly build: Build; readonly settings: string }
   | { readonly type: 'end' }
 );
 
@@ -41,3 +62,11 @@ export const captureKey = (session: string, lease: string): string => `${prefixO
 
 /** The queue that all of a session's workers share, or that of one worker. */
 export const queueName = (worker?: string): string => (worker ? `visits-${worker}` : 'visits');
+
+/** What stands in for a capture that the cluster could not deliver. */
+export const undelivered = ({ render }: RenderSettings, message: string): FailureCapture => ({
+  kind: 'failure',
+  fetchedBy: render === 'never' ? 'http' : 'browser',
+  reason: 'crash',
+  message,
+});

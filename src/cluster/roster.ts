@@ -16,7 +16,11 @@ interface Member {
   readonly tally: Tally;
   readonly since: number;
   isDraining: boolean;
+  /** It let a lock lapse and has said nothing since, though Redis still holds its connection. */
+  isSilent: boolean;
 }
+
+const takesPages = (member?: Member): boolean => member !== undefined && !member.isDraining && !member.isSilent;
 
 export class Roster {
   /** By connection. A worker that reconnects is a new member with its old tally. */
@@ -26,7 +30,7 @@ export class Roster {
   /** How many pages the workers can load at once. */
   get capacity(): number {
     let sum = 0;
-    for (const { tally, isDraining } of this.#members.values()) if (!isDraining) sum += tally.card.concurrency;
+    for (const member of this.#members.values()) if (takesPages(member)) sum += member.tally.card.concurrency;
     return sum;
   }
 
@@ -39,18 +43,23 @@ export class Roster {
   }
 
   takesPages(id: string): boolean {
-    return this.#members.get(id)?.isDraining === false;
+    return takesPages(this.#members.get(id));
   }
 
   join(id: string, card: WorkerCard): void {
     const tally = this.#gone.get(card.instance) ?? { card, pages: 0, servedMs: 0 };
     this.#gone.delete(card.instance);
-    this.#members.set(id, { tally, since: Date.now(), isDraining: false });
+    this.#members.set(id, { tally, since: Date.now(), isDraining: false, isSilent: false });
   }
 
   drain(id: string): void {
     const member = this.#members.get(id);
     if (member) member.isDraining = true;
+  }
+
+  setSilent(id: string, isSilent: boolean): void {
+    const member = this.#members.get(id);
+    if (member) member.isSilent = isSilent;
   }
 
   credit(id: string): void {
@@ -76,7 +85,9 @@ export class Roster {
     });
     const now = Date.now();
     return [
-      ...[...this.#members.values()].map(({ tally, since }) => reportOf(tally, tally.servedMs + now - since, true)),
+      ...[...this.#members.values()].map(({ tally, since, isSilent }) =>
+        reportOf(tally, tally.servedMs + now - since, !isSilent),
+      ),
       ...[...this.#gone.values()].slice(-GONE_SHOWN).map((tally) => reportOf(tally, tally.servedMs, false)),
     ];
   }

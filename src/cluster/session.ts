@@ -1,11 +1,10 @@
 /** One stretch of a crawl on one link: invites the workers that are there, hears them, and clears up. */
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { RenderSettings } from '../render/settings.js';
-import { VERSION } from '../version.js';
 import { type Dispatch, Dispatcher } from './dispatcher.js';
 import type { Link } from './link.js';
-import { prefixOf, type ToCoordinator } from './protocol.js';
+import { wrapAsText } from './parcel.js';
+import { BUILD, prefixOf, type ToCoordinator } from './protocol.js';
 
 /** How soon a worker that has come or gone is noticed. */
 const ROLL_CALL_MS = 500;
@@ -15,7 +14,6 @@ const REMIND_EVERY_MS = 60_000;
 const LEAVING_MS = 2000;
 
 export interface SessionParts extends Dispatch {
-  readonly settings: RenderSettings;
   readonly signal: AbortSignal;
   /** The roster's figures are worth writing down. */
   report(): void;
@@ -60,9 +58,10 @@ export class Session {
 
   async #serve(): Promise<void> {
     const { link } = this;
+    // A Redis that is emptied keeps its connections, so only a missing key shows that the jobs are gone.
     const witness = `${prefixOf(this.#id)}:open`;
     await link.listen('session', this.#id, (message) => this.#hear(message));
-    await link.redis.set(witness, VERSION);
+    await link.redis.set(witness, BUILD.version);
     do {
       if (!(await link.redis.exists(witness))) throw new Error('its keys were deleted');
       await this.#callRoll();
@@ -88,7 +87,12 @@ export class Session {
     for (const id of present) {
       if (this.#invited.has(id)) continue;
       this.#invited.add(id);
-      void this.link.send('worker', id, { type: 'invite', session: this.#id, version: VERSION, settings });
+      void this.link.send('worker', id, {
+        type: 'invite',
+        session: this.#id,
+        build: BUILD,
+        settings: wrapAsText(settings),
+      });
     }
   }
 
@@ -99,6 +103,7 @@ export class Session {
       if (message.type === 'left') roster.remove(worker);
       return;
     }
+    roster.setSilent(worker, false);
     switch (message.type) {
       case 'joined':
         roster.join(worker, message.card);

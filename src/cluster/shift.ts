@@ -1,15 +1,23 @@
 /** A worker's service to one session. It has a renderer of its own, so that no two crawls share cookies. */
 import { once } from 'node:events';
 import { type Job, Worker } from 'bullmq';
-import { pack } from 'msgpackr';
 import type { LimitFunction } from 'p-limit';
 import { causeOf } from '../errors.js';
-import type { Visit, VisitSource } from '../model.js';
+import type { Capture, Visit, VisitSource } from '../model.js';
 import type { RenderSettings } from '../render/settings.js';
-import { VERSION } from '../version.js';
 import { Inbox } from './inbox.js';
 import type { Link } from './link.js';
-import { captureKey, queueName, type Report, type ToWorker, type WorkerCard } from './protocol.js';
+import { unwrapText, wrap } from './parcel.js';
+import {
+  BUILD,
+  captureKey,
+  mismatchOf,
+  queueName,
+  type Report,
+  type ToWorker,
+  undelivered,
+  type WorkerCard,
+} from './protocol.js';
 
 /** A worker that is frozen for this long loses its pages. Shorter would mistake a busy machine for a dead one. */
 const LOCK_MS = 20_000;
@@ -36,13 +44,22 @@ export interface Post {
 
 type Invite = ToWorker & { type: 'invite' };
 
+/** A page can nest its data too deeply to be cloned. Its lease must end all the same. */
+function parcelOf(capture: Capture, settings: RenderSettings): Buffer {
+  try {
+    return wrap(capture);
+  } catch (error) {
+    return wrap(undelivered(settings, `its capture could not be sent: ${causeOf(error)}`));
+  }
+}
+
 export class Shift {
   /** Resolves, and never rejects, once the browser is closed. */
   readonly finished: Promise<void>;
   readonly #inbox = new Inbox();
   readonly #stop = new AbortController();
   readonly #session: string;
-  #consumers: Worker<Visit>[] = [];
+  #consumers: Worker<string>[] = [];
   #pages = 0;
 
   constructor(
@@ -65,19 +82,21 @@ export class Shift {
     this.stop();
   }
 
-  async #run({ version, settings }: Invite): Promise<void> {
+  async #run(invite: Invite): Promise<void> {
     const { card, renderer, notice } = this.post;
     const { signal } = this.#stop;
     const crawl = `crawl ${this.#session.slice(0, 8)}`;
     let rendering: Promise<void> | undefined;
     let problem: string | undefined;
     try {
-      if (version !== VERSION) throw new Error(`the worker runs dowser ${VERSION}, and the coordinator ${version}`);
+      const mismatch = mismatchOf(BUILD, invite.build);
+      if (mismatch) throw new Error(mismatch);
+      const settings = unwrapText<RenderSettings>(invite.settings);
       await renderer.check(settings);
       if (!signal.aborted) {
         notice(`serving ${crawl}`);
         void this.#tell({ type: 'joined', card });
-        this.#consumers = [queueName(), queueName(this.post.id)].map((name) => this.#consume(name));
+        this.#consumers = [queueName(), queueName(this.post.id)].map((name) => this.#consume(name, settings));
         rendering = renderer.render(this.#inbox, settings, signal);
         await Promise.race([rendering, once(signal, 'abort')]);
       }
@@ -93,9 +112,9 @@ export class Shift {
     notice(problem ? `cannot serve ${crawl}: ${problem}` : `left ${crawl} after ${this.#pages} visits`);
   }
 
-  #consume(name: string): Worker<Visit> {
+  #consume(name: string, settings: RenderSettings): Worker<string> {
     const { link, card } = this.post;
-    const consumer = new Worker<Visit>(name, (job) => this.#process(job), {
+    const consumer = new Worker<string>(name, (job) => this.#process(job, settings), {
       ...link.queueOptions(this.#session),
       concurrency: card.concurrency,
       lockDuration: LOCK_MS,
@@ -105,14 +124,17 @@ export class Shift {
     return consumer.on('error', () => {});
   }
 
-  async #process({ id: lease = '', data: visit }: Job<Visit>): Promise<void> {
+  async #process({ id: lease = '', data }: Job<string>, settings: RenderSettings): Promise<void> {
     const { link, slots } = this.post;
+    const visit = unwrapText<Visit>(data);
     void this.#tell({ type: 'taken', lease });
     const capture = await slots(() => this.#inbox.render(visit, () => void this.#tell({ type: 'started', lease })));
     if (!capture) return;
     this.#pages++;
     // Not as the job's result, which BullMQ would copy into its stream of events.
-    await link.redis.set(captureKey(this.#session, lease), pack(capture), 'PX', CAPTURE_LIFE_MS).catch(link.break);
+    await link.redis
+      .set(captureKey(this.#session, lease), parcelOf(capture, settings), 'PX', CAPTURE_LIFE_MS)
+      .catch(link.break);
     await this.#tell({ type: 'captured', lease });
   }
 

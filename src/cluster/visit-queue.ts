@@ -2,12 +2,13 @@
 import { Queue, Worker } from 'bullmq';
 import type { Visit } from '../model.js';
 import type { Link } from './link.js';
+import { wrapAsText } from './parcel.js';
 import { queueName } from './protocol.js';
 
 const STALL_CHECK_MS = 5000;
 
 export class VisitQueue {
-  readonly #queue: Queue<Visit>;
+  readonly #queue: Queue<string>;
   /** Takes no jobs. It runs BullMQ's check for lapsed locks, which a frozen worker could not run on its own queue. */
   readonly #watchdog: Worker;
 
@@ -18,7 +19,7 @@ export class VisitQueue {
     worker?: string,
   ) {
     const options = link.queueOptions(session);
-    this.#queue = new Queue<Visit>(queueName(worker), {
+    this.#queue = new Queue<string>(queueName(worker), {
       ...options,
       // The frontier alone retries.
       defaultJobOptions: { attempts: 1, removeOnComplete: true, removeOnFail: true },
@@ -35,7 +36,7 @@ export class VisitQueue {
   }
 
   add(lease: string, visit: Visit): void {
-    this.#queue.add('visit', visit, { jobId: lease }).catch(this.link.break);
+    this.#queue.add('visit', wrapAsText(visit), { jobId: lease }).catch(this.link.break);
   }
 
   /** Withdraws a job, unless a worker holds it. */
