@@ -5,6 +5,7 @@ export const LIMITS = {
   domElements: 500_000,
   domDepth: 1000,
   framesPerPage: 50,
+  actionsPerPage: 1000,
   redirects: 20,
   robotsBytes: 512 * 1024,
   sitemapBytes: 100 * 1024 * 1024,

@@ -1,31 +1,22 @@
 /** A visit by a full load in a browser tab. */
 import { CrawlError, causeOf } from '../errors.js';
-import { blankBecause } from '../extract/blank.js';
-import { refreshTarget } from '../extract/refresh.js';
-import { wallOf } from '../extract/walls.js';
 import { TooLargeError } from '../limits.js';
-import type { Capture, FailureCapture, PageCapture, Visit } from '../model.js';
+import type { Capture, FailureCapture, Visit } from '../model.js';
 import { refusalFor } from '../net/http-client.js';
 import { DeadlineError, within } from './deadline.js';
-import { type Recorder, startRecording } from './snapshots/recorder.js';
+import { finish, HookError, isStandIn, look, READING_MS, type Sight } from './finishing.js';
+import { startRecording } from './snapshots/recorder.js';
 import type { Navigation } from './tab/navigation.js';
 import { waitUntilReady } from './tab/readiness.js';
-import { readPage } from './tab/reading.js';
 import { LostTabError, type Tab } from './tab/tab.js';
 import type { Means } from './visitor.js';
 
 const fetchedBy = 'browser';
-/** A page that is still busy at its timeout is read as it stands. One that cannot be read in this long is hung. */
-const READING_MS = 3000;
-
-class HookError extends Error {}
 
 /** The page is likely to be judged a failure, so a picture of it is wanted. */
 function looksWrong(capture: Capture, url: string): boolean {
   if (capture.kind !== 'page') return capture.kind === 'failure' || (capture.kind === 'file' && capture.status >= 400);
-  return (
-    capture.status >= 400 || capture.content.hasPasswordField || Boolean(wallOf(capture, url) ?? blankBecause(capture))
-  );
+  return capture.content.hasPasswordField || isStandIn(capture, url);
 }
 
 function failureOf(error: unknown, navigation: Navigation): FailureCapture {
@@ -42,7 +33,7 @@ function failureOf(error: unknown, navigation: Navigation): FailureCapture {
   return { ...failure, reason: 'timeout', message };
 }
 
-async function loadAndRead(tab: Tab, navigation: Navigation, { settings, launcher }: Means): Promise<Capture> {
+async function loadAndRead(tab: Tab, navigation: Navigation, { settings, launcher }: Means): Promise<Sight | Capture> {
   const deadline = Date.now() + settings.timeout;
   const error = await within(settings.timeout, tab.navigate(navigation.url));
   const { answer } = navigation;
@@ -64,43 +55,7 @@ async function loadAndRead(tab: Tab, navigation: Navigation, { settings, launche
   const { isUsable, cutShort } = await waitUntilReady(tab, { deadline, selector: settings.waitFor });
   if (!isUsable)
     return { kind: 'failure', fetchedBy, reason: 'timeout', message: `the page was still waiting for ${cutShort}` };
-  return pageOf(tab, navigation, settings.extract, cutShort && `stopped waiting for ${cutShort}`);
-}
-
-async function pageOf(
-  tab: Tab,
-  navigation: Navigation,
-  fields: Record<string, string>,
-  cutShort?: string,
-): Promise<Capture> {
-  const { url, html, encoding, content, elements } = await readPage(tab, fields);
-  const answered = { fetchedBy, url, status: 200, headers: {}, ...navigation.answer } as const;
-  const to = refreshTarget(elements, answered.headers, { url, encoding });
-  return to
-    ? { kind: 'redirect', ...answered, to }
-    : { kind: 'page', ...answered, html, content, isStatic: false, cutShort };
-}
-
-async function enrich(
-  page: PageCapture,
-  tab: Tab,
-  navigation: Navigation,
-  recorder: Recorder,
-  means: Means,
-): Promise<Capture> {
-  const { settings, machine } = means;
-  let capture: Capture = page;
-  if (machine.onPage) {
-    const hooked = (async (): Promise<unknown> => machine.onPage?.(tab.page))().catch((error: unknown) => {
-      throw new HookError(`onPage threw: ${causeOf(error)}`);
-    });
-    await within(settings.timeout, hooked);
-    await within(settings.timeout + READING_MS, waitUntilReady(tab, { deadline: Date.now() + settings.timeout }));
-    capture = await within(settings.timeout, pageOf(tab, navigation, settings.extract, page.cutShort));
-  }
-  navigation.close();
-  await recorder.pageRead();
-  return capture;
+  return look({ tab, navigation, fetchedBy }, settings, cutShort && `stopped waiting for ${cutShort}`);
 }
 
 async function visitIn(tab: Tab, visit: Visit, started: () => void, means: Means): Promise<Capture> {
@@ -110,11 +65,11 @@ async function visitIn(tab: Tab, visit: Visit, started: () => void, means: Means
   let capture: Capture;
   try {
     const loading = Promise.race([loadAndRead(tab, navigation, means), navigation.ended]);
-    capture = await within(settings.timeout + READING_MS, tab.whileAlive(loading));
-    if (capture.kind === 'page') {
-      const page = { ...capture, diagnostics: tab.diagnostics() };
-      capture = await tab.whileAlive(Promise.race([enrich(page, tab, navigation, recorder, means), navigation.ended]));
-    }
+    const seen = await within(settings.timeout + READING_MS, tab.whileAlive(loading));
+    capture =
+      seen.kind === 'sight'
+        ? await Promise.race([finish({ tab, navigation, fetchedBy }, seen, means, recorder), navigation.ended])
+        : seen;
   } catch (error) {
     capture = failureOf(await tab.causeOf(error), navigation);
   }

@@ -1,5 +1,12 @@
 /** Runs in an isolated world of each frame. Node calls it as `dowser`. */
+import { hasBanner, refuseBanner, removeBanner } from './agent/banner.js';
+import { click } from './agent/explore/actions.js';
+import { takeChanges, undoChanges } from './agent/explore/changes.js';
+import { scroll } from './agent/explore/scrolling.js';
+import { beginExploring, endExploring, letGo } from './agent/explore/staying.js';
+import { type Survey, survey } from './agent/explore/survey.js';
 import { ask } from './agent/probe-link.js';
+import { announceAddress, goTo, hasRouter } from './agent/routing.js';
 import { holding, settle } from './agent/settle.js';
 
 function describe(): { url: string; baseUrl: string; encoding: string; elements: number } {
@@ -7,10 +14,23 @@ function describe(): { url: string; baseUrl: string; encoding: string; elements:
   return { url: location.href, baseUrl: document.baseURI, encoding: document.characterSet, elements };
 }
 
+export interface Appraisal {
+  readonly hasBanner: boolean;
+  readonly hasRouter: boolean;
+  readonly survey?: Survey;
+}
+
+/** All that is asked of every page once it is ready, in one round trip. */
+function appraise(selectors: readonly string[] | null): Appraisal {
+  return { hasBanner: hasBanner(), hasRouter: hasRouter(), survey: selectors ? survey(selectors) : undefined };
+}
+
 /** Leaves nothing of this page for the next one in the tab. */
 function leave(nextUrl: string): void {
   ask('still');
+  addEventListener('visibilitychange', (event) => event.stopImmediatePropagation(), true);
   window.name = '';
+  letGo();
   try {
     sessionStorage.clear();
     // Going to an address that differs only in its fragment would not load anything.
@@ -21,7 +41,24 @@ function leave(nextUrl: string): void {
   }
 }
 
-const agent = { describe, holding, leave, settle };
+const agent = {
+  announceAddress,
+  appraise,
+  beginExploring,
+  click,
+  describe,
+  endExploring,
+  goTo,
+  holding,
+  leave,
+  refuseBanner,
+  removeBanner,
+  scroll,
+  settle,
+  survey,
+  takeChanges,
+  undoChanges,
+};
 export type Agent = typeof agent;
 
 Object.assign(globalThis, { dowser: agent });

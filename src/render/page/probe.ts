@@ -1,13 +1,15 @@
 /** Runs in the page's own world, before its scripts. */
 import { ANSWER, ASK, HELLO, type ProbeCalls } from './channel.js';
 import { closeDoors } from './probe/doors.js';
-import { holding, renew } from './probe/holds.js';
+import { heedBackground, holding, markBackground, renew } from './probe/holds.js';
+import { announce, interests, watchListeners } from './probe/listeners.js';
 import { watchMessages } from './probe/messages.js';
+import { seal } from './probe/seal.js';
 import { openShadowRoots } from './probe/shadow-roots.js';
-import { still, watchTimers } from './probe/timers.js';
+import { restart, still, watchTimers } from './probe/timers.js';
 import { listen } from './probe/wrap.js';
 
-const calls: ProbeCalls = { holding, renew, still };
+const calls: ProbeCalls = { announce, holding, heedBackground, markBackground, interests, renew, restart, seal, still };
 const { CustomEvent: NativeEvent, Reflect: reflect } = globalThis;
 const { dispatchEvent: dispatch } = EventTarget.prototype;
 
@@ -23,4 +25,5 @@ listen(window, HELLO, (event) => serve(event as MouseEvent), { once: true });
 watchTimers();
 watchMessages();
 openShadowRoots();
+watchListeners();
 closeDoors();

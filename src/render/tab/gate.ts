@@ -115,7 +115,7 @@ export class Gate {
       return true;
     }
     // With no answer yet, this is the tab's previous page on its way out.
-    if (navigation.answer)
+    if (navigation.answer && !navigation.mayOnlyReload)
       navigation.end({ kind: 'redirect', fetchedBy, url: navigation.url, ...navigation.answer, to: url });
     return false;
   }
@@ -134,8 +134,11 @@ export class Gate {
       navigation.end(failure(overSize(this.settings.maxSize)));
     else if (status === 204 || status === 205)
       navigation.end({ kind: 'failure', fetchedBy, reason: 'blank', message: `HTTP ${status}: no content` });
-    else if (isPage(headers) || (status >= 400 && /^text\/plain|json/.test(headers['content-type'] ?? ''))) return true;
-    else {
+    else if (isPage(headers) || (status >= 400 && /^text\/plain|json/.test(headers['content-type'] ?? ''))) {
+      // The explored page stays under watch until the very moment that it is replaced.
+      if (this.#watch) await this.open();
+      return true;
+    } else {
       const reading = readBody(this.#body(paused.requestId), this.settings.maxSize);
       navigation.end(
         reading.then((body): Capture => ({ kind: 'file', fetchedBy, url, status, headers, body }), failure),

@@ -13,6 +13,8 @@ export class Navigation {
   isEnding = false;
   /** The page has been read, so wherever it wants to go now, it stays. */
   isClosed = false;
+  /** A consent banner is being answered, which may reload the page but must not lead away from it. */
+  mayOnlyReload = false;
   #resolve: (capture: Capture | Promise<Capture>) => void = () => {};
 
   constructor(

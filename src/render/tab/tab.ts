@@ -126,7 +126,6 @@ export class Tab {
     const committed = new Promise<void>((resolve) => {
       this.#onCommit = resolve;
     });
-    if (this.gate.isWatched) await this.gate.open();
     const { errorText } = await this.cdp.send('Page.navigate', { url });
     if (!errorText) await committed;
     return errorText || undefined;

@@ -34,6 +34,8 @@ export class Traffic {
   epoch = 0;
   /** The URLs that the page's scripts have asked for data. */
   dataRequests: string[] = [];
+  /** How many such requests have been answered. */
+  dataAnswers = 0;
   failures: Diagnostics['failedRequests'][number][] = [];
   readonly #pending = new Map<string, Pending>();
   readonly #finished = new Map<string, number>();
@@ -49,10 +51,11 @@ export class Traffic {
       // A worker's script is announced here, but ends in the worker's own session.
       this.#begin(requestId, request.url, type, loaderId !== '');
     });
-    cdp.on('Network.responseReceived', ({ requestId, response }) => {
+    cdp.on('Network.responseReceived', ({ requestId, response, type }) => {
       const request = this.#pending.get(requestId);
       if (!request) return;
       request.lastDataAt = Date.now();
+      if (request.holds && DATA.test(type)) this.dataAnswers++;
       if (response.status >= 400) this.#noteFailure(request.url, `HTTP ${response.status}`);
       if (response.mimeType === 'text/event-stream') this.#pending.set(requestId, { ...request, isForeignExtra: true });
       this.#wake();

@@ -13,6 +13,8 @@ export interface Hold {
 
 const holds = new Set<Hold>();
 const fruitless = new Map<string, number>();
+const background = new Set<string>();
+let isBackgroundHeeded = true;
 
 export const now: () => number = performance.now.bind(performance);
 
@@ -20,6 +22,16 @@ export const begin = (hold: Hold): void => void holds.add(hold);
 export const cancel = (hold: Hold): void => void holds.delete(hold);
 export const countRound = ({ key }: Hold): void => void fruitless.set(key, (fruitless.get(key) ?? 0) + 1);
 export const renew = (): void => fruitless.clear();
+
+export function markBackground(): void {
+  background.clear();
+  // Only timers have a `patientUntil`.
+  holds.forEach(({ key, patientUntil }) => void (patientUntil !== undefined && background.add(key)));
+}
+
+export function heedBackground(isHeeded: boolean): void {
+  isBackgroundHeeded = isHeeded;
+}
 
 /** Holds the page for at most `ms`, and gives the function that ends the hold. */
 export function holdFor(what: string, ms: number, rounds = 10): () => void {
@@ -36,6 +48,7 @@ export function holding(isPatient: boolean): string | undefined {
   holds.forEach((hold) => {
     const { until, patientUntil = 0, key, rounds } = hold;
     if (time > until && time > patientUntil) holds.delete(hold);
+    else if (!isBackgroundHeeded && background.has(key)) return;
     else if ((isPatient && time < patientUntil) || (time < until && (fruitless.get(key) ?? 0) < rounds))
       found ??= hold.what;
   });

@@ -1,13 +1,16 @@
 import { wrap } from './wrap.js';
 
+const rootOf = Object.getOwnPropertyDescriptor(Element.prototype, 'shadowRoot')?.get;
+
+export const shadowRootOf = (element: Element): ShadowRoot | null => rootOf?.call(element);
+
 /** Makes closed shadow roots open to the agent, while they still look closed to the page. */
 export function openShadowRoots(): void {
   const masked = new WeakSet<ShadowRoot>();
-  const rootOf = Object.getOwnPropertyDescriptor(Element.prototype, 'shadowRoot')?.get;
   Object.defineProperty(Element.prototype, 'shadowRoot', {
     get(this: Element): ShadowRoot | null {
-      const root = rootOf?.call(this);
-      return masked.has(root) ? null : root;
+      const root = shadowRootOf(this);
+      return root && masked.has(root) ? null : root;
     },
   });
   wrap(Element.prototype, 'attachShadow', (call, [init]) => {

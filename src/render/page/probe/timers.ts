@@ -12,6 +12,11 @@ const FOREVER = Number.POSITIVE_INFINITY;
 const { requestAnimationFrame: nextFrame, setTimeout: later } = window;
 const { toString: sourceOf } = Function.prototype;
 let isStill = false;
+let patienceEnd = PATIENCE_MS;
+
+export function restart(): void {
+  patienceEnd = now() + PATIENCE_MS;
+}
 
 export function still(): void {
   isStill = true;
@@ -26,7 +31,7 @@ function timerHold(handler: unknown, delay: unknown, repeats: boolean): Hold {
     key: `${repeats} ${ms < 50 ? 0 : Math.round(ms / 50)} ${source.length}`,
     rounds,
     until: ms <= (repeats ? LONGEST_INTERVAL_MS : LONGEST_TIMEOUT_MS) ? FOREVER : 0,
-    patientUntil: now() + ms < PATIENCE_MS ? PATIENCE_MS : 0,
+    patientUntil: now() + ms < patienceEnd ? patienceEnd : 0,
   };
 }
 

@@ -1,0 +1,38 @@
+/** Presses controls with the events that a mouse would send. */
+import { ask } from '../probe-link.js';
+import { forgetSize } from '../settle.js';
+import { notePressed } from './changes.js';
+import { type Control, elementOf } from './controls.js';
+
+const HOVER = ['pointerover', 'pointerenter', 'mouseover', 'mouseenter'];
+const PRESS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'];
+
+function send(element: Element, types: readonly string[]): void {
+  for (const type of types) {
+    const spreads = !type.endsWith('enter');
+    const init = {
+      bubbles: spreads,
+      composed: spreads,
+      cancelable: true,
+      view: window,
+      detail: 1,
+      pointerType: 'mouse',
+      isPrimary: true,
+    };
+    element.dispatchEvent(new PointerEvent(type, init));
+  }
+}
+
+/** Unlike a mouse, this reaches a control under an overlay or in a closed menu, and needs no layout. */
+export function click(controls: readonly Pick<Control, 'id' | 'nature' | 'option'>[]): void {
+  forgetSize();
+  ask('heedBackground', false);
+  for (const { id, nature, option } of controls) {
+    const element = elementOf(id);
+    notePressed(element);
+    if (element instanceof HTMLSelectElement) {
+      element.selectedIndex = option ?? element.selectedIndex;
+      for (const type of ['input', 'change']) element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+    } else if (element) send(element, nature === 'hover' ? HOVER : nature === 'open' ? PRESS : [...HOVER, ...PRESS]);
+  }
+}

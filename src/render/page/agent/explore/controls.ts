@@ -1,0 +1,160 @@
+/** Finds the elements that a person could press to see or reach more. */
+import { findUpwards, parentOf, startOfText } from '../tree.js';
+import { awaits, isHeard } from './interests.js';
+import { isPageNumber, leadsBack, leadsOnward, wouldChangeSomething } from './labels.js';
+
+/**
+ * `open` unfolds something; `onward` looks like "more" or "next"; `page` picks a page of a list; `switch` picks a tab or
+ * an option; `back` closes a view; `chosen` was named by `--click`.
+ */
+export type Nature = 'plain' | 'hover' | 'open' | 'onward' | 'page' | 'switch' | 'back' | 'chosen';
+
+export interface Control {
+  /** The element's number in this page. */
+  readonly id: number;
+  /** Alike for controls that one piece of a template made. */
+  readonly kind: string;
+  readonly label: string;
+  /** The text around it, which tells it from others of its kind and label even after it is drawn anew. */
+  readonly place: string;
+  readonly nature: Nature;
+  /** Which option of a `select`. */
+  readonly option?: number;
+  /** It is open or selected already. */
+  readonly isOn: boolean;
+  readonly isHidden: boolean;
+  readonly inMenu: boolean;
+}
+
+const PRESSABLE =
+  'button, input:is([type=button], [type=image]), [aria-expanded], [aria-haspopup], [data-href], [data-url], [data-link], :is([role=button], [role=link], [role=tab], [role^=menuitem], [role=treeitem], [role=option])';
+const NEVER =
+  'html, body, form, label, textarea, option, input:not([type=button], [type=image], [type=radio]), video, audio, iframe, [contenteditable], [download], [role=checkbox], [role=switch], [type=reset]';
+const OFF = ':disabled, [aria-disabled=true], .disabled';
+const MENUS = 'nav, header, footer, [role=navigation], [role=banner], [role=menubar]';
+const TYPED_INTO = 'textarea, input:is([type=password], [type=email], [type=tel], [type=file])';
+const STATE_NAME = /active|current|select|open|close|expand|collaps|focus|hover|disabled|loading|odd|even|first|last/i;
+/** An element that listens and holds more than this is listening on behalf of what is in it. */
+const MOST_PARTS = 60;
+const MOST_OPTIONS = 100;
+
+const elements: Element[] = [];
+const ids = new WeakMap<Element, number>();
+const pointers = new WeakMap<Element, boolean>();
+
+export const elementOf = (id: number): Element | undefined => elements[id];
+
+export function idOf(element: Element): number {
+  if (!ids.has(element)) ids.set(element, elements.push(element) - 1);
+  return ids.get(element) as number;
+}
+
+function styleName(element: Element | null): string {
+  if (!element) return '';
+  const names = [...element.classList].filter((name) => !STATE_NAME.test(name)).slice(0, 2);
+  return [element.localName, element.role ?? '', ...names].join('.').replace(/\d+/g, '0');
+}
+
+export const kindOf = (element: Element): string => `${styleName(parentOf(element))}>${styleName(element)}`;
+
+function showsPointer(element: Element | null): boolean {
+  if (!element) return false;
+  if (!pointers.has(element)) pointers.set(element, getComputedStyle(element).cursor === 'pointer');
+  return pointers.get(element) as boolean;
+}
+
+/** A link that leads somewhere by itself is crawled, not pressed. So is one to a part of the page that is on show. */
+function isTrueLink(element: Element): boolean {
+  const href = element.matches('a, area') ? element.getAttribute('href')?.trim() : undefined;
+  if (!href || /^(#!?$|javascript:)/i.test(href)) return false;
+  if (!/^#[^/!]/.test(href)) return true;
+  if (element.matches('[role=tab], [aria-expanded]')) return false;
+  const name = href.slice(1);
+  const target = document.getElementById(name) ?? document.getElementsByName(name)[0];
+  return (
+    name === 'top' ||
+    name.includes('%') ||
+    Boolean(target?.checkVisibility() && !target.matches('div:empty, section:empty'))
+  );
+}
+
+/** Rows and items that a list or a table listens on behalf of. */
+function isItemOfListener(element: Element): boolean {
+  if (!element.matches('li, tbody > tr') || element.querySelector('a, button')) return false;
+  const list = element.parentElement as Element;
+  return awaits(list, 'press') || (list.matches('tbody') && awaits(list.parentElement as Element, 'press'));
+}
+
+function isPressable(element: Element): boolean {
+  if (element.matches('a[href^="javascript:" i]')) return true;
+  if (element.matches('summary')) return isHeard(element, 'toggle') || awaits(element, 'press');
+  if (element.matches('select, input[type=radio]')) return isHeard(element, 'change') || awaits(element, 'press');
+  // A form's button is for sending it, unless a script has other plans for it.
+  if (element instanceof HTMLButtonElement && element.form && element.type === 'submit')
+    return awaits(element, 'press');
+  if (awaits(element, 'press'))
+    return element.querySelectorAll('*').length <= MOST_PARTS && !element.querySelector('[aria-expanded]');
+  const looksSo =
+    element.matches(`a:not([name]), ${PRESSABLE}`) ||
+    isItemOfListener(element) ||
+    (showsPointer(element) && !showsPointer(parentOf(element)) && !element.querySelector('a[href], [aria-expanded]'));
+  return looksSo && isHeard(element, 'press');
+}
+
+function natureOf(element: Element, label: string): Nature {
+  if (element.matches('select, input[type=radio], [role=tab]')) return 'switch';
+  if (element.matches('summary, [aria-expanded]')) return 'open';
+  if (isPageNumber(label)) return 'page';
+  if (leadsBack(label)) return 'back';
+  const names = `${element.getAttribute('class')} ${parentOf(element)?.getAttribute('class')}`.replace(/[-_]/g, ' ');
+  return leadsOnward(label) || (!label && /\b(next|more)\b/i.test(names)) ? 'onward' : 'plain';
+}
+
+function labelOf(element: Element): string {
+  const named = ['aria-label', 'title', 'value', 'alt'].map((name) => element.getAttribute(name)).find(Boolean);
+  const text = startOfText(element, 80);
+  return /[\p{L}\p{N}]/u.test(text) ? text : (named ?? element.querySelector('img')?.alt ?? text).slice(0, 80);
+}
+
+function placeOf(element: Element): string {
+  const own = startOfText(element, 100);
+  const around = own.length < 30 && findUpwards(parentOf(element), (each) => startOfText(each, 100) !== own);
+  return around ? startOfText(around, 100) : '';
+}
+
+function describe(element: Element, nature?: Nature): Control[] {
+  const isSelect = element instanceof HTMLSelectElement;
+  const label = isSelect ? '' : labelOf(element);
+  const control: Control = {
+    id: idOf(element),
+    kind: kindOf(element),
+    label,
+    place: isSelect ? element.name : placeOf(element),
+    nature: nature ?? natureOf(element, label),
+    isOn: element.matches('[aria-expanded=true], [aria-selected=true], details[open] > summary, :checked'),
+    isHidden: !element.checkVisibility(),
+    inMenu: Boolean(element.closest(MENUS) && !element.closest('main, article')),
+  };
+  if (control.isHidden && !nature && element.closest('dialog, [role$=dialog], form')) return [];
+  if (!isSelect) {
+    const onlyShows = control.nature === 'open' || element.role === 'tab';
+    return nature || onlyShows || !wouldChangeSomething(label) ? [control] : [];
+  }
+  return [...element.options]
+    .slice(0, MOST_OPTIONS)
+    .filter(({ disabled, text }) => !disabled && !wouldChangeSomething(text))
+    .map(({ index, text, selected }) => ({ ...control, option: index, label: text.slice(0, 80), isOn: selected }));
+}
+
+export function controlsOf(element: Element, chosen: string): Control[] {
+  if (element.matches(OFF)) return [];
+  if (chosen && element.matches(chosen)) return describe(element, 'chosen');
+  if (element.matches(NEVER)) return [];
+  const opensOnHover = awaits(element, 'hover') && element.querySelectorAll('*').length <= MOST_PARTS;
+  if (isTrueLink(element))
+    return element.matches('[aria-haspopup]') && isHeard(element, 'hover') ? describe(element, 'hover') : [];
+  if (!isPressable(element)) return opensOnHover ? describe(element, 'hover') : [];
+  if (findUpwards(parentOf(element), isTrueLink)) return [];
+  const isFormField = element.matches('select, input') && element.closest('form')?.querySelector(TYPED_INTO);
+  return isFormField ? [] : describe(element);
+}

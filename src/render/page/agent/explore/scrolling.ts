@@ -1,0 +1,89 @@
+/** Scrolls the page, or a box in it, as far as it goes before the page reacts. */
+import { ask } from '../probe-link.js';
+import { forgetSize, holding, pause } from '../settle.js';
+import { findUpwards } from '../tree.js';
+import { hasChanges } from './changes.js';
+import { elementOf, idOf, kindOf } from './controls.js';
+import { awaits, isHeard, pageAwaits } from './interests.js';
+
+export interface Scroller {
+  readonly id: number;
+  /** Alike for pages that are built alike and watch the same things come into view. */
+  readonly kind: string;
+}
+
+/** `start` goes from the top; `again` leaves the end and comes back, for a watcher that fires only on arrival. */
+export type ScrollFrom = 'start' | 'here' | 'again';
+
+/** A step overlaps the one before, so that no row is passed over. */
+const STEP = 0.85;
+/** After this many steps that showed nothing new, each step is twice as long as the last. */
+const SHORT_STEPS = 6;
+
+/** Elements that the page waits to see. Pictures are no reason to stop. */
+let sighted: Element[] = [];
+
+const nextFrame = (): Promise<unknown> =>
+  Promise.race([new Promise(requestAnimationFrame).then(() => pause()), pause(250)]);
+const roomIn = (box: Element): number => box.scrollHeight - box.clientHeight;
+const distinctKinds = (elements: readonly Element[]): string => [...new Set(elements.map(kindOf))].sort().join();
+
+export function scrollersAmong(elements: readonly Element[]): Scroller[] {
+  sighted = elements.filter((element) => awaits(element, 'sight') && !element.matches('img, picture, video, a[href]'));
+  const boxes = [document.body, ...elements].filter(
+    (box) =>
+      roomIn(box) > 20 &&
+      box.clientHeight > 40 &&
+      box !== document.scrollingElement &&
+      !box.matches('textarea, select, pre') &&
+      /auto|scroll/.test(getComputedStyle(box).overflowY),
+  );
+  const holdsSighted = (box: Element): boolean =>
+    sighted.some((element) => findUpwards(element, (each) => each === box));
+  const watched = boxes.filter((box) => isHeard(box, 'scroll') || holdsSighted(box));
+  const page = document.scrollingElement;
+  if (page && roomIn(page) > 0 && (pageAwaits('scroll') || sighted.length)) watched.push(page);
+  if (!watched.length) return [];
+  const layout = distinctKinds(
+    elements.filter((element) => element.childElementCount > 4 && element.matches('div, ul, section, main')),
+  );
+  return watched.map((box) => ({ id: idOf(box), kind: `${kindOf(box)} ${distinctKinds(sighted)} ${layout}` }));
+}
+
+/** How far the box may move without passing an element that the page waits to see. */
+function roomBeforeSighted(box: Element): number {
+  const top = box === document.scrollingElement ? 0 : box.getBoundingClientRect().top;
+  const below = sighted
+    .map((element) => element.getBoundingClientRect().top - top)
+    .filter((y) => y >= box.clientHeight);
+  return below.reduce((least, y) => Math.min(least, y), Number.POSITIVE_INFINITY) - (1 - STEP) * box.clientHeight;
+}
+
+const moveTo = (box: Element, top: number): void => box.scrollTo({ top, behavior: 'instant' });
+
+/** `idleSteps` is how many steps have shown nothing new. Gives that count, and whether the box could move at all. */
+export async function scroll(
+  id: number,
+  from: ScrollFrom,
+  idleSteps: number,
+): Promise<{ hasMoved: boolean; idleSteps: number }> {
+  const box = elementOf(id);
+  if (!box?.isConnected) return { hasMoved: false, idleSteps };
+  forgetSize();
+  if (from !== 'here' && box.scrollTop > 0) {
+    moveTo(box, from === 'start' ? 0 : box.scrollTop - 2 * box.clientHeight);
+    await nextFrame();
+  }
+  let steps = idleSteps;
+  for (let isCalm = true; isCalm; steps++) {
+    const before = box.scrollTop;
+    const stride = STEP * box.clientHeight * 2 ** Math.min(20, Math.max(0, steps - SHORT_STEPS));
+    moveTo(box, before + (steps > SHORT_STEPS ? Math.min(stride, roomBeforeSighted(box)) : stride));
+    if (box.scrollTop <= before) break;
+    // Some pages only note the scroll, and look at it on a timer that has long been running.
+    ask('heedBackground', roomIn(box) - box.scrollTop <= 1);
+    await nextFrame();
+    isCalm = !hasChanges() && !holding() && steps < idleSteps + 50;
+  }
+  return { hasMoved: steps > idleSteps, idleSteps: steps };
+}
