@@ -174,12 +174,13 @@ export class Ledger {
   }
 
   #fail({ row, capture }: Entry, outcome: Outcome & { kind: 'fail' }): UrlChange {
-    const failures = row.failures + 1;
-    const isBlameless = capture.kind === 'failure' && capture.blameless;
+    const crashes = this.store.attempts.of(row.id).filter((each) => each.outcome === 'crash').length;
+    const isBlameless = capture.kind === 'failure' && capture.blameless && crashes < BLAMELESS_TRIES;
+    const failures = row.failures + (isBlameless ? 0 : 1);
     const backOff = Math.min(FIRST_RETRY_MS * 2 ** row.failures, LONGEST_RETRY_MS);
     const pause = outcome.retryAfterMs ?? ('status' in capture && capture.status === 429 ? backOff : 0);
     if (pause) this.frontier.slowDown(row.host, { notBefore: Date.now() + pause });
-    if (!outcome.passing || failures > this.rules.retries + (isBlameless ? BLAMELESS_TRIES : 0)) {
+    if (!outcome.passing || (!isBlameless && failures > this.rules.retries)) {
       return { failures, ...this.#ended(row, outcome, 'failed') };
     }
     return { state: 'waiting', failures, message: outcome.message, notBefore: isBlameless ? 0 : Date.now() + backOff };
