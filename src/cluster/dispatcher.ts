@@ -1,4 +1,5 @@
 /** Turns a source's leases into jobs, and ends each lease exactly once: with its capture, or as lost. */
+import { LRUCache } from 'lru-cache';
 import { causeOf } from '../errors.js';
 import type { Capture, Visit, VisitSource } from '../model.js';
 import type { RenderSettings } from '../render/settings.js';
@@ -36,7 +37,7 @@ export class Dispatcher {
   /** The shared queue is under `undefined`. */
   readonly #queues = new Map<string | undefined, VisitQueue>();
   /** A redirect often sets a cookie that its target needs, so the next hop goes to the worker that has it. */
-  readonly #redirectedBy = new Map<number, string>();
+  readonly #redirectedBy = new LRUCache<number, string>({ max: HOPS_REMEMBERED });
   #leased = 0;
   #settling = 0;
   #isClosed = false;
@@ -80,7 +81,7 @@ export class Dispatcher {
     const lease = this.#leases.get(id);
     if (!lease) return;
     const noted = reading.then((capture) => {
-      if (capture.kind === 'redirect') this.#noteRedirect(lease.visit, worker);
+      if (capture.kind === 'redirect') this.#redirectedBy.set(lease.visit.id, worker);
       else if (capture.kind !== 'needs-browser') this.parts.roster.credit(worker);
       return capture;
     });
@@ -126,12 +127,6 @@ export class Dispatcher {
     this.parts.notice(`${message} while it held ${lease.visit.url}`);
     this.#giveUp((each) => each === lease, message);
   };
-
-  #noteRedirect({ id }: Visit, worker: string): void {
-    this.#redirectedBy.set(id, worker);
-    const [oldest = id] = this.#redirectedBy.keys();
-    if (this.#redirectedBy.size > HOPS_REMEMBERED) this.#redirectedBy.delete(oldest);
-  }
 
   async #read(id: string): Promise<Capture> {
     const parcel = await this.link.redis.getdelBuffer(captureKey(this.session, id)).catch(this.link.break);

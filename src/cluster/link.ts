@@ -54,7 +54,7 @@ export class Link {
     const timer = setTimeout(() => link.break(new Error(`no answer in ${OPENING_MS / 1000} s`)), OPENING_MS);
     const close = (): void => link.close();
     signal?.addEventListener('abort', close);
-    await Promise.all([link.redis.connect(), link.#listener.connect()]).catch(link.break);
+    await link.#connect().catch(link.break);
     signal?.removeEventListener('abort', close);
     clearTimeout(timer);
     if (link.broken.aborted) throw new CrawlError(`cannot use Redis at ${shownUrl(url)}: ${link.problem}`);
@@ -142,6 +142,14 @@ export class Link {
       });
       if (dead.length) await this.redis.unlink(dead);
     }
+  }
+
+  /** A replica, or a user without the right to our keys or channels, is refused here rather than halfway. */
+  async #connect(): Promise<void> {
+    await Promise.all([this.redis.connect(), this.#listener.connect()]);
+    await this.redis.unlink(prefixOf('nobody'));
+    await this.redis.publish(this.#channel('session', 'nobody'), '');
+    await this.present('session');
   }
 
   /** Redis shares its channels among all its databases, so their names set one cluster apart from the next. */
