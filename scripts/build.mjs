@@ -1,6 +1,6 @@
 // Compiles the package into dist/, and bundles the code that runs in a browser.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, readdirSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
@@ -20,3 +20,16 @@ await build({
   minify: true,
   target: 'chrome120',
 });
+
+// The dashboard's page is shipped as a bundle alone.
+rmSync('dist/dashboard/web', { recursive: true });
+await build({
+  entryPoints: ['app.tsx', 'app.css', 'icon.svg'].map((name) => `src/dashboard/web/${name}`),
+  outdir: 'dist/dashboard/public/assets',
+  loader: { '.svg': 'copy' },
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  legalComments: 'linked',
+});
+copyFileSync('src/dashboard/web/index.html', 'dist/dashboard/public/index.html');

@@ -1,0 +1,86 @@
+/** The routes that read what a crawl has found. */
+import { Hono } from 'hono';
+import { count, oneOf, share, text } from '../../config/values.js';
+import { UsageError } from '../../errors.js';
+import { type PageRecord, STATES } from '../../model.js';
+import { type Explanation, explanationOf } from '../../reading/explanation.js';
+import { rowOf } from '../../reading/lookup.js';
+import { type Change, historyOf } from '../../recrawl/changes.js';
+import { type LinkRow, Listing, SORTS } from '../../store/listing.js';
+import { Recrawls } from '../../store/recrawls.js';
+import type { Store } from '../../store/store.js';
+import type { UrlRow } from '../../store/urls.js';
+import { NotFoundError } from '../../workspace/errors.js';
+import type { Folders } from '../../workspace/folders.js';
+import { siteMapOf } from '../site-map.js';
+import { tableOf } from '../table.js';
+import { atMost, queryOf, reason, yesOrNo } from './input.js';
+
+export interface PageDetail {
+  readonly record: Omit<PageRecord, 'html'>;
+  readonly hasSnapshot: boolean;
+  readonly explanation: Explanation;
+  readonly links: readonly LinkRow[];
+}
+
+export interface ChangeList {
+  readonly total: number;
+  readonly changes: readonly Change[];
+}
+
+const WINDOW = { offset: count(0).default(0), limit: atMost(500, 50) };
+
+const TABLE_QUERY = {
+  ...WINDOW,
+  q: text().optional(),
+  state: oneOf(STATES).optional(),
+  reason: reason().optional(),
+  urlContains: text().optional(),
+  minRelevance: share().optional(),
+  hasScreenshot: yesOrNo().optional(),
+  sort: oneOf(SORTS).default('visit'),
+};
+
+function knownRow(store: Store, url: string): UrlRow {
+  try {
+    return store.urls.find(url) ?? rowOf(store, url);
+  } catch (error) {
+    throw error instanceof UsageError ? new NotFoundError(error.message) : error;
+  }
+}
+
+function detailOf(store: Store, url: string): PageDetail {
+  const row = knownRow(store, url);
+  const { html, ...record } = store.records.byId(row.id) as PageRecord;
+  const links = new Listing(store.db).linksFrom(row.id);
+  return { record, hasSnapshot: html !== undefined, explanation: explanationOf(store, row), links };
+}
+
+/** Of the latest recrawl that has concluded. Only the changes in the window are given a diff. */
+function changeListOf(store: Store, offset: number, limit: number): ChangeList {
+  const recrawls = new Recrawls(store.db);
+  const latest = recrawls.all().findLast(({ endedAt }) => endedAt)?.id;
+  const ids = latest ? recrawls.changedIn(latest) : [];
+  const changes = ids.slice(offset, offset + limit).flatMap((id) => historyOf(store, id, latest));
+  return { total: ids.length, changes: changes.filter(({ recrawl }) => recrawl === latest) };
+}
+
+export function pageRoutes(folders: Folders): Hono {
+  return new Hono()
+    .get('/:id/pages', (c) => c.json(folders.read(c.req.param('id'), ({ db }) => tableOf(db, queryOf(c, TABLE_QUERY)))))
+    .get('/:id/page', (c) => {
+      const { url } = queryOf(c, { url: text() });
+      return c.json(folders.read(c.req.param('id'), (store) => detailOf(store, url)));
+    })
+    .get('/:id/map', (c) => {
+      const { prefix } = queryOf(c, { prefix: text().default('') });
+      return folders.read(c.req.param('id'), ({ db }) => {
+        const listing = new Listing(db);
+        return c.json(siteMapOf(prefix, listing.savedUnder(prefix), (url) => listing.row(url)?.title));
+      });
+    })
+    .get('/:id/changes', (c) => {
+      const { offset, limit } = queryOf(c, WINDOW);
+      return c.json(folders.read(c.req.param('id'), (store) => changeListOf(store, offset, limit)));
+    });
+}

@@ -1,0 +1,112 @@
+/** A crawl's URLs as the rows of a table: filtered, sorted and taken a page at a time. */
+import type { PageRecord, Reason, State } from '../model.js';
+import { withoutNulls } from './attempts.js';
+import type { Database } from './database.js';
+
+export type PageRow = Pick<
+  PageRecord,
+  'url' | 'state' | 'reason' | 'message' | 'status' | 'depth' | 'score' | 'relevance' | 'fetchedAt' | 'title' | 'language' | 'screenshot'
+>;
+
+export interface LinkRow extends Pick<PageRecord, 'url' | 'state' | 'reason' | 'score'> {
+  readonly text: string;
+}
+
+export interface RowFilter {
+  readonly state?: State;
+  readonly reason?: Reason;
+  /** In any case, with or without percent escapes. */
+  readonly urlContains?: string;
+  readonly minRelevance?: number;
+  readonly hasScreenshot?: boolean;
+}
+
+const ORDERS = {
+  visit: 'visitOrder IS NULL, visitOrder',
+  latest: 'fetchedAt DESC',
+  relevance: 'relevance DESC',
+  score: 'score DESC',
+  depth: 'depth',
+  url: 'url',
+} as const;
+export type Sort = keyof typeof ORDERS;
+export const SORTS = Object.keys(ORDERS) as Sort[];
+
+const CONDITIONS: Record<keyof RowFilter, string> = {
+  state: 'state = :state',
+  reason: 'reason = :reason',
+  urlContains: "(url LIKE :typed ESCAPE '\\' OR url LIKE :escaped ESCAPE '\\')",
+  minRelevance: 'ifnull(relevance, 0) >= :minRelevance',
+  hasScreenshot: '(screenshot IS NOT NULL) = :hasScreenshot',
+};
+
+const ROW = `SELECT url, state, reason, message, status, depth, score, relevance, title, screenshot,
+  nullif(details ->> 'language', '') AS language,
+  strftime('%Y-%m-%dT%H:%M:%fZ', fetchedAt / 1000.0, 'unixepoch') AS fetchedAt FROM urls LEFT JOIN pages USING (id)`;
+
+const containing = (text: string): string => `%${text.replace(/[\\%_]/g, '\\$&')}%`;
+
+function whereOf(filter: RowFilter): { where: string; values: object } {
+  const keys = (Object.keys(CONDITIONS) as (keyof RowFilter)[]).filter((key) => filter[key] !== undefined);
+  const text = filter.urlContains ?? '';
+  return {
+    where: keys.map((key) => CONDITIONS[key]).join(' AND ') || 'true',
+    values: {
+      ...filter,
+      hasScreenshot: Number(filter.hasScreenshot),
+      typed: containing(text),
+      escaped: containing(encodeURI(text)),
+    },
+  };
+}
+
+export class Listing {
+  constructor(private readonly db: Database) {}
+
+  count(filter: RowFilter): number {
+    const { where, values } = whereOf(filter);
+    return this.db.sql<number>(`SELECT count(*) FROM urls WHERE ${where}`).pluck().get(values) ?? 0;
+  }
+
+  /** Only ids are sorted, so that a late page costs little more than the first. */
+  rows(filter: RowFilter, sort: Sort, offset: number, limit: number): PageRow[] {
+    const { where, values } = whereOf(filter);
+    const row = this.db.sql<object>(`${ROW} WHERE id = ?`);
+    return this.db
+      .sql<number>(`SELECT id FROM urls WHERE ${where} ORDER BY ${ORDERS[sort]}, id LIMIT :limit OFFSET :offset`)
+      .pluck()
+      .all({ ...values, limit, offset })
+      .map((id) => withoutNulls(row.get(id) as object));
+  }
+
+  passes(id: number, filter: RowFilter): boolean {
+    const { where, values } = whereOf(filter);
+    return this.db.sql(`SELECT 1 FROM urls WHERE id = :id AND ${where}`).get({ ...values, id }) !== undefined;
+  }
+
+  row(url: string): PageRow | undefined {
+    const found = this.db.sql<object>(`${ROW} WHERE url = ?`).get(url);
+    return found && withoutNulls(found);
+  }
+
+  /** A page's links, each with what became of its target. */
+  linksFrom(id: number): LinkRow[] {
+    return this.db
+      .sql<object>('SELECT url, text, state, reason, score FROM links JOIN urls ON id = toId WHERE fromId = ?')
+      .all(id)
+      .map((row) => withoutNulls(row));
+  }
+
+  /** The path, within the crawl's folder, of the URL's saved HTML. */
+  htmlFileOf(url: string): string | undefined {
+    return this.db.sql<string>('SELECT file FROM urls JOIN pages USING (id) WHERE url = ? AND isHtml').pluck().get(url);
+  }
+
+  /** The saved pages whose URL begins with `prefix`, each with its relevance. */
+  savedUnder(prefix: string): [url: string, relevance: number | null][] {
+    return this.db
+      .sql<[string, number | null]>("SELECT url, relevance FROM urls WHERE +url BETWEEN ? AND ? AND state = 'done'")
+      .raw()
+      .all(prefix, `${prefix}\u{10ffff}`);
+  }
+}

@@ -1,0 +1,101 @@
+/** The crawls in a storage folder, whoever started them. A crawl's id is the name of its folder. */
+import { readdirSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { parseOptions } from '../config/options.js';
+import { createFolder, defaultDir } from '../crawl/folder.js';
+import { type Progress, progressOf, type Status } from '../crawl/status.js';
+import { causeOf, UsageError } from '../errors.js';
+import { Database } from '../store/database.js';
+import { Overview } from '../store/overview.js';
+import { Recrawls } from '../store/recrawls.js';
+import { type Store, storeOn } from '../store/store.js';
+import { NotFoundError } from './errors.js';
+
+/** What a folder says of its crawl, leaving aside whether it runs. */
+export interface Facts extends Progress, Pick<Status, 'seeds' | 'createdAt' | 'phase' | 'error'> {
+  readonly topic?: string;
+  /** A recrawl has begun and not concluded. Resuming the crawl goes on with it. */
+  readonly isRecrawling: boolean;
+}
+
+const NO_PROGRESS: Progress = {
+  states: { waiting: 0, processing: 0, done: 0, failed: 0, discarded: 0 },
+  elapsedMs: 0,
+  pagesPerSecond: 0,
+  left: 0,
+};
+
+function factsOf(store: Store): Facts {
+  const { seeds = [], topic, maxPages } = new Overview(store.db).options();
+  return {
+    seeds,
+    topic,
+    isRecrawling: new Recrawls(store.db).unfinished() !== undefined,
+    createdAt: new Date(store.meta.get('createdAt') ?? 0).toISOString(),
+    phase: store.meta.get('ending') ?? 'killed',
+    error: store.meta.get('error') ?? undefined,
+    ...progressOf(store, maxPages),
+  };
+}
+
+export class Folders {
+  readonly #known = new Map<string, { readonly version: string; readonly facts: Facts }>();
+
+  constructor(readonly storage: string) {}
+
+  ids(): string[] {
+    return readdirSync(this.storage).filter((id) => this.has(id));
+  }
+
+  has(id: string): boolean {
+    return id === basename(id) && !/^\.{0,2}$/.test(id) && Database.existsIn(join(this.storage, id));
+  }
+
+  dirOf(id: string): string {
+    if (!this.has(id)) throw new NotFoundError(`there is no crawl named "${id}"`);
+    return join(this.storage, id);
+  }
+
+  /** No store stays open, so that a folder can be moved or deleted at any time. */
+  read<T>(id: string, work: (store: Store) => T): T {
+    const db = Database.open(this.dirOf(id));
+    try {
+      return work(storeOn(db));
+    } finally {
+      db.close();
+    }
+  }
+
+  /** A store that cannot be read is a crawl in error, so that it hides no other. */
+  facts(id: string): Facts {
+    const file = join(this.dirOf(id), 'crawl.sqlite');
+    const [main, log] = [file, `${file}-wal`].map((path) => statSync(path, { throwIfNoEntry: false }));
+    const version = [main?.mtimeMs, log?.mtimeMs].join();
+    const known = this.#known.get(id);
+    // A store with a write-ahead log may be changing faster than its time stamp can tell.
+    if (known?.version === version && !log) return known.facts;
+    try {
+      const facts = this.read(id, factsOf);
+      this.#known.set(id, { version, facts });
+      return facts;
+    } catch (error) {
+      const createdAt = new Date(main?.mtimeMs ?? 0).toISOString();
+      return { ...NO_PROGRESS, seeds: [], isRecrawling: false, createdAt, phase: 'error', error: causeOf(error) };
+    }
+  }
+
+  /** Makes the folder of a crawl that has not run yet, and that any `resume` can begin. Gives its id. */
+  create(input: object): string {
+    const options = parseOptions(input);
+    const seeds = [...new Set(options.seeds)];
+    if (!seeds[0]) throw new UsageError('seeds: give at least one URL', { seeds: 'give at least one URL' });
+    const dir = defaultDir(seeds[0], this.storage);
+    const { store, close } = createFolder(dir, { ...options, seeds });
+    try {
+      store.meta.set({ ending: 'interrupted' });
+    } finally {
+      close();
+    }
+    return basename(dir);
+  }
+}

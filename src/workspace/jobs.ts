@@ -1,0 +1,68 @@
+/** What has been asked of each crawl, kept in a file so that a restart loses none of it. */
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { CrawlError, causeOf } from '../errors.js';
+import type { FailureChoice } from '../store/retries.js';
+
+export interface Work {
+  readonly task: 'crawl' | 'recrawl';
+  /** Options to change, as `resume` takes them. Never credentials. */
+  readonly changes: Readonly<Record<string, unknown>>;
+  readonly retries: readonly FailureChoice[];
+}
+
+/** Why a job has left the queue undone. */
+export interface Halt {
+  readonly phase: 'paused' | 'error' | 'killed';
+  readonly error?: string;
+  /** The crawl's clock when its process ended. Once that has moved on, someone else has resumed it. */
+  readonly elapsedMs?: number;
+}
+
+export interface Job {
+  readonly id: string;
+  /** What is left to do: whatever a run has written into the folder is taken out. */
+  work: Work;
+  halt?: Halt;
+}
+
+export const GO_ON: Work = { task: 'crawl', changes: {}, retries: [] };
+
+/** The jobs, in the order of their turns. */
+export class Jobs {
+  readonly #jobs = new Map<string, Job>();
+
+  constructor(private readonly path: string) {
+    if (!existsSync(path)) return;
+    try {
+      for (const job of JSON.parse(readFileSync(path, 'utf8')) as Job[]) this.#jobs.set(job.id, job);
+    } catch (error) {
+      throw new CrawlError(`cannot read the queue in ${path}: ${causeOf(error)}. Delete it; the crawls are unharmed`);
+    }
+  }
+
+  get(id: string): Job | undefined {
+    return this.#jobs.get(id);
+  }
+
+  /** Those that run, or wait to. */
+  active(): Job[] {
+    return [...this.#jobs.values()].filter(({ halt }) => !halt);
+  }
+
+  /** A job that replaces an active one keeps its place. Any other goes last. */
+  put(job: Job): void {
+    if (this.#jobs.get(job.id)?.halt) this.#jobs.delete(job.id);
+    this.#jobs.set(job.id, job);
+    this.save();
+  }
+
+  remove(id: string): void {
+    this.#jobs.delete(id);
+    this.save();
+  }
+
+  save(): void {
+    writeFileSync(`${this.path}.partial`, JSON.stringify([...this.#jobs.values()]), { flush: true });
+    renameSync(`${this.path}.partial`, this.path);
+  }
+}
