@@ -9,14 +9,14 @@ import { ConflictError, NotFoundError } from '../workspace/errors.js';
 import { REMOTE_OPTIONS } from '../workspace/remote-options.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { crawlRoutes } from './api/crawls.js';
-import { EXPORT_FORMATS } from '../export/formats.js';
 import { exportRoutes } from './api/exports.js';
 import { fileRoutes } from './api/files.js';
 import { pageRoutes } from './api/pages.js';
 import { loopbackNamesOnly, ownPageOnly, rememberBrowser, tokenHoldersOnly } from './guard.js';
 
 const PUBLIC = fileURLToPath(new URL('./public', import.meta.url));
-const PAGE_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; object-src 'none'; frame-ancestors 'none'";
+const PAGE_POLICY =
+  "default-src 'self'; base-uri 'none'; form-action 'self'; object-src 'none'; frame-ancestors 'none'";
 const DATA_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'";
 /** Room for about 100,000 seeds. */
 const LARGEST_BODY_MB = 10;
@@ -58,7 +58,6 @@ export function dashboardApp(workspace: Workspace, token?: string): Hono {
   return app
     .use('/api/*', boundedBody)
     .get('/api/options', (c) => c.json({ options: REMOTE_OPTIONS }))
-    .get('/api/formats', (c) => c.json({ formats: EXPORT_FORMATS }))
     .route('/api/crawls', crawlRoutes(workspace))
     .route('/api/crawls', pageRoutes(workspace.folders))
     .route('/api/crawls', fileRoutes(workspace.folders))

@@ -6,7 +6,8 @@ import { HTTPException } from 'hono/http-exception';
 import ipaddr from 'ipaddr.js';
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-const isSame = (given: string | undefined, wanted: string): boolean => timingSafeEqual(digest(given ?? ''), digest(wanted));
+const isSame = (given: string | undefined, wanted: string): boolean =>
+  timingSafeEqual(digest(given ?? ''), digest(wanted));
 
 export function isLoopback(host: string): boolean {
   const bare = host.replace(/^\[|\]$/g, '');

@@ -6,8 +6,8 @@ import { getRequestListener } from '@hono/node-server';
 import { count, parsed, text } from '../config/values.js';
 import { CrawlError, causeOf, UsageError } from '../errors.js';
 import { Workspace } from '../workspace/workspace.js';
-import { dashboardApp } from './app.js';
 import { checked } from './api/input.js';
+import { dashboardApp } from './app.js';
 import { isLoopback } from './guard.js';
 
 export interface DashboardFlags {
@@ -51,13 +51,18 @@ export async function startDashboard(flags: DashboardFlags, warn: (message: stri
   if (!token && !isLoopback(host))
     throw new UsageError(`--host ${host} lets other machines in, so it needs --token or DOWSER_TOKEN`);
   const workspace = new Workspace({ storage, maxRunning, warn });
-  const server = createServer({ maxHeaderSize: LARGEST_HEADERS }, getRequestListener(dashboardApp(workspace, token).fetch));
+  const server = createServer(
+    { maxHeaderSize: LARGEST_HEADERS },
+    getRequestListener(dashboardApp(workspace, token).fetch),
+  );
   try {
     await once(server.listen(port, host), 'listening');
   } catch (error) {
     await workspace.close();
     const isTaken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
-    throw new CrawlError(isTaken ? `port ${port} is in use; choose another with --port` : `cannot listen on ${host}: ${causeOf(error)}`);
+    throw new CrawlError(
+      isTaken ? `port ${port} is in use; choose another with --port` : `cannot listen on ${host}: ${causeOf(error)}`,
+    );
   }
   return {
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}/`,

@@ -40,7 +40,12 @@ function entriesOf(prefix: string, pages: readonly Page[]): Map<string, Page[]> 
   return entries;
 }
 
-function folderOf(url: string, pages: readonly Page[], level: number, titleOf: (url: string) => string | undefined): MapNode {
+function folderOf(
+  url: string,
+  pages: readonly Page[],
+  level: number,
+  titleOf: (url: string) => string | undefined,
+): MapNode {
   const folder = { url, kind: 'folder', pages: pages.length, relevance: meanRelevance(pages) } as const;
   const width = WIDTHS[level];
   if (!width) return folder;
@@ -51,7 +56,9 @@ function folderOf(url: string, pages: readonly Page[], level: number, titleOf: (
   entries.sort((a, b) => b.held.length - a.held.length || (b.relevance ?? 0) - (a.relevance ?? 0));
   const children = entries.slice(0, width).map(({ key, held, relevance }): MapNode => {
     const page = held.length === 1 ? held[0]?.[0] : undefined;
-    return page ? { url: page, kind: 'page', pages: 1, relevance, title: titleOf(page) } : folderOf(key, held, level + 1, titleOf);
+    return page
+      ? { url: page, kind: 'page', pages: 1, relevance, title: titleOf(page) }
+      : folderOf(key, held, level + 1, titleOf);
   });
   const rest = entries.slice(width).flatMap(({ held }) => held);
   if (rest.length) children.push({ url, kind: 'rest', pages: rest.length, relevance: meanRelevance(rest) });
@@ -59,5 +66,8 @@ function folderOf(url: string, pages: readonly Page[], level: number, titleOf: (
 }
 
 /** A folder that holds nothing but another folder is passed through. */
-export const siteMapOf = (prefix: string, pages: readonly Page[], titleOf: (url: string) => string | undefined): MapNode =>
-  folderOf(prefix, pages, 0, titleOf);
+export const siteMapOf = (
+  prefix: string,
+  pages: readonly Page[],
+  titleOf: (url: string) => string | undefined,
+): MapNode => folderOf(prefix, pages, 0, titleOf);

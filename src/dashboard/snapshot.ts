@@ -1,12 +1,23 @@
 /** A saved page, made fit to show: no scripts, no network and no origin. */
-import { type DefaultTreeAdapterTypes as Tree, parse, serialize } from 'parse5';
+import { parse, serialize, type DefaultTreeAdapterTypes as Tree } from 'parse5';
 
 /** This alone stops scripts and fetches, even where the snapshot is opened outside its frame. */
 export const SNAPSHOT_POLICY =
   "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; form-action 'none'; frame-ancestors 'self'";
 
 /** No policy covers DNS hints, early connections or a followed link, so what could cause them is taken out. */
-const DROPPED_ELEMENTS = new Set(['base', 'embed', 'frame', 'link', 'meta', 'noscript', 'object', 'script', 'set', 'animate']);
+const DROPPED_ELEMENTS = new Set([
+  'base',
+  'embed',
+  'frame',
+  'link',
+  'meta',
+  'noscript',
+  'object',
+  'script',
+  'set',
+  'animate',
+]);
 const ADDRESSES = new Set(['action', 'formaction', 'href', 'ping', 'poster', 'src', 'srcset']);
 /** Markup can be built to parse differently the second time, and so bring back an element that was text. */
 const SMUGGLED = /<(?=(?:base|frame|link|meta)[\s/>])/gi;
@@ -17,7 +28,9 @@ const MOST_NESTED_FRAMES = 5;
 
 function isInert({ tagName }: Tree.Element, { name, value }: Tree.Element['attrs'][number]): boolean {
   if (!ADDRESSES.has(name)) return true;
-  return (tagName === 'img' && name === 'src' && value.startsWith('data:')) || (tagName === 'use' && value.startsWith('#'));
+  return (
+    (tagName === 'img' && name === 'src' && value.startsWith('data:')) || (tagName === 'use' && value.startsWith('#'))
+  );
 }
 
 function disarm(parent: Tree.ParentNode, nesting: number): void {

@@ -5,7 +5,18 @@ import type { Database } from './database.js';
 
 export type PageRow = Pick<
   PageRecord,
-  'url' | 'state' | 'reason' | 'message' | 'status' | 'depth' | 'score' | 'relevance' | 'fetchedAt' | 'title' | 'language' | 'screenshot'
+  | 'url'
+  | 'state'
+  | 'reason'
+  | 'message'
+  | 'status'
+  | 'depth'
+  | 'score'
+  | 'relevance'
+  | 'fetchedAt'
+  | 'title'
+  | 'language'
+  | 'screenshot'
 >;
 
 export interface LinkRow extends Pick<PageRecord, 'url' | 'state' | 'reason' | 'score'> {

@@ -1,14 +1,14 @@
 /** The process in which one crawl of a workspace runs. It stops, resumably, if the workspace goes away. */
 import { openFolder } from '../crawl/folder.js';
-import { startRecrawl } from '../recrawl/start.js';
-import { UNAVAILABLE } from '../robots/rules.js';
-import { Recrawls } from '../store/recrawls.js';
 import type { RunningCrawl } from '../crawl/running-crawl.js';
 import { type Caller, resumeCrawl } from '../crawl/start.js';
 import { CrawlError, causeOf, UsageError } from '../errors.js';
 import type { VisitSource } from '../model.js';
+import { startRecrawl } from '../recrawl/start.js';
+import { UNAVAILABLE } from '../robots/rules.js';
 import { Database } from '../store/database.js';
 import { Overview } from '../store/overview.js';
+import { Recrawls } from '../store/recrawls.js';
 import { requeueFailures } from '../store/retries.js';
 import type { Work } from './jobs.js';
 import type { Command, Report, RunResult } from './messages.js';
@@ -63,7 +63,8 @@ async function run(dir: string, work: Work): Promise<RunResult> {
 }
 
 process.on('message', async (command: Command) => {
-  if (command.type === 'run') report({ type: 'ended', ...(await run(command.dir, command.work)) }, () => process.exit());
+  if (command.type === 'run')
+    report({ type: 'ended', ...(await run(command.dir, command.work)) }, () => process.exit());
   else if ('visit' in command) paced?.hear(command);
   else if (command.type === 'pause' && paced) paced.drain(stop);
   else stop();

@@ -13,7 +13,9 @@ export class CrawlProcess {
   readonly #child: ChildProcess;
 
   constructor(dir: string, work: Work, pace: SharedPace, onBegun: () => void) {
-    const child = fork(new URL('./child.js', import.meta.url), [dir], { stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
+    const child = fork(new URL('./child.js', import.meta.url), [dir], {
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    });
     this.#child = child;
     let result: RunResult | undefined;
     child.on('message', (report: Report) => {

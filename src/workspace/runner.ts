@@ -39,7 +39,9 @@ export class Runner {
   blockerOf(id: string): string | undefined {
     const hostsOf = (each: string): string[] => this.folders.facts(each).seeds.map((seed) => new URL(seed).host);
     const hosts = new Set(hostsOf(id));
-    return this.folders.ids().find((other) => this.runsElsewhere(other) && hostsOf(other).some((host) => hosts.has(host)));
+    return this.folders
+      .ids()
+      .find((other) => this.runsElsewhere(other) && hostsOf(other).some((host) => hosts.has(host)));
   }
 
   advance(): void {

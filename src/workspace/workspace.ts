@@ -79,7 +79,8 @@ export class Workspace {
     const facts = { id, seeds: seeds.slice(0, SEEDS_SHOWN), seedCount: seeds.length, ...stored };
     const job = this.#jobOf(id, facts);
     const own = this.#runner.processOf(id);
-    if (own) return { ...facts, error: undefined, phase: job?.halt ? 'pausing' : job ? 'running' : 'stopping', pid: own.pid };
+    if (own)
+      return { ...facts, error: undefined, phase: job?.halt ? 'pausing' : job ? 'running' : 'stopping', pid: own.pid };
     if (isExternal) return { ...facts, phase: 'running', isExternal };
     if (!job) return facts;
     if (job.halt) return { ...facts, phase: job.halt.phase, error: job.halt.error };

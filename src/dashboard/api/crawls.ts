@@ -56,8 +56,14 @@ export function crawlRoutes(workspace: Workspace): Hono {
     .post('/:id/pause', plainAction('pause'))
     .post('/:id/stop', plainAction('stop'))
     .post('/:id/recrawl', plainAction('recrawl'))
-    .post('/:id/resume', action((id, changes) => workspace.resume(id, changes)))
-    .post('/:id/retry', action((id, body) => workspace.retry(id, checked(failureChoice, body))))
+    .post(
+      '/:id/resume',
+      action((id, changes) => workspace.resume(id, changes)),
+    )
+    .post(
+      '/:id/retry',
+      action((id, body) => workspace.retry(id, checked(failureChoice, body))),
+    )
     .get('/:id/options', (c) =>
       c.json({ options: remotePartOf(folders.read(c.req.param('id'), ({ db }) => new Overview(db).options())) }),
     )

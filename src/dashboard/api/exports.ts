@@ -23,7 +23,8 @@ async function outputOf(args: readonly string[], signal: AbortSignal): Promise<R
     const { done, value } = await chunks.next();
     if (!done) return value;
     const [[code], said] = await ended;
-    if (code !== 0) throw new CrawlError(`the export failed: ${said.trim().replace(/^dowser: /, '') || 'it was killed'}`);
+    if (code !== 0)
+      throw new CrawlError(`the export failed: ${said.trim().replace(/^dowser: /, '') || 'it was killed'}`);
     return undefined;
   };
   const first = await next();

@@ -1,9 +1,9 @@
 /** Reads a request's body or query, or throws a UsageError that names the field at fault. */
 import type { Context } from 'hono';
 import { z } from 'zod';
-import type { Reason } from '../../model.js';
 import { count, oneOf, parsed, text } from '../../config/values.js';
 import { causeOf, UsageError } from '../../errors.js';
+import type { Reason } from '../../model.js';
 
 export const atMost = (most: number, usual: number): z.ZodType<number> =>
   parsed(`a whole number from 1 to ${most}`, (input) => {

@@ -1,0 +1,46 @@
+/** The dashboard's page: a URL for each view. */
+import { createRoot } from 'react-dom/client';
+import { BrowserRouter, Link, Route, Routes } from 'react-router';
+import { Changes } from './crawl/changes.js';
+import { CrawlFrame } from './crawl/crawl-frame.js';
+import { Downloads } from './crawl/downloads.js';
+import { Failures } from './crawl/failures.js';
+import { Gallery } from './crawl/gallery.js';
+import { Live } from './crawl/live.js';
+import { Pages } from './crawl/pages.js';
+import { SiteMap } from './crawl/site-map.js';
+import { Crawls } from './crawls.js';
+import { CrawlOptions } from './form/crawl-options.js';
+import { NewCrawl } from './form/new-crawl.js';
+import { Frame } from './frame.js';
+import { Page } from './page/page.js';
+import { Empty } from './parts/notes.js';
+
+const nowhere = (
+  <Empty title="There is nothing at this address">
+    <Link to="/">Go to the crawls</Link>
+  </Empty>
+);
+
+createRoot(document.getElementById('app') as HTMLElement).render(
+  <BrowserRouter>
+    <Routes>
+      <Route element={<Frame />}>
+        <Route index element={<Crawls />} />
+        <Route path="new" element={<NewCrawl />} />
+        <Route path="crawls/:id" element={<CrawlFrame />}>
+          <Route index element={<Live />} />
+          <Route path="pages" element={<Pages />} />
+          <Route path="page" element={<Page />} />
+          <Route path="gallery" element={<Gallery />} />
+          <Route path="map" element={<SiteMap />} />
+          <Route path="failures" element={<Failures />} />
+          <Route path="changes" element={<Changes />} />
+          <Route path="export" element={<Downloads />} />
+          <Route path="options" element={<CrawlOptions />} />
+        </Route>
+        <Route path="*" element={nowhere} />
+      </Route>
+    </Routes>
+  </BrowserRouter>,
+);

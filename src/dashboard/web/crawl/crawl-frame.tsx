@@ -1,0 +1,70 @@
+/** A crawl's heading and tabs. It alone polls: the views within follow its clock. */
+import type { ReactNode } from 'react';
+import { NavLink, Outlet, useLocation, useParams } from 'react-router';
+import type { CrawlDetail } from '../../api/crawls.js';
+import { crawlPath, useApi } from '../api.js';
+import { dateTime, number } from '../format.js';
+import { Loaded } from '../parts/notes.js';
+import { Foreign } from '../parts/text.js';
+import { Controls } from './controls.js';
+import { crawlName, isUnderWay, PhaseBadge, PhaseNote } from './phase.js';
+
+const TABS = {
+  '': 'Overview',
+  pages: 'Pages',
+  gallery: 'Gallery',
+  map: 'Map',
+  failures: 'Failures',
+  changes: 'Changes',
+  export: 'Export',
+  options: 'Options',
+};
+
+/** An idle crawl is still watched, since a command may resume it. */
+const refreshInterval = (crawl?: CrawlDetail): number => (crawl && !isUnderWay(crawl) ? 3000 : 700);
+
+export function CrawlFrame(): ReactNode {
+  const { id = '' } = useParams();
+  const shown = useLocation().pathname.split('/')[3] ?? '';
+  return (
+    <Loaded key={id} answer={useApi<CrawlDetail>(crawlPath(id), { refreshInterval })}>
+      {(crawl) => (
+        <>
+          <title>{`${TABS[shown as keyof typeof TABS] ?? 'Page'} · ${crawlName(crawl)} · Dowser`}</title>
+          <div className="heading">
+            <div>
+              <div className="row">
+                <h1 className="clipped">{crawlName(crawl)}</h1>
+                <span role="status" aria-label="Status">
+                  <PhaseBadge crawl={crawl} />
+                </span>
+              </div>
+              <p className="faint">
+                {crawl.topic && <Foreign text={`Looking for “${crawl.topic}” · `} />}
+                Started {dateTime(crawl.createdAt)}
+              </p>
+            </div>
+            <Controls crawl={crawl} />
+          </div>
+          <PhaseNote crawl={crawl} />
+          <nav className="tabs" aria-label="Views of the crawl">
+            {Object.entries(TABS).map(([view, name]) => (
+              <NavLink
+                key={view}
+                to={crawlPath(id, view)}
+                end
+                className={shown === 'page' && view === 'pages' ? 'active' : undefined}
+              >
+                {name}
+                {view === 'failures' && crawl.states.failed > 0 && (
+                  <span className="count">{number(crawl.states.failed)}</span>
+                )}
+              </NavLink>
+            ))}
+          </nav>
+          <Outlet context={crawl} />
+        </>
+      )}
+    </Loaded>
+  );
+}

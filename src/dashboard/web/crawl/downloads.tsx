@@ -1,0 +1,46 @@
+/** A download in each export format. */
+import type { ReactNode } from 'react';
+import type { ExportFormat } from '../../../export/formats.js';
+import { crawlPath } from '../api.js';
+import { counted } from '../format.js';
+import { useViewState } from '../view-state.js';
+import { useCrawl } from './context.js';
+
+const FORMATS: Readonly<Record<ExportFormat, readonly [name: string, use: string]>> = {
+  jsonl: ['JSON Lines', 'A record a line, with every field, the text and the rendered HTML.'],
+  csv: ['CSV', 'A row a page, for a spreadsheet.'],
+  markdown: ['Markdown', 'The main content of the pages, in one file.'],
+  warc: ['WARC', 'The standard format of web archives.'],
+  wacz: ['WACZ', 'A web archive with its index, ready to replay.'],
+  graph: ['Graphviz', 'The links between the pages, in the DOT language.'],
+  graphml: ['GraphML', 'The links between the pages, for graph tools.'],
+};
+
+export function Downloads(): ReactNode {
+  const { id, states } = useCrawl();
+  const { query, change } = useViewState();
+  const known = Object.values(states).reduce((sum, count) => sum + count, 0);
+  return (
+    <>
+      <label className="row">
+        <input
+          type="checkbox"
+          defaultChecked={Boolean(query.all)}
+          onChange={({ target }) => change({ all: target.checked || undefined })}
+        />
+        Include all {counted(known, 'known URL')}, not only the {counted(states.done, 'saved page')}
+      </label>
+      <div className="gallery">
+        {Object.entries(FORMATS).map(([format, [name, use]]) => (
+          <section key={format} className="card download">
+            <h2>{name}</h2>
+            <p className="faint">{use}</p>
+            <a className="button" download href={`/api${crawlPath(id, 'export', { format, all: query.all })}`}>
+              Download {name}
+            </a>
+          </section>
+        ))}
+      </div>
+    </>
+  );
+}

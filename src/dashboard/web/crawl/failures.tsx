@@ -1,0 +1,84 @@
+/** What failed, grouped by cause, with the evidence of each one's last attempt. */
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { PageRow } from '../../../store/listing.js';
+import type { ReasonCount } from '../../../store/tally.js';
+import type { PageDetail } from '../../api/pages.js';
+import type { Table } from '../../table.js';
+import { counted, number } from '../format.js';
+import { Evidence } from '../page/evidence.js';
+import { REASONS, StateBadge } from '../parts/marks.js';
+import { Card, Empty, Loaded } from '../parts/notes.js';
+import { Pager, useOffset } from '../parts/table.js';
+import { Foreign } from '../parts/text.js';
+import { useViewState } from '../view-state.js';
+import { PageLink, useCrawl, useCrawlData } from './context.js';
+import { RetryButton } from './controls.js';
+
+const SHOWN = { amongOthers: 3, alone: 20 };
+
+function Failure({ page: { url, message = '', screenshot } }: { page: PageRow }): ReactNode {
+  const attempts = useCrawlData<PageDetail>('page', { url }, 10_000).data?.explanation.attempts;
+  return (
+    <li>
+      <Evidence {...{ url, screenshot }} diagnostics={attempts?.at(-1)?.diagnostics}>
+        <div className="row spread">
+          <div>
+            <PageLink url={url} />
+            <div className="faint wraps">
+              <Foreign text={message} />
+              {attempts && ` · ${counted(attempts.length, 'attempt')}`}
+            </div>
+          </div>
+          <RetryButton url={url}>Retry</RetryButton>
+        </div>
+      </Evidence>
+    </li>
+  );
+}
+
+function Cause({ cause: { reason, count }, isAlone }: { cause: ReasonCount; isAlone: boolean }): ReactNode {
+  const limit = isAlone ? SHOWN.alone : SHOWN.amongOthers;
+  const answer = useCrawlData<Table>('pages', { state: 'failed', reason, offset: useOffset(), limit }, 3000);
+  const title = (
+    <>
+      {REASONS[reason]} <StateBadge state="failed" reason={reason} />
+    </>
+  );
+  const retryAll = count > 1 && <RetryButton reason={reason}>{`Retry all ${number(count)}`}</RetryButton>;
+  return (
+    <Card title={title} aside={retryAll} flush>
+      <Loaded answer={answer}>
+        {({ pages }) => (
+          <ul className="entries">
+            {pages.map((page) => (
+              <Failure key={page.url} page={page} />
+            ))}
+          </ul>
+        )}
+      </Loaded>
+      {isAlone && <Pager total={count} size={limit} />}
+      {!isAlone && count > limit && (
+        <div className="pager">
+          <Link to={`?reason=${reason}`}>Show all {number(count)}</Link>
+        </div>
+      )}
+    </Card>
+  );
+}
+
+export function Failures(): ReactNode {
+  const { reason } = useViewState().query;
+  const causes = useCrawl().reasons.filter(({ state }) => state === 'failed');
+  const chosen = causes.find((cause) => cause.reason === reason);
+  if (!causes.length)
+    return <Empty title="No failures">A page that cannot be fetched is shown here, with its evidence.</Empty>;
+  return (
+    <>
+      {chosen && causes.length > 1 && <Link to="?">← Every cause</Link>}
+      {(chosen ? [chosen] : causes).map((cause) => (
+        <Cause key={cause.reason} cause={cause} isAlone={cause === chosen} />
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,91 @@
+/** The inputs that narrow the table of pages. Each keeps its value in the address. */
+import { type ReactNode, useEffect, useRef } from 'react';
+import { STATES } from '../../../model.js';
+import type { Sort } from '../../../store/listing.js';
+import { number, sentence } from '../format.js';
+import { useViewState } from '../view-state.js';
+import { useCrawl } from './context.js';
+
+const TYPING_PAUSE_MS = 250;
+
+const SORTS: Readonly<Record<Exclude<Sort, 'visit'>, string>> = {
+  latest: 'Latest first',
+  relevance: 'Most relevant first',
+  score: 'Best score first',
+  depth: 'Shallowest first',
+  url: 'By URL',
+};
+
+/** Waits for a pause in the typing, and for an input method to finish its word. */
+export function TextFilter({ name, label }: { name: string; label: string }): ReactNode {
+  const { query, change } = useViewState();
+  const input = useRef<HTMLInputElement>(null);
+  const timer = useRef<number>(undefined);
+  const value = query[name] ?? '';
+  useEffect(() => {
+    if (input.current && input.current !== document.activeElement) input.current.value = value;
+  }, [value]);
+  useEffect(() => () => clearTimeout(timer.current), []);
+  const typed = (isComposing: boolean): void => {
+    clearTimeout(timer.current);
+    if (!isComposing)
+      timer.current = window.setTimeout(() => change({ [name]: input.current?.value.trim() }), TYPING_PAUSE_MS);
+  };
+  return (
+    <input
+      ref={input}
+      type="search"
+      name={name}
+      aria-label={label}
+      placeholder={label}
+      onChange={({ nativeEvent }) => typed((nativeEvent as InputEvent).isComposing)}
+      onCompositionEnd={() => typed(false)}
+    />
+  );
+}
+
+interface ChoiceProps {
+  readonly name: string;
+  readonly label: string;
+  /** What it shows while nothing is chosen. */
+  readonly unset: string;
+  readonly choices: readonly (readonly [value: string, name: string])[];
+}
+
+function Choice({ name, label, unset, choices }: ChoiceProps): ReactNode {
+  const { query, change } = useViewState();
+  return (
+    <select aria-label={label} value={query[name] ?? ''} onChange={({ target }) => change({ [name]: target.value })}>
+      <option value="">{unset}</option>
+      {choices.map(([value, text]) => (
+        <option key={value} value={value}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function SortChoice(): ReactNode {
+  if (useViewState().query.q) return <span className="faint">Best match first</span>;
+  return <Choice name="sort" label="Order" unset="In order of visit" choices={Object.entries(SORTS)} />;
+}
+
+export function Filters(): ReactNode {
+  const { states, reasons, harvestRate } = useCrawl();
+  const stateChoices = STATES.map((state) => [state, `${sentence(state)} (${number(states[state])})`] as const);
+  const reasonChoices = [...new Set(reasons.map(({ reason }) => reason))].map((reason) => [reason, reason] as const);
+  const shares = ['0.1', '0.25', '0.5', '0.75'].map((least) => [least, `Relevance from ${least}`] as const);
+  return (
+    <search className="filters">
+      <TextFilter name="q" label="Search the text of the pages" />
+      <TextFilter name="urlContains" label="URL contains" />
+      <Choice name="state" label="State" unset="Any state" choices={stateChoices} />
+      <Choice name="reason" label="Reason" unset="Any reason" choices={reasonChoices} />
+      {harvestRate !== undefined && (
+        <Choice name="minRelevance" label="Relevance" unset="Any relevance" choices={shares} />
+      )}
+      <SortChoice />
+    </search>
+  );
+}

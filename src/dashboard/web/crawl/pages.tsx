@@ -1,0 +1,83 @@
+/** Every URL that a crawl knows, a screenful at a time. */
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { Table as Rows } from '../../table.js';
+import { Meter, StateBadge } from '../parts/marks.js';
+import { Empty, Loaded } from '../parts/notes.js';
+import { Pager, Table, useOffset } from '../parts/table.js';
+import { Foreign, Highlighted } from '../parts/text.js';
+import { useViewState } from '../view-state.js';
+import { PageName, useCrawl, useCrawlData } from './context.js';
+import { Filters } from './filters.js';
+
+const ROWS = 50;
+
+function PageRow({ page, hasTopic }: { page: Rows['pages'][number]; hasTopic: boolean }): ReactNode {
+  const { snippet, highlights = [], message, language } = page;
+  return (
+    <tr>
+      <td className="wide">
+        <PageName {...page} />
+        {snippet && (
+          <p className="snippet wraps">
+            <Highlighted {...{ snippet, highlights, language }} />
+          </p>
+        )}
+        {message && (
+          <div className="faint clipped" title={message}>
+            <Foreign text={message} />
+          </div>
+        )}
+      </td>
+      <td>
+        <StateBadge {...page} />
+      </td>
+      <td className="figure">{page.status}</td>
+      <td className="figure">{page.depth}</td>
+      <td className="figure">{page.score.toFixed(2)}</td>
+      {hasTopic && (
+        <td className="figure">
+          <Meter value={page.relevance} />
+        </td>
+      )}
+    </tr>
+  );
+}
+
+export function Pages(): ReactNode {
+  const { q, urlContains, state, reason, minRelevance, sort } = useViewState().query;
+  const filter = { q, urlContains, state, reason, minRelevance };
+  const answer = useCrawlData<Rows>('pages', { ...filter, sort, offset: useOffset(), limit: ROWS }, 2000);
+  const hasTopic = useCrawl().harvestRate !== undefined;
+  const none = Object.values(filter).some(Boolean) ? (
+    <Empty title="No page matches">
+      <Link to="?">Clear the filters</Link>
+    </Empty>
+  ) : (
+    <Empty title="No URLs yet">They are listed here as the crawl finds them.</Empty>
+  );
+  return (
+    <>
+      <Filters />
+      <Loaded answer={answer}>
+        {({ total, isCapped, pages }) =>
+          total ? (
+            <section className="card flush">
+              <Table
+                label="Pages"
+                columns={['Page', 'State', '#HTTP', '#Depth', '#Score', ...(hasTopic ? ['#Relevance'] : [])]}
+              >
+                {pages.map((page) => (
+                  <PageRow key={page.url} {...{ page, hasTopic }} />
+                ))}
+              </Table>
+              <Pager {...{ total, isCapped }} size={ROWS} />
+            </section>
+          ) : (
+            none
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

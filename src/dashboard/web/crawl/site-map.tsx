@@ -1,0 +1,111 @@
+/** The saved pages as nested tiles: a folder's area is its number of pages, and a tile's colour is its relevance. */
+import { type HierarchyRectangularNode, hierarchy, treemap, treemapSquarify } from 'd3-hierarchy';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { MapNode } from '../../site-map.js';
+import { crawlPath } from '../api.js';
+import { counted, number, percent, readableUrl } from '../format.js';
+import { Card, Empty, Loaded } from '../parts/notes.js';
+import { Foreign } from '../parts/text.js';
+import { useWidth } from '../parts/width.js';
+import { useViewState } from '../view-state.js';
+import { useCrawl, useCrawlData } from './context.js';
+
+type Placed = HierarchyRectangularNode<MapNode>;
+
+const HEIGHT = 600;
+const LABEL_HEIGHT = 24;
+/** The pages that are too many to show get no more room than this many, or they would crowd out those that are shown. */
+const LARGEST_REST = 12;
+
+function layOut(root: MapNode, width: number): Placed[] {
+  const tree = hierarchy(root).sum(({ children, kind, pages }) =>
+    children ? 0 : kind === 'rest' ? Math.min(pages, LARGEST_REST) : pages,
+  );
+  return treemap<MapNode>()
+    .tile(treemapSquarify.ratio(1))
+    .size([width, HEIGHT])
+    .paddingInner(2)
+    .paddingOuter(({ depth }) => (depth ? 3 : 0))
+    .paddingTop(({ depth, y0, y1 }) => (depth ? (y1 - y0 > 2 * LABEL_HEIGHT ? LABEL_HEIGHT : 3) : 0))
+    .round(true)(tree)
+    .descendants()
+    .slice(1);
+}
+
+function Tile({ node: { data, parent, x0, x1, y0, y1 } }: { node: Placed }): ReactNode {
+  const { id } = useCrawl();
+  const { url, kind, pages, relevance, title, children } = data;
+  const path = readableUrl(url.slice(parent?.data.url.length)) || '/';
+  const { name, to } = {
+    page: { name: title || path, to: crawlPath(id, 'page', { url }) },
+    folder: { name: `${path} · ${number(pages)}`, to: crawlPath(id, 'map', { prefix: url }) },
+    rest: { name: `${number(pages)} more`, to: crawlPath(id, 'pages', { urlContains: url, state: 'done' }) },
+  }[kind];
+  const label = `${name}${relevance === undefined ? '' : `, relevance ${relevance.toFixed(2)}`}`;
+  const [width, height] = [x1 - x0, y1 - y0];
+  const lines = children ? Number(height > 2 * LABEL_HEIGHT) : Math.floor((height - 8) / 15);
+  const look = children ? 'group' : (relevance ?? 0) > 0.6 ? 'deep' : '';
+  const style = { left: x0, top: y0, width, height, '--share': percent(relevance ?? 0.15) };
+  return (
+    <Link className={`tile ${look}`} {...{ to, style }} aria-label={label} title={`${label}\n${readableUrl(url)}`}>
+      {width > 48 && lines > 0 && (
+        <span style={{ WebkitLineClamp: lines }}>
+          <Foreign text={name} />
+        </span>
+      )}
+    </Link>
+  );
+}
+
+function Trail({ url }: { url: string }): ReactNode {
+  const { id } = useCrawl();
+  const steps = [...url.matchAll(/(?:^https?:\/\/)?([^/]*\/)/g)];
+  return (
+    <nav className="trail" aria-label="Folders">
+      <Link to={crawlPath(id, 'map')}>All pages</Link>
+      {steps.map(({ 0: whole, 1: name = '', index }) => (
+        <Link key={index} to={crawlPath(id, 'map', { prefix: url.slice(0, index + whole.length) })}>
+          {readableUrl(name.slice(0, -1))}
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+function Tiles({ root }: { root: MapNode }): ReactNode {
+  const [ref, width] = useWidth();
+  const legend = (
+    <span className="row">
+      {counted(root.pages, 'saved page')} ·
+      {root.relevance === undefined ? (
+        ' a crawl with a topic is coloured by relevance'
+      ) : (
+        <>
+          {' '}
+          relevance 0 <span className="scale" /> 1
+        </>
+      )}
+    </span>
+  );
+  return (
+    <Card title={<Trail url={root.url} />} aside={legend}>
+      <div ref={ref} className="map" style={{ height: HEIGHT }}>
+        {layOut(root, width).map((node) => (
+          <Tile key={`${node.data.kind} ${node.data.url}`} node={node} />
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+export function SiteMap(): ReactNode {
+  const { prefix } = useViewState().query;
+  return (
+    <Loaded answer={useCrawlData<MapNode>('map', { prefix }, 5000)}>
+      {(root) =>
+        root.pages ? <Tiles root={root} /> : <Empty title="Nothing to map">No page has been saved here.</Empty>
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,93 @@
+/** Every crawl in the storage folder. */
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { CrawlSummary } from '../../workspace/workspace.js';
+import type { CrawlList } from '../api/crawls.js';
+import { crawlPath, useApi } from './api.js';
+import { Controls } from './crawl/controls.js';
+import { crawlName, PhaseBadge } from './crawl/phase.js';
+import { counted, dateTime, duration, number } from './format.js';
+import { StateBar } from './parts/marks.js';
+import { Empty, Loaded } from './parts/notes.js';
+import { Table } from './parts/table.js';
+import { Foreign } from './parts/text.js';
+
+function CrawlRow({ crawl }: { crawl: CrawlSummary }): ReactNode {
+  const { id, topic, states, elapsedMs, createdAt } = crawl;
+  return (
+    <tr>
+      <td className="wide">
+        <Link className="strong clipped" to={crawlPath(id)}>
+          {crawlName(crawl)}
+        </Link>
+        <div className="faint clipped">
+          {topic && <Foreign text={`“${topic}” · `} />}
+          {id}
+        </div>
+      </td>
+      <td>
+        <PhaseBadge crawl={crawl} />
+      </td>
+      <td className="progress">
+        <StateBar states={states} />
+        <span className="faint">
+          {number(states.done)} saved{states.failed > 0 && `, ${number(states.failed)} failed`}
+        </span>
+      </td>
+      <td className="figure">{elapsedMs ? duration(elapsedMs) : ''}</td>
+      <td className="faint">{dateTime(createdAt)}</td>
+      <td>
+        <Controls crawl={crawl} />
+      </td>
+    </tr>
+  );
+}
+
+function tallyOf({ crawls, maxRunning }: CrawlList): string {
+  const running = crawls.filter(({ pid }) => pid).length;
+  const queued = crawls.filter(({ phase }) => phase === 'queued').length;
+  return `${counted(crawls.length, 'crawl')} · ${running} of ${maxRunning} places in use · ${queued} queued`;
+}
+
+export function Crawls(): ReactNode {
+  const answer = useApi<CrawlList>('/crawls', { refreshInterval: 1000 });
+  const start = (
+    <Link className="button primary" to="/new">
+      Start a crawl
+    </Link>
+  );
+  return (
+    <Loaded answer={answer}>
+      {(list) => (
+        <>
+          <title>Crawls · Dowser</title>
+          {list.crawls.length ? (
+            <>
+              <div className="heading">
+                <div>
+                  <h1>Crawls</h1>
+                  <p className="faint">{tallyOf(list)}</p>
+                </div>
+                {start}
+              </div>
+              <section className="card flush">
+                <Table label="Crawls" columns={['Site', 'Status', 'Pages', '#Time', 'Started', '']}>
+                  {list.crawls.map((crawl) => (
+                    <CrawlRow key={crawl.id} crawl={crawl} />
+                  ))}
+                </Table>
+              </section>
+            </>
+          ) : (
+            <Empty title="No crawls yet">
+              <p>
+                Those that you start here, or with “dowser crawl” into this storage folder, are listed on this page.
+              </p>
+              {start}
+            </Empty>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,105 @@
+/** The inputs of a form, made from the options schema. */
+import { type ChangeEvent, type ReactNode, useEffect, useRef } from 'react';
+import type { RemoteOption } from '../../../workspace/remote-options.js';
+import { type Action, useApi } from '../api.js';
+import { sentence } from '../format.js';
+import { Problem } from '../parts/notes.js';
+import { GIVEN, isSwitch, labelOf, type Values } from './values.js';
+
+export interface Editing {
+  readonly values: Values;
+  readonly errors: Readonly<Record<string, string>>;
+  set(key: string, value: string): void;
+}
+
+/** The frame shows no view until they have been loaded. */
+export const useOptions = (): readonly RemoteOption[] =>
+  useApi<{ options: RemoteOption[] }>('/options').data?.options ?? [];
+
+interface FieldProps {
+  readonly option: Omit<RemoteOption, 'key'> & { readonly key: string };
+  readonly editing: Editing;
+  readonly label?: string;
+}
+
+export function Field({ option: given, editing: { values, errors, set }, label }: FieldProps): ReactNode {
+  const option = given as RemoteOption;
+  const { key, help, shown, choices, repeatable } = option;
+  const value = values[key] ?? '';
+  const common = { id: key, 'aria-invalid': key in errors, 'aria-describedby': `${key}-help` };
+  const typed = {
+    ...common,
+    value,
+    onChange: ({ target }: ChangeEvent<{ value: string }>): void => set(key, target.value),
+  };
+  const free = { ...typed, placeholder: shown, spellCheck: false, autoComplete: 'off' };
+  const input = isSwitch(option) ? (
+    <input
+      {...common}
+      type="checkbox"
+      checked={value === GIVEN}
+      onChange={({ target }) => set(key, target.checked ? GIVEN : '')}
+    />
+  ) : choices ? (
+    <select {...typed}>
+      <option value="">{shown ?? 'off'}</option>
+      {choices.map((choice) => choice !== shown && <option key={choice}>{choice}</option>)}
+    </select>
+  ) : repeatable ? (
+    <textarea {...free} rows={Math.min(8, value.split('\n').length)} />
+  ) : (
+    <input {...free} />
+  );
+  return (
+    <div className={isSwitch(option) ? 'field switch' : 'field'}>
+      <label htmlFor={key}>{label ?? labelOf(option)}</label>
+      {input}
+      <small id={`${key}-help`} className={key in errors ? 'wrong' : 'faint'}>
+        {sentence(errors[key] ?? `${help}${repeatable ? '; one a line' : ''}`)}
+      </small>
+    </div>
+  );
+}
+
+export function Fields({ options, editing }: { options: readonly RemoteOption[]; editing: Editing }): ReactNode {
+  return (
+    <div className="fields">
+      {options
+        .toSorted((a, b) => Number(isSwitch(a)) - Number(isSwitch(b)))
+        .map((option) => (
+          <Field key={option.key} {...{ option, editing }} />
+        ))}
+    </div>
+  );
+}
+
+interface FormProps {
+  readonly action: Action;
+  /** The options that have a field, and so can show their own error. */
+  readonly keys: readonly string[];
+  submit(): Promise<unknown>;
+  readonly children: ReactNode;
+}
+
+/** After a refusal, the first field at fault is unfolded and gets the focus. */
+export function Form({ action: { run, error }, keys, submit, children }: FormProps): ReactNode {
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => {
+    const wrong = [...(form.current?.querySelectorAll<HTMLElement>('[aria-invalid=true]') ?? [])];
+    for (const field of wrong) field.closest('details')?.setAttribute('open', '');
+    wrong[0]?.focus();
+  }, [error]);
+  return (
+    <form
+      ref={form}
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        run(submit);
+      }}
+    >
+      {error && !keys.some((key) => key in error.fields) && <Problem error={error} />}
+      {children}
+    </form>
+  );
+}

@@ -1,0 +1,88 @@
+/** What was saved of a page, a tab at a time. */
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { LinkRow } from '../../../store/listing.js';
+import type { PageDetail } from '../../api/pages.js';
+import { crawlPath, filePath } from '../api.js';
+import { PageLink, useCrawl } from '../crawl/context.js';
+import { number, sentence } from '../format.js';
+import { Meter, StateBadge } from '../parts/marks.js';
+import { Pager, Table, useOffset } from '../parts/table.js';
+import { Foreign, languageOf } from '../parts/text.js';
+import { useViewState } from '../view-state.js';
+import { Attempts } from './explanation.js';
+
+const LINKS_SHOWN = 50;
+
+function Links({ links }: { links: readonly LinkRow[] }): ReactNode {
+  const offset = useOffset();
+  return (
+    <>
+      <Table label="Links" columns={['Link', 'State', '#Score']}>
+        {links.slice(offset, offset + LINKS_SHOWN).map((link) => (
+          <tr key={link.url}>
+            <td className="wide">
+              <PageLink url={link.url} />
+              <div className="faint clipped">
+                <Foreign text={link.text} />
+              </div>
+            </td>
+            <td>
+              <StateBadge {...link} />
+            </td>
+            <td className="figure">
+              <Meter value={link.score} />
+            </td>
+          </tr>
+        ))}
+      </Table>
+      <Pager total={links.length} size={LINKS_SHOWN} />
+    </>
+  );
+}
+
+export function Content({ page: { record, hasSnapshot, links, explanation } }: { page: PageDetail }): ReactNode {
+  const { id } = useCrawl();
+  const { query, linkTo } = useViewState();
+  const { url, screenshot, text, language } = record;
+  const panels = Object.entries({
+    screenshot: screenshot && (
+      <img className="screenshot" src={filePath(id, screenshot)} alt="The page as it was captured" />
+    ),
+    snapshot: hasSnapshot && (
+      <>
+        <p className="aside faint">The saved HTML, without its scripts and without anything from the network.</p>
+        <iframe key={url} title="Snapshot" sandbox="" src={`/api${crawlPath(id, 'snapshot', { url })}`} />
+      </>
+    ),
+    text: text && (
+      <div className="prose" dir="auto" lang={languageOf(text, language)}>
+        {text}
+      </div>
+    ),
+    links: links.length > 0 && <Links links={links} />,
+    attempts: <Attempts explanation={explanation} />,
+  }).filter(([, panel]) => panel);
+  const counts: Record<string, number> = { links: links.length, attempts: explanation.attempts.length };
+  const wanted = query.tab ?? (record.state === 'failed' ? 'attempts' : undefined);
+  const [shown, panel] = panels.find(([name]) => name === wanted) ?? panels[0] ?? [];
+  return (
+    <section className="card flush">
+      <nav className="tabs" aria-label="Views of the page">
+        {panels.map(([name]) => (
+          <Link
+            key={name}
+            replace
+            to={linkTo({ tab: name })}
+            className={name === shown ? 'active' : ''}
+            aria-current={name === shown}
+          >
+            {sentence(name)}
+            {name in counts && <span className="faint">{number(counts[name] ?? 0)}</span>}
+          </Link>
+        ))}
+      </nav>
+      {panel}
+    </section>
+  );
+}

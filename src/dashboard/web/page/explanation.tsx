@@ -1,0 +1,116 @@
+/** All that `dowser explain` knows of a URL. */
+import type { ReactNode } from 'react';
+import type { Explanation } from '../../../reading/explanation.js';
+import { filePath } from '../api.js';
+import { PageLink, useCrawl } from '../crawl/context.js';
+import { counted, dateTime, duration, number, readableUrl, sentence } from '../format.js';
+import { Card, Facts } from '../parts/notes.js';
+import { Foreign } from '../parts/text.js';
+import { Evidence } from './evidence.js';
+
+interface Props {
+  readonly explanation: Explanation;
+}
+
+const FILE_NAMES = {
+  file: 'Saved file',
+  screenshot: 'Screenshot',
+  mhtml: 'MHTML',
+  trace: 'Trace',
+  archive: 'Responses',
+};
+
+function Source({ url, text, via }: { url: string; text?: string; via?: string }): ReactNode {
+  return (
+    <li>
+      <PageLink url={url} />
+      <div className="faint clipped">
+        {via} {text && <Foreign text={`“${text}”`} />}
+      </div>
+    </li>
+  );
+}
+
+export function Discovery({ explanation: { path, linkedFrom, inlinks } }: Props): ReactNode {
+  return (
+    <Card title="How it was found">
+      <ol className="path">
+        {path.map((step) => (
+          <Source key={step.url} {...step} />
+        ))}
+      </ol>
+      {inlinks > 1 && (
+        <details>
+          <summary>Linked from {counted(inlinks, 'page')}</summary>
+          <ul className="path">
+            {linkedFrom.map((source) => (
+              <Source key={source.url} {...source} />
+            ))}
+          </ul>
+          {inlinks > linkedFrom.length && <p className="faint">and {number(inlinks - linkedFrom.length)} more</p>}
+        </details>
+      )}
+    </Card>
+  );
+}
+
+export function Score({ explanation: { score, scoreParts, order, visitOrder } }: Props): ReactNode {
+  const words = (name: string): string => sentence(name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`));
+  const parts = Object.entries(scoreParts).map(([name, value]) => [words(name), value.toFixed(3)]);
+  return (
+    <Card title={`Score ${score.toFixed(3)}`} aside={visitOrder ? `Visit ${number(visitOrder)}` : 'Never visited'}>
+      <Facts facts={{ ...Object.fromEntries(parts), Order: order }} />
+    </Card>
+  );
+}
+
+export function Files({ explanation: { evidence, changes } }: Props): ReactNode {
+  const { id } = useCrawl();
+  const link = (path: string): ReactNode => (
+    <a className="clipped" href={filePath(id, path)} download title={path}>
+      {path.split('/').at(-1)}
+    </a>
+  );
+  const facts = [
+    ...Object.entries(evidence).map(([kind, path]) => [FILE_NAMES[kind as keyof typeof FILE_NAMES], link(path)]),
+    ...changes.map(({ recrawl, kind, earlier }) => [
+      `Recrawl ${recrawl}`,
+      earlier?.files[0] ? (
+        <>
+          {kind}; it was {link(earlier.files[0])}
+        </>
+      ) : (
+        kind
+      ),
+    ]),
+  ];
+  return (
+    facts.length > 0 && (
+      <Card title="Files">
+        <Facts facts={Object.fromEntries(facts)} />
+      </Card>
+    )
+  );
+}
+
+export function Attempts({ explanation }: Props): ReactNode {
+  if (!explanation.attempts.length) return <p className="nothing">This URL has not been requested.</p>;
+  return (
+    <ol className="entries">
+      {explanation.attempts.map(({ at, ms, url, fetchedBy, outcome, status, message, screenshot, diagnostics }) => {
+        const facts = [dateTime(at), status && `HTTP ${status}`, `by ${fetchedBy}`, duration(ms)];
+        return (
+          <li key={`${at} ${url}`}>
+            <Evidence {...{ url, screenshot, diagnostics }}>
+              <div className="wraps">
+                <b>{sentence(outcome)}</b> {message && <Foreign text={message} />}
+                <div className="faint">{facts.filter(Boolean).join(' · ')}</div>
+                {url !== explanation.url && <div className="faint">at {readableUrl(url)}</div>}
+              </div>
+            </Evidence>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
