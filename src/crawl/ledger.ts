@@ -63,7 +63,7 @@ export class Ledger {
         url: address,
         fetchedBy: capture.fetchedBy,
         outcome:
-          settled.state === 'done'
+          settled.state === 'done' && outcome.kind !== 'unchanged'
             ? 'saved'
             : (settled.reason ?? ('reason' in outcome ? outcome.reason : capture.kind)),
         status: 'status' in capture ? capture.status : undefined,

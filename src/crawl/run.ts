@@ -6,6 +6,7 @@ import { Frontier } from '../frontier/frontier.js';
 import type { Order, VisitSource } from '../model.js';
 import { kindsOfSeeds, type Resolver, systemResolver } from '../net/address-guard.js';
 import { HttpClient } from '../net/http-client.js';
+import { concludeRecrawl } from '../recrawl/verdicts.js';
 import { RobotsCache } from '../robots/cache.js';
 import type { Ending } from '../store/meta.js';
 import type { Store } from '../store/store.js';
@@ -157,6 +158,7 @@ export async function runCrawl(run: Run): Promise<Ending> {
     closeLog = keepLog(db.dir, run.events);
     const ending = await crawlUntilStopped(run, stop);
     if (ending !== 'interrupted') requireFetchedSeed(run.store);
+    if (ending !== 'interrupted') concludeRecrawl(run.store);
     note({ ending });
     return ending;
   } catch (cause) {

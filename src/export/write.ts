@@ -1,6 +1,6 @@
 /** Sends an export to a stream, a file or a folder. */
 import { createWriteStream, lstatSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, relative } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip, gzipSync } from 'node:zlib';
@@ -19,6 +19,9 @@ async function* eachCompressed(chunks: Chunks): AsyncGenerator<Uint8Array> {
 async function writeFile(selection: Selection, format: ExportFormat, path: string): Promise<void> {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
     throw new UsageError(`${path} is a folder; name a file for the ${format} export`);
+  const inCrawl = relative(selection.store.db.dir, path);
+  if (inCrawl.startsWith('crawl.sqlite'))
+    throw new UsageError(`${path} is the crawl's own database; name another file`);
   mkdirSync(dirname(path), { recursive: true });
   // An earlier export stays until this one is whole. A pipe, a device or a link cannot be replaced that way.
   const partial = (lstatSync(path, { throwIfNoEntry: false })?.isFile() ?? true) ? `${path}.partial` : path;

@@ -3,9 +3,9 @@ import { openFolder } from '../crawl/folder.js';
 import type { RunningCrawl } from '../crawl/running-crawl.js';
 import { type Caller, type ResumeOptions, resumeCrawl } from '../crawl/start.js';
 import { type Status, statusOf } from '../crawl/status.js';
-import { Recrawls } from '../store/recrawls.js';
+import { Recrawls, type Unchecked } from '../store/recrawls.js';
 import type { Store } from '../store/store.js';
-import { concludeRecrawl, type Unchecked } from './verdicts.js';
+import { concludeRecrawl } from './verdicts.js';
 
 export interface RecrawlStatus extends Status {
   /** False if the run was stopped early. The next recrawl then goes on with this one. */
@@ -29,10 +29,12 @@ function beginUnlessBegun({ db, files, meta }: Store): void {
   files.versions.begin();
 }
 
-function conclude(dir: string, wasInterrupted: boolean): RecrawlStatus {
+/** A run concludes the recrawl by itself, unless it has failed. */
+function statusAfter(dir: string, hasFailed: boolean): RecrawlStatus {
   const { store, close } = openFolder(dir);
   try {
-    const unchecked = wasInterrupted ? undefined : concludeRecrawl(store);
+    if (hasFailed) concludeRecrawl(store);
+    const unchecked = new Recrawls(store.db).unchecked();
     return { ...statusOf(store, false), isConcluded: unchecked !== undefined, unchecked: unchecked ?? [] };
   } finally {
     close();
@@ -46,10 +48,10 @@ export function startRecrawl(dir: string, options: RecrawlOptions = {}, caller: 
     hasBegun = true;
   });
   const finished = running.finished.then(
-    ({ phase }) => conclude(dir, phase === 'interrupted'),
+    () => statusAfter(dir, false),
     (error: unknown) => {
       // A run fails if it fetches no seed. That is a finding if all the pages are gone, and an error if the site is down.
-      const status = hasBegun ? conclude(dir, false) : undefined;
+      const status = hasBegun ? statusAfter(dir, true) : undefined;
       if (status?.isConcluded && !status.unchecked.length && !status.states.done) return status;
       throw error;
     },

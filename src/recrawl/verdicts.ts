@@ -1,14 +1,8 @@
 /** Ends a recrawl: compares each page with what it was, keeps what was replaced, and puts back what could not be checked. */
-import { type ChangeKind, type PageVersion, Recrawls, type Revisit } from '../store/recrawls.js';
+import { type ChangeKind, type PageVersion, Recrawls, type Revisit, type Unchecked } from '../store/recrawls.js';
 import type { Store } from '../store/store.js';
 import type { UrlRow } from '../store/urls.js';
 import { isGone } from './absence.js';
-
-/** A page that could not be checked, and was kept as it was. */
-export interface Unchecked {
-  readonly url: string;
-  readonly message: string;
-}
 
 const filesOf = ({ file, mhtml, archive }: PageVersion, { screenshot, trace }: UrlRow): string[] =>
   [file, screenshot, mhtml, trace, archive].filter((path) => path !== null);
@@ -73,14 +67,14 @@ class Verdicts {
   }
 }
 
-/** Undefined if no recrawl is unfinished, or it still has URLs to visit again. */
-export function concludeRecrawl(store: Store): readonly Unchecked[] | undefined {
+/** Does nothing if no recrawl is unfinished, or it still has URLs to visit again. */
+export function concludeRecrawl(store: Store): void {
   const recrawls = new Recrawls(store.db);
   const { id } = recrawls.unfinished() ?? {};
-  if (id === undefined || recrawls.left() > 0) return undefined;
-  const { unchecked, dropped } = store.db.transaction(() => {
+  if (id === undefined || recrawls.left() > 0) return;
+  const { dropped } = store.db.transaction(() => {
     const verdicts = new Verdicts(store, recrawls, id);
-    recrawls.end(id);
+    recrawls.end(id, verdicts.unchecked);
     for (const urlId of verdicts.dropped.keys()) {
       store.pages.drop(urlId);
       recrawls.pruneLinks(urlId);
@@ -89,5 +83,4 @@ export function concludeRecrawl(store: Store): readonly Unchecked[] | undefined 
   });
   store.files.remove([...dropped.values()].flat());
   store.files.versions.end();
-  return unchecked;
 }

@@ -7,12 +7,11 @@ import { UsageError } from '../errors.js';
 import type { PageRecord } from '../model.js';
 import type { Database } from './database.js';
 import { Meta } from './meta.js';
-import { Records } from './records.js';
-import { Tally } from './tally.js';
+import { BRIEF, Records } from './records.js';
 
 type Item = Record<string, unknown>;
 
-const PLACES = `SELECT 0 AS pushed, id FROM urls WHERE state = 'done' UNION ALL SELECT 1, id FROM items`;
+const PLACES = `SELECT 0 AS pushed, id FROM (${BRIEF}) WHERE isSaved UNION ALL SELECT 1, id FROM items`;
 const BATCH = 100;
 
 class SqliteDatasetClient {
@@ -51,13 +50,15 @@ class SqliteDatasetClient {
     limit = Number.POSITIVE_INFINITY,
     ...rest
   }: DatasetClientListOptions): AsyncGenerator<Item> {
-    for (let given = 0; given < limit && offset + given < this.#total(); given += BATCH) {
-      yield* this.#list({ ...rest, offset: offset + given }, Math.min(BATCH, limit - given)).items;
+    for (let given = 0; given < limit; given += BATCH) {
+      const { items } = this.#list({ ...rest, offset: offset + given }, Math.min(BATCH, limit - given));
+      if (!items.length) return;
+      yield* items;
     }
   }
 
   #total(): number {
-    return new Tally(this.db).states().done + (this.db.sql<number>('SELECT count(*) FROM items').pluck().get() ?? 0);
+    return this.db.sql<number>(`SELECT count(*) FROM (${PLACES})`).pluck().get() ?? 0;
   }
 
   #list(

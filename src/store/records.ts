@@ -36,7 +36,7 @@ interface Row {
 }
 
 /** A page that a recrawl has yet to judge is still a saved page. */
-const BRIEF = `SELECT id, url, finalUrl, state, relevance, state = 'done' OR earlierRow IS NOT NULL AS isSaved
+export const BRIEF = `SELECT id, url, finalUrl, state, relevance, state = 'done' OR earlierRow IS NOT NULL AS isSaved
   FROM urls LEFT JOIN revisits USING (id)`;
 
 const select = (texts: string): string => `

@@ -34,6 +34,12 @@ export interface ChangeRow {
   readonly earlier?: KeptVersion;
 }
 
+/** A page that could not be checked, and was kept as it was. */
+export interface Unchecked {
+  readonly url: string;
+  readonly message: string;
+}
+
 export interface RecrawlRow {
   readonly id: number;
   readonly startedAt: number;
@@ -52,7 +58,7 @@ export class Recrawls {
   constructor(private readonly db: Database) {}
 
   all(): RecrawlRow[] {
-    return this.db.sql<RecrawlRow>('SELECT * FROM recrawls ORDER BY id').all();
+    return this.db.sql<RecrawlRow>('SELECT id, startedAt, endedAt FROM recrawls ORDER BY id').all();
   }
 
   unfinished(): RecrawlRow | undefined {
@@ -120,9 +126,16 @@ export class Recrawls {
       .run({ id });
   }
 
-  end(recrawlId: number): void {
+  end(recrawlId: number, unchecked: readonly Unchecked[]): void {
     this.db.sql('DELETE FROM revisits').run();
-    this.db.sql('UPDATE recrawls SET endedAt = ? WHERE id = ?').run(Date.now(), recrawlId);
+    this.db
+      .sql('UPDATE recrawls SET endedAt = ?, unchecked = ? WHERE id = ?')
+      .run(Date.now(), JSON.stringify(unchecked), recrawlId);
+  }
+
+  /** Of the latest recrawl. Undefined while that is unfinished. */
+  unchecked(): Unchecked[] | undefined {
+    return parsed(this.db.sql<string | null>('SELECT unchecked FROM recrawls ORDER BY id DESC').pluck().get());
   }
 
   addChange({ urlId, recrawlId, kind, message, earlier }: ChangeRow): void {

@@ -16,7 +16,12 @@ CREATE VIRTUAL TABLE search USING fts5 (title, body, content = '', contentless_d
 
 CREATE TABLE items (id INTEGER PRIMARY KEY, json TEXT NOT NULL); -- what users push to the dataset
 
-CREATE TABLE recrawls (id INTEGER PRIMARY KEY, startedAt INTEGER NOT NULL, endedAt INTEGER);
+CREATE TABLE recrawls (
+  id INTEGER PRIMARY KEY,
+  startedAt INTEGER NOT NULL,
+  endedAt INTEGER,
+  unchecked TEXT                       -- JSON: the pages that met a passing error
+);
 
 -- The URLs that the unfinished recrawl visits again, as they were before it. Empty between recrawls.
 CREATE TABLE revisits (

@@ -1,0 +1,131 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { recrawl, resume } from '../../dist/index.js';
+import { command, resultsOf, startCommand } from '../rig/dowser.js';
+import { type Asked, anchors, anyPage, doc, js, movedTo, numbered, type Route, text } from '../rig/site.js';
+import { crawled } from './stored.js';
+
+type Crawled = Awaited<ReturnType<typeof crawled>>;
+
+const found = ({ stored, site }: Crawled) =>
+  [...stored.changes()].map(({ kind, url }) => `${kind} ${url.replace(site.url(''), '')}`).sort();
+
+async function again(crawl: Crawled) {
+  await recrawl(crawl.dir).finished;
+  return found(crawl);
+}
+
+const tagged =
+  (body: string) =>
+  ({ request }: Asked) =>
+    request.headers['if-none-match'] === '"one"' ? { status: 304 } : { body, headers: { etag: '"one"' } };
+
+test('reports new, changed and gone pages by their main content, and keeps what they were', async () => {
+  const routes: Record<string, Route> = {
+    '/edited': doc('Prices', '<p>Tea costs two coins.</p>'),
+    '/removed': doc('Walrus'),
+    '/clock': ({ nth }) => doc('Clock', `<footer>view ${nth}</footer><!-- ${nth} -->`),
+    '/logo': { type: 'image/png', body: 'one' },
+  };
+  const crawl = await crawled(routes);
+  const { stored, dir, site } = crawl;
+  routes['/edited'] = doc('Prices', `<p>Tea costs three coins.</p><nav>${anchors('/added')}</nav>`);
+  Object.assign(routes, {
+    '/removed': { status: 410 },
+    '/added': anyPage,
+    '/logo': { type: 'image/png', body: 'two' },
+  });
+  expect(await again(crawl)).toEqual(['changed /edited', 'changed /logo', 'gone /removed', 'new /added']);
+  const [edited, removed] = stored.changes({ diff: true });
+  expect(edited?.diff).toMatch(/\n-Tea costs two coins\.\n\+Tea costs three coins\.$/);
+  expect(readFileSync(join(dir, edited?.earlier?.files[0] ?? ''), 'utf8')).toContain('two coins');
+  expect(readFileSync(join(dir, removed?.earlier?.files[0] ?? ''), 'utf8')).toContain('Walrus');
+  expect(existsSync(join(dir, crawl.at('/removed').file ?? ''))).toBe(false);
+  expect(['three', 'two', 'walrus'].map((word) => stored.search(word).length)).toEqual([1, 0, 0]);
+
+  expect(await again(crawl)).toEqual([]);
+  Object.assign(routes, { '/edited': doc('Prices', '<p>Tea is free.</p>'), '/removed': doc('Walrus') });
+  const { stdout } = await command('recrawl', dir, '--diff');
+  expect(stdout).toContain('  -Tea costs three coins.\n  +Tea is free.\n');
+  expect(stdout).toContain(`new ${site.url('/removed')}\n`);
+  expect([...stored.changes({ recrawl: 1, diff: true })][0]?.diff).toBe(edited?.diff);
+});
+
+test('asks whether a static page has changed, and keeps it if not', async () => {
+  const crawl = await crawled({
+    '/a': tagged(doc('Static')),
+    '/old': movedTo('/b'),
+    '/b': tagged(doc('Moved')),
+    '/': doc('home', anchors('/a', '/old')),
+  });
+  for (const _ of [1, 2]) expect(await again(crawl)).toEqual([]);
+  expect(crawl.stored.explain('/a').attempts.map(({ outcome }) => outcome)).toEqual([
+    'saved',
+    'unchanged',
+    'unchanged',
+  ]);
+  for (const path of ['/a', '/old'])
+    expect(resultsOf(crawl.dir, crawl.site).at(path)).toMatchObject({
+      state: 'done',
+      status: 200,
+      contentType: 'text/html',
+      html: crawl.at(path).html,
+    });
+});
+
+test("an app's unchanged shell does not hide a change in its data", async () => {
+  const shell = doc('App', js(`fetch('/data').then((r) => r.text()).then((text) => document.body.append(text))`));
+  const routes = { '/': tagged(shell), '/data': text('first edition') };
+  const crawl = await crawled(routes, { render: 'auto' });
+  routes['/data'] = text('second edition');
+  expect(await again(crawl)).toEqual(['changed /']);
+});
+
+test('a page that meets a passing error is kept as it was', async () => {
+  const routes: Record<string, Route> = { '/busy': doc('Heron'), '/cut': anyPage, '/shut': anyPage };
+  const crawl = await crawled(routes);
+  routes['/busy'] = { status: 503 };
+  routes['/cut'] = ({ response }) => void response.destroy();
+  routes['/shut'] = { status: 403 };
+  const { unchecked } = await recrawl(crawl.dir).finished;
+  expect(crawl.pathsOf(unchecked)).toEqual(['/busy', '/cut', '/shut']);
+  expect(found(crawl)).toEqual([]);
+  expect(resultsOf(crawl.dir, crawl.site).at('/busy')).toEqual(crawl.at('/busy'));
+  routes['/busy'] = doc('Egret');
+  expect(await again(crawl)).toEqual(['changed /busy']);
+});
+
+test('a site that is down is an error, and loses no page', async () => {
+  const crawl = await crawled({ '/a': anyPage });
+  crawl.site.server.close().closeAllConnections();
+  expect(await command('recrawl', crawl.dir)).toMatchObject({ code: 1, stdout: '' });
+  expect(resultsOf(crawl.dir, crawl.site).saved).toEqual(['/', '/a']);
+});
+
+test('a crawl that spent its page budget is visited again in full', async () => {
+  const routes: Record<string, Route> = { '/a': anyPage, '/b': anyPage };
+  const crawl = await crawled(routes, { maxPages: 2, strategy: 'bfs' });
+  routes['/a'] = doc('Rewritten');
+  expect(await again(crawl)).toEqual(['changed /a']);
+  expect(crawl.site.count('/b')).toBe(0);
+});
+
+test.each([
+  ['recrawl', recrawl],
+  ['resume', resume],
+])('after SIGKILL, %s finishes the recrawl with no page repeated or change lost', async (_, goOn) => {
+  const paths = numbered('/p', 5);
+  const routes: Record<string, Route> = Object.fromEntries(paths.map((path) => [path, anyPage]));
+  const crawl = await crawled(routes, { concurrency: 1, strategy: 'bfs' });
+  for (const path of paths) routes[path] = ({ nth }) => (path === '/p3' && nth === 2 ? undefined : doc(`new ${path}`));
+  const { child, ended } = startCommand(['recrawl', crawl.dir]);
+  await expect.poll(() => crawl.site.count('/p3'), { timeout: 20_000 }).toBe(2);
+  child.kill('SIGKILL');
+  await ended;
+  expect([...crawl.stored.pages()]).toHaveLength(6);
+  expect((await crawl.stored.dataset().getData()).items).toHaveLength(6);
+  await goOn(crawl.dir).finished;
+  expect(found(crawl)).toEqual(paths.map((path) => `changed ${path}`));
+  expect(paths.map(crawl.site.count)).toEqual([2, 2, 2, 3, 2]);
+});

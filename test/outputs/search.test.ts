@@ -1,0 +1,133 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { PDF_LIMITS } from '../../dist/extract/pdf/limits.js';
+import { pdfText } from '../../dist/extract/pdf/text.js';
+import { crawl } from '../../dist/index.js';
+import { command, scratch } from '../rig/dowser.js';
+import { anchors, doc, numbered, prose, serve, text } from '../rig/site.js';
+import { pdfFile } from './pdf-file.js';
+import { crawled, opened } from './stored.js';
+
+const CHINESE = '多线程主题网络爬虫使用向量空间模型计算网页与主题的相关度';
+const RUNS = { seed: 6, numRuns: 400 };
+
+const library = () =>
+  crawled({
+    '/birds': doc('Birds', '<p>Swallows were migrating past the Café Größe, over a red river delta.</p>'),
+    '/delta': doc('River delta', '<p>Mud, and a sky that is red.</p>'),
+    '/code': doc('Languages', '<p>Build node.js addons in C++ with -fPIC. NOT and NEAR are keywords.</p>'),
+    '/sharp': doc('Another language', '<p>C# runs on a node of its own, without js.</p>'),
+    '/zh': doc('论文', `<p>${CHINESE}。它用Redis排队。</p>`),
+    '/ja': doc('案内', '<p>東京タワーへの行き方</p>'),
+    '/menu': doc('Plain', '<nav>swallows</nav><footer>copyright</footer>'),
+    '/notes.txt': text('a heron stood still'),
+  });
+
+test('finds words whatever their form, case, accents or script', async () => {
+  const { stored, pathsOf } = await library();
+  const expected = {
+    'swallow migrates': ['/birds'],
+    'CAFE grosse': ['/birds'],
+    ｃａｆé: ['/birds'],
+    'migr*': ['/birds'],
+    '"red river"': ['/birds'],
+    '"river red"': [],
+    'C++': ['/code'],
+    'c#': ['/sharp'],
+    'node.js': ['/code'],
+    'NOT "NEAR': ['/code'],
+    'where do the swallows migrate?': ['/birds'],
+    網絡爬蟲: ['/zh'],
+    如何计算相关度: ['/zh'],
+    redis排队: ['/zh'],
+    タワー: ['/ja'],
+    heron: ['/notes.txt'],
+    copyright: [],
+    'swallow zeppelin': [],
+    '': [],
+  };
+  const found = Object.keys(expected).map((query) => [query, pathsOf(stored.search(query))]);
+  expect(Object.fromEntries(found)).toEqual(expected);
+});
+
+test('a match in the title outranks one in the text, and hits come in pages', async () => {
+  const { stored, pathsOf } = await library();
+  expect(pathsOf(stored.search('river delta'))).toEqual(['/delta', '/birds']);
+  expect(pathsOf(stored.search('river delta', { limit: 1, offset: 1 }))).toEqual(['/birds']);
+  expect(() => stored.search('river', { limit: -1 })).toThrow(/limit.*-1/);
+});
+
+test('finds and highlights any stretch of Chinese text', async () => {
+  const { stored, site } = await library();
+  fc.assert(
+    fc.property(fc.nat(CHINESE.length - 1), fc.integer({ min: 1, max: 12 }), (start, length) => {
+      const query = CHINESE.slice(start, start + length);
+      const hit = stored.search(query).find(({ url }) => url === site.url('/zh'));
+      expect(hit?.highlights.map(([from, to]) => hit.snippet.slice(from, to))).toContain(query);
+    }),
+    RUNS,
+  );
+});
+
+test('any text is a valid query', async () => {
+  const { stored } = await library();
+  const syntax = fc.constantFrom(
+    ...'" * ( ) : ^ - + , { } \\ \' \0 AND OR NOT NEAR title: river 爬 虫 \u0301 \ud800 ﷺ'.split(' '),
+  );
+  const query = fc.array(fc.oneof(syntax, fc.constant(' '), fc.string({ unit: 'binary', maxLength: 3 })));
+  fc.assert(
+    fc.property(query, (parts) => {
+      for (const { snippet, highlights, score } of stored.search(parts.join(''))) {
+        expect(score).toBeGreaterThan(0);
+        for (const [from, to] of highlights) expect(from < to && to <= snippet.length).toBe(true);
+      }
+    }),
+    { ...RUNS, numRuns: 2000 },
+  );
+});
+
+test('the snippet is the passage where the words stand together', async () => {
+  const body = `<p>An otter. ${prose('a', 300)}</p><p>Otters eat urchins daily.</p><p>${prose('b', 300)}</p>`;
+  const [hit] = (await crawled({ '/long': doc('Long', body) })).stored.search('otter urchin');
+  expect(hit?.highlights.map(([from, to]) => hit.snippet.slice(from, to))).toEqual(['Otters', 'urchins']);
+  expect(hit?.snippet).toMatch(/^….{150,250}…$/);
+});
+
+test('a page can be found as soon as it is saved, while the crawl runs', async () => {
+  const site = await serve({ '/': doc('Kingfishers', anchors('/slow')), '/slow': () => undefined });
+  const running = crawl({ seeds: [site.url()], out: `${scratch()}/crawl`, render: 'never', delay: 0 });
+  await expect.poll(() => site.count('/slow'), { timeout: 10_000 }).toBe(1);
+  const hits = opened(running.dir).search('kingfisher');
+  await running.stop();
+  expect(hits).toMatchObject([{ url: site.url(), title: 'Kingfishers' }]);
+});
+
+test('the command prints hits for people or as JSON, and no page can act on the terminal', async () => {
+  const { dir, site } = await crawled({ '/a': doc('Flags\x1b[2J', '<p>\x9b31m Use -fPIC here.</p>') });
+  const plain = await command('search', dir, '-fPIC');
+  expect(plain.stdout).toContain('Use -«fPIC» here.');
+  expect(plain.stdout).not.toMatch(/[^\P{Cc}\n]/u);
+  const json = await command('search', dir, 'fpic', '--json');
+  expect(JSON.parse(json.stdout)).toMatchObject({ url: site.url('/a'), score: expect.any(Number) });
+  expect(await command('search', dir, 'zeppelin')).toEqual({ code: 0, stdout: '', stderr: 'No page matches.\n' });
+});
+
+test('finds the text and title of PDFs, and keeps one that cannot be read', async () => {
+  const { stored, pathsOf, at } = await crawled({
+    '/census.pdf': { type: 'application/pdf', body: pdfFile(['first page', 'otter popu-\nlation'], 'Census') },
+    '/paper': { type: 'application/octet-stream', body: pdfFile([CHINESE]) },
+    '/broken.pdf': { type: 'application/pdf', body: '%PDF-1.7 and no more' },
+  });
+  expect(stored.search('otter population')).toMatchObject([{ title: 'Census' }]);
+  expect(pathsOf(stored.search('向量空间'))).toEqual(['/paper']);
+  expect(at('/broken.pdf')).toMatchObject({ state: 'done', cutShort: expect.stringContaining('could not be read') });
+});
+
+test('a PDF past a limit gives the text up to it, and names the limit', async () => {
+  const body = pdfFile(numbered('page', 3));
+  expect(await pdfText(body, { ...PDF_LIMITS, pages: 2 })).toMatchObject({
+    text: 'page0\npage1',
+    cutShort: expect.stringContaining('only 2 of'),
+  });
+  expect((await pdfText(body, { ...PDF_LIMITS, ms: 1 })).cutShort).toContain('took more than');
+});
