@@ -39,7 +39,7 @@ function nextSteps({ phase, states }: Status, dir: string): string[] {
 }
 
 export function summaryLines(status: Status): string[] {
-  const { states, ways, phase } = status;
+  const { states, ways, phase, harvestRate } = status;
   const near = relative('.', status.dir) || '.';
   const dir = near.startsWith('..') ? status.dir : near;
   const how = Object.entries(ways).map(([way, count]) => `${number(count)} ${way}`);
@@ -48,6 +48,9 @@ export function summaryLines(status: Status): string[] {
     `${PHASES[phase]}: ${number(states.done)} saved in ${clock(status.elapsedMs)}, ${status.pagesPerSecond.toFixed(1)} pages/s${how.length ? ` (${how.join(', ')})` : ''}`,
     ...(status.error ? [status.error] : []),
     ...(pending ? [`${number(states.waiting)} waiting, ${number(states.processing)} processing`] : []),
+    ...(harvestRate === undefined
+      ? []
+      : [`Harvest rate: ${Math.round(100 * harvestRate)}% of the pages read are on the topic`]),
     ...workerLines(status),
     ...reasonLines(status, 'failed'),
     ...reasonLines(status, 'discarded'),

@@ -13,7 +13,7 @@ export interface Drive {
   readonly source: VisitSource;
   readonly options: Options;
   readonly identity: Identity;
-  readonly store: Store;
+  readonly store?: Store;
   readonly resolver?: Resolver;
   readonly signal: AbortSignal;
   notice(notice: Notice): void;
@@ -36,7 +36,7 @@ export async function checkRenderer({ redis, onPage, render, browser }: Options)
 export async function drive({ source, options, identity, store, resolver, signal, notice }: Drive): Promise<void> {
   const { redis, concurrency, browser, onPage } = options;
   const settings = renderSettingsOf(options, identity);
-  const report = (workers: WorkerReport[]): void => store.meta.set({ workers });
+  const report = (workers: WorkerReport[]): void => store?.meta.set({ workers });
   report([]);
   if (redis) {
     const { coordinate } = await import('../cluster/coordinator.js');

@@ -3,18 +3,25 @@ import type { Options } from '../config/options.js';
 import type { FileText } from '../extract/file-text.js';
 import { mediaType } from '../extract/parse.js';
 import { addressOf, type Frontier, hopsOf } from '../frontier/frontier.js';
-import type { Capture, FileCapture, Link, Outcome, PageCapture, Refusal } from '../model.js';
+import type { Capture, Outcome, Refusal } from '../model.js';
 import type { AttachmentPaths } from '../store/files.js';
 import type { Store } from '../store/store.js';
 import type { UrlChange, UrlRow } from '../store/urls.js';
 import type { Admission } from '../urls/admission.js';
 import { normalise } from '../urls/normalise.js';
-import type { Discovery } from './discovery.js';
+import { copyOf } from './duplicates.js';
 import { refuseHop } from './hops.js';
 import { judge } from './judge.js';
-import { savedPageOf, textOf } from './saving.js';
+import { type Arrival, type Keeper, textOf } from './saving.js';
 
-export type LedgerRules = Pick<Options, 'retries' | 'ignoreRobots' | 'ignoreParam' | 'sitemap'>;
+export type LedgerRules = Pick<Options, 'retries' | 'ignoreRobots' | 'ignoreParam'>;
+
+export interface LedgerParts {
+  readonly store: Store;
+  readonly frontier: Frontier;
+  readonly admission: Admission;
+  readonly keeper: Keeper;
+}
 
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 60_000;
@@ -29,16 +36,13 @@ interface Entry {
 
 export class Ledger {
   constructor(
-    private readonly store: Store,
-    private readonly frontier: Frontier,
-    private readonly discovery: Discovery,
-    private readonly admission: Admission,
+    private readonly parts: LedgerParts,
     private readonly rules: LedgerRules,
   ) {}
 
   /** Gives the row as it now stands. */
   async settle(id: number, capture: Capture, startedAt: number): Promise<UrlRow> {
-    const { urls, files, attempts, db } = this.store;
+    const { urls, files, attempts, db } = this.parts.store;
     const outcome = judge(capture, {
       ignoreRobots: this.rules.ignoreRobots,
       linkedUrl: urls.get(id).url,
@@ -48,13 +52,11 @@ export class Ledger {
     // From here on nothing awaits, so no other page's links can change the row meanwhile.
     const row = urls.get(id);
     const address = addressOf(row);
-    const label = outcome.kind === 'fail' ? `failed-${attempts.of(id).length + 1}` : '';
-    const isKept = outcome.kind === 'save' || outcome.kind === 'fail';
-    const entry = {
-      row,
-      capture,
-      attachments: isKept ? files.writeAttachments(address, capture.attachments, label) : {},
-    };
+    const evidence = outcome.kind === 'fail' ? capture.attachments : undefined;
+    const attachments = evidence
+      ? files.writeAttachments(address, evidence, `failed-${attempts.of(id).length + 1}`)
+      : {};
+    const entry = { row, capture, attachments };
     return db.transaction(() => {
       const settled = this.#change(row, this.#apply(entry, outcome, read));
       attempts.add(id, {
@@ -68,9 +70,12 @@ export class Ledger {
             : (settled.reason ?? ('reason' in outcome ? outcome.reason : capture.kind)),
         status: 'status' in capture ? capture.status : undefined,
         message: 'message' in outcome ? outcome.message : outcome.kind === 'hop' ? `to ${outcome.to}` : undefined,
-        screenshot: entry.attachments.screenshot,
+        screenshot:
+          attachments.screenshot ??
+          (settled.state === 'done' && outcome.kind === 'save' ? (settled.screenshot ?? undefined) : undefined),
         diagnostics: capture.diagnostics,
       });
+      if (settled.state !== 'waiting') this.parts.keeper.conclude(row, settled);
       for (const each of capture.redo ?? []) this.#redo(urls.get(each));
       return settled;
     });
@@ -78,12 +83,20 @@ export class Ledger {
 
   /** Ends a URL without a visit. */
   refuse(row: UrlRow, refusal: Refusal): UrlRow {
-    return this.store.db.transaction(() => this.#change(row, this.#ended(row, refusal)));
+    return this.parts.store.db.transaction(() => this.#end(row, this.#ended(row, refusal)));
+  }
+
+  /** Ends a URL at its turn, and gives its row, if the crawl has learned that it needs no visit. */
+  screen(row: UrlRow): UrlRow | undefined {
+    return this.parts.store.db.transaction(() => {
+      const change = this.parts.keeper.screen(row);
+      return change && this.#end(row, change);
+    });
   }
 
   /** Puts a leased URL back, at no cost to its retries. */
   requeue(id: number): UrlRow {
-    return this.#change(this.store.urls.get(id), { state: 'waiting' });
+    return this.#change(this.parts.store.urls.get(id), { state: 'waiting' });
   }
 
   #apply(entry: Entry, outcome: Outcome, read: FileText): UrlChange {
@@ -98,11 +111,19 @@ export class Ledger {
       case 'fail':
         return { ...this.#seen(entry), ...this.#fail(entry, outcome) };
       case 'discard':
-        if (outcome.follow && capture.kind === 'page')
-          this.#follow(row, this.discovery.targetsOf(capture.content.links));
-        return { ...this.#seen(entry), ...this.#ended(row, outcome) };
+        if (capture.kind !== 'page') return { ...this.#seen(entry), ...this.#ended(row, outcome) };
+        return {
+          ...this.#seen(entry),
+          ...this.#weigh({
+            row,
+            capture,
+            read,
+            follow: outcome.follow,
+            refusal: { reason: outcome.reason, message: outcome.message },
+          }),
+        };
       case 'save':
-        return { ...this.#seen(entry), ...this.#save(entry, outcome.capture, outcome.follow, read) };
+        return { ...this.#seen(entry), ...this.#save({ row, capture: outcome.capture, read, follow: outcome.follow }) };
     }
   }
 
@@ -119,32 +140,22 @@ export class Ledger {
     };
   }
 
-  #save({ row, attachments }: Entry, capture: PageCapture | FileCapture, follow: boolean, read: FileText): UrlChange {
-    const { urls, files, pages } = this.store;
+  #save(arrival: Arrival): UrlChange {
+    const { row } = arrival;
+    const { urls } = this.parts.store;
     const address = addressOf(row);
     const owner = urls.savedAt(address);
     if (owner && owner.id !== row.id) return this.#sameAs(row, owner);
     // A URL that waits for the page at which this one has landed need not be asked for.
     const twin = address === row.url ? undefined : urls.find(address);
     if (twin?.state === 'waiting') this.#change(twin, this.#sameAs(twin, row));
-
-    const targets = this.discovery.targetsOf(capture.kind === 'page' ? capture.content.links : []);
-    const file = files.writeCapture(address, capture);
-    pages.save(row.id, savedPageOf({ capture, read, links: [...targets.keys()], file, attachments }));
-    if (follow) this.#follow(row, targets);
-    const { etag, 'last-modified': lastModified } = capture.headers;
-    const isTrusted = (capture.kind === 'file' || capture.isStatic) && (etag || lastModified);
-    return {
-      state: 'done',
-      reason: null,
-      message: null,
-      failures: 0,
-      validators: isTrusted ? JSON.stringify({ etag, lastModified }) : null,
-    };
+    return this.#weigh(arrival);
   }
 
-  #follow(row: UrlRow, targets: ReadonlyMap<string, Link>): void {
-    if (this.rules.sitemap !== 'only') this.discovery.addLinks(row, targets);
+  #weigh(arrival: Arrival): UrlChange {
+    const change = this.parts.keeper.weigh(arrival);
+    if (change.state !== 'done') this.parts.store.pages.drop(arrival.row.id);
+    return change;
   }
 
   #hop(row: UrlRow, target: string): UrlChange {
@@ -156,13 +167,13 @@ export class Ledger {
       });
     const hops = hopsOf(row);
     const isSeed = row.via === 'seed';
-    const refusal = refuseHop([row.url, ...hops], to, isSeed, this.admission);
+    const refusal = refuseHop([row.url, ...hops], to, isSeed, this.parts.admission);
     if (refusal) return this.#ended(row, refusal);
-    if (isSeed && !this.admission.scope.has(new URL(to))) {
-      this.admission.scope.add(to);
-      this.store.meta.set({ landings: [...(this.store.meta.get('landings') ?? []), to] });
+    if (isSeed && !this.parts.admission.scope.has(new URL(to))) {
+      this.parts.admission.scope.add(to);
+      this.parts.store.meta.set({ landings: [...(this.parts.store.meta.get('landings') ?? []), to] });
     }
-    const owner = this.store.urls.savedAt(to);
+    const owner = this.parts.store.urls.savedAt(to);
     if (owner && owner.id !== row.id) return { finalUrl: to, ...this.#sameAs(row, owner) };
     return {
       state: 'waiting',
@@ -174,12 +185,12 @@ export class Ledger {
   }
 
   #fail({ row, capture }: Entry, outcome: Outcome & { kind: 'fail' }): UrlChange {
-    const crashes = this.store.attempts.of(row.id).filter((each) => each.outcome === 'crash').length;
+    const crashes = this.parts.store.attempts.of(row.id).filter((each) => each.outcome === 'crash').length;
     const isBlameless = capture.kind === 'failure' && capture.blameless && crashes < BLAMELESS_TRIES;
     const failures = row.failures + (isBlameless ? 0 : 1);
     const backOff = Math.min(FIRST_RETRY_MS * 2 ** row.failures, LONGEST_RETRY_MS);
     const pause = outcome.retryAfterMs ?? ('status' in capture && capture.status === 429 ? backOff : 0);
-    if (pause) this.frontier.slowDown(row.host, { notBefore: Date.now() + pause });
+    if (pause) this.parts.frontier.slowDown(row.host, { notBefore: Date.now() + pause });
     if (!outcome.passing || (!isBlameless && failures > this.rules.retries)) {
       return { failures, ...this.#ended(row, outcome, 'failed') };
     }
@@ -192,21 +203,25 @@ export class Ledger {
   }
 
   #sameAs(row: UrlRow, owner: UrlRow): UrlChange {
-    return {
-      duplicateOf: owner.id,
-      ...this.#ended(row, { reason: 'duplicate', message: `it is the same page as ${owner.url}` }),
-    };
+    this.parts.store.pages.drop(row.id);
+    return { ...copyOf(owner, 'it is the same page as'), relevance: null };
   }
 
   #ended(row: UrlRow, { reason, message }: Refusal, state?: 'failed'): UrlChange {
-    this.store.pages.drop(row.id);
+    this.parts.store.pages.drop(row.id);
     const isFailure = reason === 'network' || reason === 'timeout' || reason === 'redirect-loop';
-    return { state: state ?? (isFailure ? 'failed' : 'discarded'), reason, message };
+    return { state: state ?? (isFailure ? 'failed' : 'discarded'), reason, message, relevance: null };
+  }
+
+  #end(row: UrlRow, change: UrlChange): UrlRow {
+    const ended = this.#change(row, change);
+    this.parts.keeper.conclude(row, ended);
+    return ended;
   }
 
   #change(row: UrlRow, change: UrlChange): UrlRow {
-    const changed = this.store.urls.change(row, change);
-    this.frontier.noteChanged(changed);
+    const changed = this.parts.store.urls.change(row, change);
+    this.parts.frontier.noteChanged(changed);
     return changed;
   }
 }

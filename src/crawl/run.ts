@@ -13,11 +13,10 @@ import type { Store } from '../store/store.js';
 import { Admission } from '../urls/admission.js';
 import { normalise } from '../urls/normalise.js';
 import { Scope } from '../urls/scope.js';
-import { Discovery } from './discovery.js';
+import { booksOf } from './books.js';
 import { drive } from './drive.js';
 import type { CrawlEvents, Notice } from './events.js';
 import { identityOf } from './identity.js';
-import { Ledger } from './ledger.js';
 import { keepLog } from './log.js';
 import { Outages } from './outages.js';
 import { Scheduler } from './scheduler.js';
@@ -47,7 +46,7 @@ function wire(run: Run, client: HttpClient, stop: AbortController): { scheduler:
   );
   const admission = new Admission(new Scope(options.scope, roots), options);
   const frontier = new Frontier(store, { ...options, order: run.order });
-  const discovery = new Discovery(store.urls, frontier, admission, options);
+  const { discovery, ledger } = booksOf(store, frontier, admission, options);
   const robots = new RobotsCache(client, options, signal);
   const siteFiles = new SiteFiles(
     { store, frontier, discovery, client, robots, signal, changed, failed, notice },
@@ -67,7 +66,7 @@ function wire(run: Run, client: HttpClient, stop: AbortController): { scheduler:
   });
   const scheduler = new Scheduler({
     frontier,
-    ledger: new Ledger(store, frontier, discovery, admission, options),
+    ledger,
     siteFiles,
     outages: options.retries > 0 ? outages : undefined,
     events,

@@ -11,7 +11,7 @@ import type { CrawlEvents } from './events.js';
 import type { Folder } from './folder.js';
 import { identityOf } from './identity.js';
 import type { Run } from './run.js';
-import { type Progress, progressOf, type Status, statusOf } from './status.js';
+import { type Progress, type ProgressRules, progressOf, type Status, statusOf } from './status.js';
 
 export interface Launch extends Pick<Run, 'resolver' | 'wrapSource'> {
   readonly dir: string;
@@ -28,7 +28,7 @@ export class RunningCrawl extends EventEmitter<CrawlEvents> implements AsyncIter
   readonly finished: Promise<Status>;
   readonly #stop = new AbortController();
   readonly #saved: number[] = [];
-  readonly #maxPages?: number;
+  readonly #rules: ProgressRules;
   #store?: Store;
   #hasEnded = false;
   #wake = (): void => {};
@@ -36,7 +36,7 @@ export class RunningCrawl extends EventEmitter<CrawlEvents> implements AsyncIter
   constructor(launch: Launch) {
     super();
     this.dir = resolve(launch.dir);
-    this.#maxPages = launch.options.maxPages;
+    this.#rules = launch.options;
     this.on('settled', ({ id, state }) => {
       if (state === 'done') this.#saved.push(id);
       this.#wake();
@@ -56,7 +56,7 @@ export class RunningCrawl extends EventEmitter<CrawlEvents> implements AsyncIter
 
   /** Undefined before the crawl has begun and after it has ended. */
   progress(): Progress | undefined {
-    return this.#store && progressOf(this.#store, this.#maxPages);
+    return this.#store && progressOf(this.#store, this.#rules);
   }
 
   /** Stops at once. The pages in flight wait again, and the crawl can be resumed. */
@@ -91,9 +91,12 @@ export class RunningCrawl extends EventEmitter<CrawlEvents> implements AsyncIter
     identityOf(options, []);
     await checkRenderer(options);
     const { runCrawl } = await import('./run.js');
+    const { topicTermsFor } = await import('./examples.js');
+    const topicTerms = await topicTermsFor(this.dir, options, this.#stop.signal, resolver);
     const { store, close } = open();
     try {
       this.#store = store;
+      if (topicTerms) store.meta.set({ topicTerms });
       await runCrawl({ store, options, order, resolver, wrapSource, events: this, signal: this.#stop.signal });
       return statusOf(store, false);
     } finally {

@@ -116,6 +116,12 @@ export class Scheduler implements VisitSource {
     for (let row = frontier.peek(); row; row = frontier.peek()) {
       // A page in flight may bring links, which have the first claim on a budget.
       if (hasBudget && isOnlyListed(row) && [...this.#leases.values()].some((lease) => !isOnlyListed(lease.row))) break;
+      const needless = ledger.screen(row);
+      if (needless) {
+        this.#report(needless);
+        queueMicrotask(() => this.changed());
+        continue;
+      }
       const url = new URL(addressOf(row));
       if (row.via === 'seed') siteFiles.readSitemaps(url.origin);
       const verdict = siteFiles.check(url);

@@ -93,7 +93,7 @@ export class SiteFiles {
   }
 }
 
-function refusalBy(answer: RobotsAnswer, href: string): Refusal | undefined {
+export function refusalBy(answer: RobotsAnswer, href: string): Refusal | undefined {
   if ('refusal' in answer) return answer.refusal;
   const line = answer.rules.forbiddenBy(href);
   return line ? { reason: 'robots', message: `robots.txt forbids it, ${line}` } : undefined;

@@ -8,10 +8,11 @@ import { UNAVAILABLE } from '../robots/rules.js';
 import { Database } from '../store/database.js';
 import { Meta } from '../store/meta.js';
 import type { Store } from '../store/store.js';
-import { tooDeep } from './discovery.js';
+import { checkFocus } from './focus-check.js';
 import { createFolder, defaultDir, type Folder, openFolder, refuseIfTaken } from './folder.js';
 import { RunningCrawl } from './running-crawl.js';
 import { restoreOptions, storeOptions } from './stored-options.js';
+import { tooDeep } from './thresholds.js';
 
 export interface Caller {
   /** How the caller spells an option, for error messages. */
@@ -31,6 +32,7 @@ export function startCrawl(input: CrawlOptions, { label, ...caller }: Caller = {
   const seeds = [...new Set([...parsed.seeds, ...(parsed.seedFile ? readSeedFile(parsed.seedFile) : [])])];
   if (!seeds[0]) throw new UsageError('give at least one URL to start from', { seeds: 'give at least one URL' });
   const options = { ...parsed, seeds };
+  checkFocus(options, label);
   const dir = options.out ?? defaultDir(seeds[0]);
   refuseIfTaken(dir);
   return new RunningCrawl({ dir, options, ...caller, open: () => createFolder(dir, options) });

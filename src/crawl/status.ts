@@ -1,8 +1,10 @@
+import type { Options } from '../config/options.js';
 import type { FetchedBy } from '../model.js';
 import { isLocked } from '../store/lock.js';
 import type { Ending, WorkerReport } from '../store/meta.js';
 import type { Store } from '../store/store.js';
 import type { HostCount, ReasonCount, StateCounts } from '../store/tally.js';
+import { ON_TOPIC } from '../topic/importance.js';
 
 /** The figures that are cheap enough to ask for many times a second. */
 export interface Progress {
@@ -33,23 +35,28 @@ export interface Status extends Progress {
 
 const HOSTS_SHOWN = 20;
 
-export function progressOf({ tally, meta, urls }: Store, maxPages = Number.POSITIVE_INFINITY): Progress {
+export type ProgressRules = Partial<Pick<Options, 'maxPages' | 'minRelevance'>>;
+
+export function progressOf({ tally, meta, urls }: Store, rules: ProgressRules = {}): Progress {
+  const { maxPages = Number.POSITIVE_INFINITY, minRelevance } = rules;
   const states = tally.states();
   const elapsedMs = meta.get('elapsedMs') ?? 0;
   const left = Math.max(0, Math.min(states.waiting, maxPages - urls.visitedCount())) + states.processing;
-  return { states, elapsedMs, pagesPerSecond: elapsedMs ? (states.done * 1000) / elapsedMs : 0, left };
+  const pagesPerSecond = elapsedMs ? (states.done * 1000) / elapsedMs : 0;
+  const harvestRate = tally.shareRelevant(minRelevance || ON_TOPIC);
+  return { states, elapsedMs, pagesPerSecond, left, ...(harvestRate !== undefined && { harvestRate }) };
 }
 
 export function statusOf(store: Store, isRunning = isLocked(store.db.dir)): Status {
   const { meta, tally, db } = store;
-  const options = meta.get('options') as { seeds: string[]; maxPages?: number } | undefined;
+  const options = meta.get('options') as ({ seeds: string[] } & ProgressRules) | undefined;
   return {
     dir: db.dir,
     seeds: options?.seeds ?? [],
     createdAt: new Date(meta.get('createdAt') ?? 0).toISOString(),
     phase: isRunning ? 'running' : (meta.get('ending') ?? 'killed'),
     error: meta.get('error') ?? undefined,
-    ...progressOf(store, options?.maxPages),
+    ...progressOf(store, options),
     reasons: tally.reasons().map((each) => ({ ...each, example: tally.example(each.state, each.reason) })),
     ways: tally.ways(),
     hosts: tally.hosts(HOSTS_SHOWN),

@@ -11,6 +11,7 @@ type Metadata = Omit<Content, 'text' | 'mainText' | 'headings' | 'links' | 'fiel
 
 const HTML_NAMESPACE = 'http://www.w3.org/1999/xhtml';
 const MEDIA = new Set(['img', 'svg', 'canvas', 'video', 'audio', 'embed', 'object', 'iframe', 'frame', 'input']);
+const MOST_MEDIA = 100;
 
 function jsonOf(script: Element): unknown[] {
   try {
@@ -46,6 +47,11 @@ export function metadataOf(elements: readonly Element[], base: Base): Metadata {
         .reverse()
         .map(({ name, value }) => [name.slice(3), value]),
     ),
+    media: elements
+      .flatMap(({ name, attribs }) => (MEDIA.has(name) || name === 'source' ? attribs.src || attribs.data || [] : []))
+      .slice(0, MOST_MEDIA)
+      // Images that are written into the page start alike.
+      .map((address) => address.slice(-200)),
     hasMedia: elements.some(({ name }) => MEDIA.has(name)),
     hasPasswordField: named('input').some(({ attribs }) => attribs.type?.toLowerCase() === 'password'),
   };

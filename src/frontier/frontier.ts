@@ -115,6 +115,12 @@ export class Frontier {
     }
   }
 
+  /** A URL that waits for its first visit has a new score, or more in-links. */
+  noteScored(row: WaitingRow): void {
+    this.#touch(row.host);
+    this.#lines.put(row);
+  }
+
   /** Shuts a host's lane until the returned function is called. */
   hold(host: string): () => void {
     this.#touch(host).holds++;

@@ -1,4 +1,5 @@
 import type { AddressKind } from '../net/address-guard.js';
+import type { TopicTerms } from '../topic/topic.js';
 import type { Database } from './database.js';
 
 /** Why a run ended. */
@@ -21,6 +22,8 @@ export interface MetaValues {
   options: Record<string, unknown>;
   hasSecrets: boolean;
   addressKinds: AddressKind[];
+  /** From `--topic` and `--like`. */
+  topicTerms: TopicTerms;
   /** Where seeds have redirected to. */
   landings: string[];
   /** The origins whose sitemaps have been read to the end. */

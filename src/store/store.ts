@@ -1,7 +1,10 @@
 import { Attempts } from './attempts.js';
 import type { Database } from './database.js';
 import { Files } from './files.js';
+import { Fingerprints } from './fingerprints.js';
 import { Hosts } from './hosts.js';
+import { Leads } from './leads.js';
+import { Lessons } from './lessons.js';
 import { Meta } from './meta.js';
 import { Pages } from './pages.js';
 import { Records } from './records.js';
@@ -13,6 +16,9 @@ export interface Store {
   readonly db: Database;
   readonly meta: Meta;
   readonly urls: Urls;
+  readonly leads: Leads;
+  readonly lessons: Lessons;
+  readonly fingerprints: Fingerprints;
   readonly attempts: Attempts;
   readonly hosts: Hosts;
   readonly pages: Pages;
@@ -25,6 +31,9 @@ export const storeOn = (db: Database): Store => ({
   db,
   meta: new Meta(db),
   urls: new Urls(db),
+  leads: new Leads(db),
+  lessons: new Lessons(db),
+  fingerprints: new Fingerprints(db),
   attempts: new Attempts(db),
   hosts: new Hosts(db),
   pages: new Pages(db),

@@ -37,6 +37,12 @@ export class Tally {
       .all();
   }
 
+  /** The share of the pages with a relevance in which it is at least `least`. Undefined if none has one. */
+  shareRelevant(least: number): number | undefined {
+    const source = 'SELECT total(n * (relevance >= ?)) / sum(n) FROM relevances';
+    return this.db.sql<number | null>(source).pluck().get(least) ?? undefined;
+  }
+
   /** The first URL that ended for a reason, with its message. */
   example(state: State, reason: Reason): { url: string; message: string | null } | undefined {
     return this.db

@@ -17,6 +17,9 @@ export interface UrlRow {
   readonly rank: number;
   readonly score: number;
   readonly scoreParts: string | null;
+  readonly clues: string | null;
+  readonly tunnel: number;
+  readonly barren: number;
   readonly priority: number;
   readonly visitOrder: number | null;
   readonly failures: number;
@@ -30,6 +33,7 @@ export interface UrlRow {
   readonly fetchedAt: number | null;
   readonly fetchedBy: FetchedBy | null;
   readonly relevance: number | null;
+  readonly digest: number | null;
   readonly duplicateOf: number | null;
   readonly screenshot: string | null;
   readonly trace: string | null;
@@ -71,7 +75,7 @@ export class Urls {
     return this.db.sql<UrlRow>(source).get(Object.values(values)) as UrlRow;
   }
 
-  change(row: UrlRow, change: UrlChange): UrlRow {
+  change<Row extends Pick<UrlRow, 'id'>>(row: Row, change: UrlChange): Row {
     const source = `UPDATE urls SET ${Object.keys(change).map((name) => `${name} = ?`)} WHERE id = ?`;
     this.db.sql(source).run(Object.values(change), row.id);
     return { ...row, ...change };

@@ -11,6 +11,9 @@ export interface Standing {
 /** A score from 0 to 1 is the sum of its parts. */
 export type ScoreParts = Readonly<Record<string, number>>;
 
+/** The relevance from which a page counts towards the harvest rate, unless `--min-relevance` names another. */
+export const ON_TOPIC = 0.15;
+
 const DAMPING = 0.85;
 /** Keeps a page far from the seeds from passing on nothing at all. */
 const LEAST_RANK = 0.02;

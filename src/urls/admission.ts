@@ -3,6 +3,7 @@ import { compilePattern } from '../config/values.js';
 import { LIMITS } from '../limits.js';
 import type { Link, Refusal } from '../model.js';
 import type { Scope } from './scope.js';
+import { trapIn } from './traps.js';
 import { unsafeBecause } from './unsafe.js';
 
 export interface AdmissionRules {
@@ -44,7 +45,7 @@ export class Admission {
       return { reason: 'excluded', message: `it matches no --include (${this.rules.include.join(', ')})` };
     }
     const harm = this.rules.allowUnsafe ? undefined : unsafeBecause(url, link);
-    return harm ? { reason: 'unsafe', message: `${harm}; --allow-unsafe follows it` } : undefined;
+    return harm ? { reason: 'unsafe', message: `${harm}; --allow-unsafe follows it` } : trapIn(url);
   }
 }
 

@@ -26,7 +26,8 @@ const NO_PROGRESS: Progress = {
 };
 
 function factsOf(store: Store): Facts {
-  const { seeds = [], topic, maxPages } = new Overview(store.db).options();
+  const options = new Overview(store.db).options();
+  const { seeds = [], topic } = options;
   return {
     seeds,
     topic,
@@ -34,7 +35,7 @@ function factsOf(store: Store): Facts {
     createdAt: new Date(store.meta.get('createdAt') ?? 0).toISOString(),
     phase: store.meta.get('ending') ?? 'killed',
     error: store.meta.get('error') ?? undefined,
-    ...progressOf(store, maxPages),
+    ...progressOf(store, options),
   };
 }
 

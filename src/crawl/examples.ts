@@ -1,0 +1,80 @@
+/** Makes a crawl's topic from its words and its example pages, which are fetched before the crawl begins. */
+import { THE_SEEDS } from '../config/groups/focus.js';
+import type { Options } from '../config/options.js';
+import { CrawlError } from '../errors.js';
+import type { Capture } from '../model.js';
+import { kindsOfSeeds, type Resolver, systemResolver } from '../net/address-guard.js';
+import { HttpClient } from '../net/http-client.js';
+import { RobotsCache } from '../robots/cache.js';
+import { Database } from '../store/database.js';
+import { Meta } from '../store/meta.js';
+import { countTerms, passagesOf, type TermCounts } from '../topic/passages.js';
+import { type TopicTerms, topicTermsOf } from '../topic/topic.js';
+import { normalise } from '../urls/normalise.js';
+import { drive } from './drive.js';
+import { ExampleVisits } from './example-visits.js';
+import { identityOf } from './identity.js';
+import { judge } from './judge.js';
+import { textOf, writingOf } from './saving.js';
+
+/** More examples add little to a topic, and the crawl waits for each. */
+const MOST_SEEDS = 20;
+
+function isStored(dir: string): boolean {
+  if (!Database.existsIn(dir)) return false;
+  const db = Database.open(dir);
+  const terms = new Meta(db).get('topicTerms');
+  db.close();
+  return terms !== undefined;
+}
+
+async function termsIn(url: string, capture: Capture | undefined): Promise<TermCounts> {
+  const outcome = capture && judge(capture, { ignoreRobots: true, linkedUrl: url, now: Date.now() });
+  if (outcome?.kind !== 'save') {
+    const cause = outcome && 'message' in outcome ? `${outcome.message} (${outcome.reason})` : 'it gave no page';
+    throw new CrawlError(`the example page ${url} could not be fetched: ${cause}`);
+  }
+  const writing = writingOf(outcome.capture, await textOf(outcome.capture));
+  const counts = countTerms(writing, passagesOf(writing));
+  if (!topicTermsOf('', [counts]).length)
+    throw new CrawlError(`the example page ${url} has no words to learn a topic from`);
+  return counts;
+}
+
+async function fetchExamples(options: Options, signal: AbortSignal, resolver?: Resolver): Promise<TermCounts[]> {
+  const named = options.like.flatMap((each) => (each === THE_SEEDS ? options.seeds.slice(0, MOST_SEEDS) : each));
+  const urls = [...new Set(named.flatMap((url) => normalise(url) ?? []))];
+  const kinds = await kindsOfSeeds(
+    [...options.seeds, ...urls],
+    options.proxy ? undefined : (resolver ?? systemResolver),
+  );
+  const client = new HttpClient(identityOf(options, kinds), resolver);
+  try {
+    const robots = options.ignoreRobots ? undefined : new RobotsCache(client, options, signal);
+    const source = new ExampleVisits(urls, robots, options, signal);
+    await drive({
+      source,
+      options: { ...options, concurrency: 1 },
+      identity: client.identity,
+      resolver,
+      signal,
+      notice() {},
+    });
+    return signal.aborted ? [] : await Promise.all(urls.map((url, at) => termsIn(url, source.captures[at])));
+  } finally {
+    await client.close();
+  }
+}
+
+/** Undefined if the crawl has no topic, has stored it already, or was stopped meanwhile. */
+export async function topicTermsFor(
+  dir: string,
+  options: Options,
+  signal: AbortSignal,
+  resolver?: Resolver,
+): Promise<TopicTerms | undefined> {
+  const { topic, like } = options;
+  if ((topic === undefined && !like.length) || isStored(dir)) return undefined;
+  const examples = like.length ? await fetchExamples(options, signal, resolver) : [];
+  return signal.aborted ? undefined : topicTermsOf(topic ?? '', examples);
+}

@@ -1,0 +1,17 @@
+/** A crawl's topic at work: it measures pages, gathers clues from links, and predicts what a URL is worth. */
+import { ClueFinder } from './clues.js';
+import type { Memory } from './memory.js';
+import { Predictor } from './predictor.js';
+import { Topic, type TopicTerms } from './topic.js';
+
+export class Focus {
+  readonly topic: Topic;
+  readonly finder: ClueFinder;
+  readonly predictor: Predictor;
+
+  constructor(terms: TopicTerms, memory: Memory) {
+    this.topic = new Topic(terms, memory);
+    this.finder = new ClueFinder(terms, memory);
+    this.predictor = new Predictor(this.finder, memory);
+  }
+}
