@@ -4,6 +4,7 @@ import { VERSION } from '../version.js';
 import { addClusterCommands } from './commands/cluster.js';
 import { addCrawlCommands } from './commands/crawling.js';
 import { addDashboardCommands } from './commands/dashboard.js';
+import { addLoginCommand } from './commands/login.js';
 import { addMachineCommands } from './commands/machine.js';
 import { addReadingCommands } from './commands/reading.js';
 
@@ -15,6 +16,7 @@ export function buildProgram(): Command {
     .showHelpAfterError('Add --help to see the options.');
   addCrawlCommands(program);
   addReadingCommands(program);
+  addLoginCommand(program);
   addDashboardCommands(program);
   addClusterCommands(program);
   addMachineCommands(program);

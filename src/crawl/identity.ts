@@ -8,7 +8,7 @@ import { type AddressKind, ALL_KINDS } from '../net/address-guard.js';
 import { basicAuthorization, type Identity, type Session } from '../net/identity.js';
 import { DEFAULT_USER_AGENT } from '../version.js';
 
-function readSession(path: string): Session {
+export function readSession(path: string): Session {
   const { cookies, origins = [] } = readObject(path, 'session file');
   const isCookie = (each: Record<string, unknown> | null): boolean =>
     ['name', 'value', 'domain', 'path'].every((key) => typeof each?.[key] === 'string');

@@ -1,7 +1,7 @@
 /** A visit by a full load in a browser tab. */
 import { CrawlError, causeOf } from '../errors.js';
 import { TooLargeError } from '../limits.js';
-import type { Capture, FailureCapture, Visit } from '../model.js';
+import type { Capture, FailureCapture, PageCapture, Visit } from '../model.js';
 import { refusalFor } from '../net/http-client.js';
 import { DeadlineError, within } from './deadline.js';
 import { finish, HookError, isStandIn, look, READING_MS, type Sight } from './finishing.js';
@@ -12,6 +12,9 @@ import { LostTabError, type Tab } from './tab/tab.js';
 import type { Means } from './visitor.js';
 
 const fetchedBy = 'browser';
+
+/** Is shown a finished page while its tab still holds it, and gives the capture to go on with. */
+type Examiner = (tab: Tab, first: Sight, page: PageCapture) => Promise<PageCapture>;
 
 /** The page is likely to be judged a failure, so a picture of it is wanted. */
 function looksWrong(capture: Capture, url: string): boolean {
@@ -58,7 +61,13 @@ async function loadAndRead(tab: Tab, navigation: Navigation, { settings, launche
   return look({ tab, navigation, fetchedBy }, settings, cutShort && `stopped waiting for ${cutShort}`);
 }
 
-async function visitIn(tab: Tab, visit: Visit, started: () => void, means: Means): Promise<Capture> {
+async function visitIn(
+  tab: Tab,
+  visit: Visit,
+  started: () => void,
+  means: Means,
+  examine?: Examiner,
+): Promise<Capture> {
   const { settings } = means;
   const recorder = await startRecording(tab, settings.snapshots);
   const navigation = tab.expect(visit.url, started);
@@ -70,6 +79,7 @@ async function visitIn(tab: Tab, visit: Visit, started: () => void, means: Means
       seen.kind === 'sight'
         ? await Promise.race([finish({ tab, navigation, fetchedBy }, seen, means, recorder), navigation.ended])
         : seen;
+    if (examine && seen.kind === 'sight' && capture.kind === 'page') capture = await examine(tab, seen, capture);
   } catch (error) {
     capture = failureOf(await tab.causeOf(error), navigation);
   }
@@ -81,16 +91,23 @@ async function visitIn(tab: Tab, visit: Visit, started: () => void, means: Means
   return { ...capture, attachments: await recorder.finish(hasFailed) };
 }
 
-export async function loadInFull(visit: Visit, started: () => void, means: Means): Promise<Capture> {
+export async function loadInFull(
+  visit: Visit,
+  started: () => void,
+  means: Means,
+  examine?: Examiner,
+): Promise<Capture> {
   let tab: Tab | undefined;
   try {
     tab = await means.tabs.acquire(visit.url);
-    return await visitIn(tab, visit, started, means);
+    await means.cookies.giveToBrowser();
+    return await visitIn(tab, visit, started, means, examine);
   } catch (error) {
     if (means.launcher.failure) throw means.launcher.failure;
     if (error instanceof CrawlError) throw error;
     return { kind: 'failure', fetchedBy, reason: 'crash', message: causeOf(error), blameless: true };
   } finally {
+    means.cookies.noteBrowsing();
     if (tab) means.tabs.release(tab);
   }
 }

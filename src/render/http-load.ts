@@ -1,5 +1,5 @@
 /** A visit over plain HTTP, read as a browser with scripts would read it. */
-import { readHtml } from '../extract/content.js';
+import { type Reading, readHtml } from '../extract/content.js';
 import { decodeBody, isHtml } from '../extract/parse.js';
 import { refreshTarget } from '../extract/refresh.js';
 import type { Capture, HeaderMap, Validators, Visit } from '../model.js';
@@ -14,13 +14,20 @@ const conditions = ({ etag, lastModified }: Validators = {}): HeaderMap => ({
 export const isPage = (headers: HeaderMap): boolean =>
   isHtml(headers['content-type']) && !/^\s*attachment/i.test(headers['content-disposition'] ?? '');
 
-export async function loadOverHttp(
+export interface Fetching {
+  readonly capture: Capture;
+  /** A page's. */
+  readonly elements?: Reading['elements'];
+}
+
+export async function fetchAndRead(
   visit: Visit,
   started: () => void,
   { settings, client, machine }: Means,
-): Promise<Capture> {
+): Promise<Fetching> {
   const { url } = visit;
   const fetchedBy = 'http';
+  let reading: Reading | undefined;
   const load = async (signal: AbortSignal): Promise<Capture> => {
     const response = await client.get(url, signal, conditions(visit.validators), started);
     const { status, headers } = response;
@@ -32,7 +39,8 @@ export async function loadOverHttp(
       const body = await readBody(response.body, settings.maxSize);
       if (!isPage(headers)) return { kind: 'file', fetchedBy, url, status, headers, body };
       const { text: html, encoding } = decodeBody(body, headers['content-type']);
-      const { content, elements } = readHtml({ html, url, encoding }, settings.extract);
+      reading = readHtml({ html, url, encoding }, settings.extract);
+      const { content, elements } = reading;
       const refresh = refreshTarget(elements, headers, { url, encoding });
       if (refresh) return { kind: 'redirect', fetchedBy, url, status, headers, to: refresh };
       return { kind: 'page', fetchedBy, url, status, headers, html, content, isStatic: true };
@@ -40,9 +48,12 @@ export async function loadOverHttp(
       response.body.destroy();
     }
   };
-  return withTimeout(settings.timeout, machine.signal, load).catch((error: unknown) => ({
-    kind: 'failure',
-    fetchedBy,
-    ...refusalFor(error),
-  }));
+  const capture = await withTimeout(settings.timeout, machine.signal, load).catch(
+    (error: unknown): Capture => ({
+      kind: 'failure',
+      fetchedBy,
+      ...refusalFor(error),
+    }),
+  );
+  return { capture, elements: reading?.elements };
 }

@@ -55,14 +55,15 @@ export interface Ended {
 /** Starts `dowser` with arguments. It is killed if it outlasts the test. */
 export function startCommand(
   args: (string | number)[],
-  options: { cwd?: string; env?: Record<string, string>; input?: string } = {},
+  options: { cwd?: string; env?: Record<string, string>; input?: string | null } = {},
 ) {
   const child = spawn(process.execPath, [BIN, ...args.map(String)], {
     cwd: options.cwd ?? scratch(),
     env: { ...process.env, ...options.env },
   });
   onTestFinished(() => void child.kill('SIGKILL'));
-  child.stdin.end(options.input);
+  // With `null`, standard input stays open.
+  if (options.input !== null) child.stdin.end(options.input);
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (part) => (output.stdout += part));
   child.stderr.setEncoding('utf8').on('data', (part) => (output.stderr += part));

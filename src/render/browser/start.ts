@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type BrowserContext, chromium } from 'playwright';
+import { type BrowserContext, chromium, type LaunchOptions } from 'playwright';
 import { CrawlError } from '../../errors.js';
 import { makeScratch, removeScratch } from './scratch.js';
 
@@ -18,30 +18,33 @@ function complaintOf(error: unknown): string {
   return (lines.find((line) => line.includes('[err]'))?.replace(/.*\[err\]/, '') ?? lines[0] ?? '').trim();
 }
 
-/** Starts Chromium on a new profile, with its sandbox on wherever it can run, and with no signal handlers. */
-export async function startBrowser(executablePath: string, options: ContextOptions): Promise<StartedBrowser> {
-  const scratch = makeScratch();
-  const start = async (isSandboxed: boolean): Promise<StartedBrowser> => {
-    const context = await chromium.launchPersistentContext(join(scratch, 'profile'), {
-      executablePath,
-      chromiumSandbox: isSandboxed,
-      artifactsDir: join(scratch, 'artifacts'),
-      handleSIGINT: false,
-      handleSIGTERM: false,
-      handleSIGHUP: false,
-      ...options,
-    });
-    const close = (): Promise<void> => context.close().finally(() => removeScratch(scratch));
-    return { context, isSandboxed, close };
-  };
+/** Runs `launch` with the sandbox on wherever it can run, and with no signal handlers. */
+export async function launchSafely<T>(
+  executablePath: string,
+  launch: (options: LaunchOptions) => Promise<T>,
+): Promise<T> {
+  const options = { executablePath, handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
   const canSandbox = process.getuid?.() !== 0;
   try {
-    return await start(canSandbox).catch((error: unknown) => {
-      if (canSandbox && /sandbox/i.test(String(error))) return start(false);
+    return await launch({ ...options, chromiumSandbox: canSandbox }).catch((error: unknown) => {
+      if (canSandbox && /sandbox/i.test(String(error))) return launch({ ...options, chromiumSandbox: false });
       throw error;
     });
   } catch (error) {
-    removeScratch(scratch);
     throw new CrawlError(`the browser ${executablePath} did not start: ${complaintOf(error)}. See "dowser doctor"`);
   }
+}
+
+/** Starts Chromium on a new profile. */
+export function startBrowser(executablePath: string, options: ContextOptions): Promise<StartedBrowser> {
+  const scratch = makeScratch();
+  return launchSafely(executablePath, async (safety) => {
+    const all = { ...safety, artifactsDir: join(scratch, 'artifacts'), ...options };
+    const context = await chromium.launchPersistentContext(join(scratch, 'profile'), all);
+    const close = (): Promise<void> => context.close().finally(() => removeScratch(scratch));
+    return { context, isSandboxed: safety.chromiumSandbox === true, close };
+  }).catch((error: unknown) => {
+    removeScratch(scratch);
+    throw error;
+  });
 }

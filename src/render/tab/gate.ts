@@ -108,7 +108,8 @@ export class Gate {
       this.#watch?.onLeaving({ ...request, url });
       return false;
     }
-    if (request.method !== 'GET') return false;
+    if (navigation.isInApp) navigation.end({ kind: 'needs-browser', fetchedBy: 'in-app' });
+    if (request.method !== 'GET' || navigation.isInApp) return false;
     if (isSameDocument(url, navigation.url)) {
       if (++navigation.requests > MOST_REQUESTS) return false;
       navigation.requestId = networkId;

@@ -15,6 +15,8 @@ export class Navigation {
   isClosed = false;
   /** A consent banner is being answered, which may reload the page but must not lead away from it. */
   mayOnlyReload = false;
+  /** The page is to be drawn by a running app, with no load. */
+  isInApp = false;
   #resolve: (capture: Capture | Promise<Capture>) => void = () => {};
 
   constructor(

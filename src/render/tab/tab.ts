@@ -14,6 +14,8 @@ import { Worlds } from './worlds.js';
 /** For a step that a healthy page does at once, even on a busy machine. */
 const STEP_MS = 3000;
 const MOST_WAITS = 20;
+/** A page drawn by a router leaves less behind in its tab than a load does. */
+const WEAR_OF_A_ROUTE = 0.25;
 
 export class LostTabError extends Error {
   constructor(
@@ -119,6 +121,22 @@ export class Tab {
     this.#showsCurrentVisit = false;
     this.gate.navigation = new Navigation(url, started);
     return this.gate.navigation;
+  }
+
+  /** Prepares for a page that the running app will draw. Any load that it starts instead ends the navigation. */
+  expectRoute(url: string, answer: Navigation['answer']): Navigation {
+    this.begin(url);
+    this.loads += WEAR_OF_A_ROUTE;
+    this.gate.navigation = Object.assign(new Navigation(url, () => {}), { answer, isInApp: true });
+    return this.gate.navigation;
+  }
+
+  /** The HTML of the page as its server sent it, if the browser still has it. */
+  async originalHtml(): Promise<string | undefined> {
+    const requestId = this.gate.navigation?.requestId ?? '';
+    const asking = this.whileAlive(this.cdp.send('Network.getResponseBody', { requestId }));
+    const answer = await within(STEP_MS, asking).catch(() => undefined);
+    return answer?.base64Encoded ? undefined : answer?.body;
   }
 
   /** Resolves once the new document is in the tab, or with the `net::` error that kept it out. */

@@ -18,6 +18,8 @@ const MOST_FAILURES = 50;
 
 interface Pending {
   readonly url: string;
+  /** Tells apart requests that post different things to one URL. */
+  readonly name: string;
   readonly path: string;
   readonly holds: boolean;
   readonly isForeignExtra: boolean;
@@ -32,10 +34,12 @@ export type PathHistory = Map<string, boolean>;
 export class Traffic {
   /** Grows whenever a request that holds the page starts or ends. */
   epoch = 0;
-  /** The URLs that the page's scripts have asked for data. */
+  /** What the page's scripts have fetched that may hold content. A beacon's answer holds none. */
   dataRequests: string[] = [];
-  /** How many such requests have been answered. */
+  /** How many requests for data have been answered. */
   dataAnswers = 0;
+  /** A request to the page's own host, for data or a script, has failed. */
+  hasFailedData = false;
   failures: Diagnostics['failedRequests'][number][] = [];
   readonly #pending = new Map<string, Pending>();
   readonly #finished = new Map<string, number>();
@@ -49,13 +53,18 @@ export class Traffic {
   ) {
     cdp.on('Network.requestWillBeSent', ({ requestId, request, type = 'Other', loaderId }) => {
       // A worker's script is announced here, but ends in the worker's own session.
-      this.#begin(requestId, request.url, type, loaderId !== '');
+      this.#begin(requestId, request, type, loaderId !== '');
     });
+    // What comes over a socket can differ on every page.
+    cdp.on('Network.webSocketCreated', ({ requestId }) => this.#noteData(`socket ${requestId}`));
     cdp.on('Network.responseReceived', ({ requestId, response, type }) => {
       const request = this.#pending.get(requestId);
       if (!request) return;
       request.lastDataAt = Date.now();
       if (request.holds && DATA.test(type)) this.dataAnswers++;
+      const mayHoldContent = this.#isOwn(request.url) || /json|html|xml|event-stream/.test(response.mimeType);
+      if (DATA.test(type) && mayHoldContent && response.status !== 202 && response.status !== 204)
+        this.#noteData(request.name);
       if (response.status >= 400) this.#noteFailure(request.url, `HTTP ${response.status}`);
       if (response.mimeType === 'text/event-stream') this.#pending.set(requestId, { ...request, isForeignExtra: true });
       this.#wake();
@@ -81,6 +90,7 @@ export class Traffic {
     this.#finished.clear();
     this.dataRequests = [];
     this.failures = [];
+    this.hasFailedData = false;
   }
 
   /** A new document has replaced the old, whose requests will never be reported as ended. */
@@ -134,14 +144,26 @@ export class Traffic {
     return Math.min(since + patience, (lastDataAt ?? Number.POSITIVE_INFINITY) + SHORT_PATIENCE_MS);
   }
 
-  #begin(requestId: string, url: string, type: string, isOurs: boolean): void {
+  #begin(
+    requestId: string,
+    { url, postData = '' }: { url: string; postData?: string },
+    type: string,
+    isOurs: boolean,
+  ): void {
     if (!url.startsWith('http')) return;
     const path = url.split('?', 1)[0] ?? url;
     const isPoll = (this.#finished.get(url) ?? 0) >= POLLS.url || (this.#finished.get(`${path}?*`) ?? 0) >= POLLS.path;
     const holds = isOurs && !UNAWAITED.test(type) && !isPoll;
-    const isForeignExtra = !DATA.test(type) && URL.parse(url)?.hostname !== this.#host;
-    if (DATA.test(type) && this.dataRequests.length < MOST_REMEMBERED) this.dataRequests.push(url);
-    this.#pending.set(requestId, { url, path, holds, isForeignExtra, since: Date.now(), bytes: 0 });
+    const isForeignExtra = !DATA.test(type) && !this.#isOwn(url);
+    this.#pending.set(requestId, {
+      url,
+      name: url + postData.slice(0, 1000),
+      path,
+      holds,
+      isForeignExtra,
+      since: Date.now(),
+      bytes: 0,
+    });
     if (holds) this.epoch++;
   }
 
@@ -161,8 +183,18 @@ export class Traffic {
     if (this.history.size > MOST_REMEMBERED) this.history.delete(this.history.keys().next().value as string);
   }
 
+  #isOwn(url: string): boolean {
+    return URL.parse(url)?.hostname === this.#host;
+  }
+
+  #noteData(name: string): void {
+    if (this.dataRequests.length < MOST_REMEMBERED) this.dataRequests.push(name);
+  }
+
   #noteFailure(url: string, error: string): void {
-    if (this.failures.length < MOST_FAILURES && !url.endsWith('/favicon.ico'))
-      this.failures.push({ url: url.slice(0, 500), error });
+    if (url.endsWith('/favicon.ico')) return;
+    // A "not found" is an answer, which a full load would get too.
+    this.hasFailedData ||= this.#isOwn(url) && error !== 'HTTP 404';
+    if (this.failures.length < MOST_FAILURES) this.failures.push({ url: url.slice(0, 500), error });
   }
 }
