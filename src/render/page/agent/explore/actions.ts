@@ -1,7 +1,7 @@
 /** Presses controls with the events that a mouse would send. */
 import { ask } from '../probe-link.js';
 import { forgetSize } from '../settle.js';
-import { notePressed } from './changes.js';
+import { notePressed, unobserved } from './changes.js';
 import { type Control, elementOf } from './controls.js';
 
 const HOVER = ['pointerover', 'pointerenter', 'mouseover', 'mouseenter'];
@@ -23,6 +23,15 @@ function send(element: Element, types: readonly string[]): void {
   }
 }
 
+/** The value of a `javascript:` link would replace the page, now that the navigation which it starts is cancelled. */
+function press(element: Element, types: readonly string[]): void {
+  const link = element.closest('a[href^="javascript:" i]');
+  const href = link?.getAttribute('href') ?? '';
+  unobserved(() => link?.setAttribute('href', `${href};void 0`));
+  send(element, types);
+  unobserved(() => link?.setAttribute('href', href));
+}
+
 /** Unlike a mouse, this reaches a control under an overlay or in a closed menu, and needs no layout. */
 export function click(controls: readonly Pick<Control, 'id' | 'nature' | 'option'>[]): void {
   forgetSize();
@@ -33,6 +42,6 @@ export function click(controls: readonly Pick<Control, 'id' | 'nature' | 'option
     if (element instanceof HTMLSelectElement) {
       element.selectedIndex = option ?? element.selectedIndex;
       for (const type of ['input', 'change']) element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
-    } else if (element) send(element, nature === 'hover' ? HOVER : nature === 'open' ? PRESS : [...HOVER, ...PRESS]);
+    } else if (element) press(element, nature === 'hover' ? HOVER : nature === 'open' ? PRESS : [...HOVER, ...PRESS]);
   }
 }

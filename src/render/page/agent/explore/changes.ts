@@ -52,6 +52,13 @@ export function watchChanges(isWanted: boolean): void {
   if (isWanted) for (const root of [document, ...shadowRoots]) observer.observe(root, WATCHED);
 }
 
+/** Makes a change of the agent's own, which is not counted as the page's. */
+export function unobserved(change: () => void): void {
+  records.push(...observer.takeRecords());
+  change();
+  observer.takeRecords();
+}
+
 export const hasChanges = (): boolean => records.length > 0;
 export const noteAddress = (url: string): void => void addresses.push(url);
 

@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { crawlSite } from './rig/dowser.js';
+import { anchors, anyPage, doc, js, movedTo, numbered, type Site, serve, text } from './rig/site.js';
+
+const PAGES = numbered('/p', 4);
+/** A request is logged a moment after it is sent, and that moment varies. */
+const JITTER_MS = 100;
+
+function shortestGap({ seen }: Site, pattern: RegExp) {
+  const times = seen.filter(({ path }) => pattern.test(path)).map(({ at }) => at);
+  return Math.min(...times.slice(1).map((at, index) => at - (times[index] ?? 0)));
+}
+
+test('obeys robots.txt at every hop, asks for it once, and always gives its name', async () => {
+  const site = await serve({
+    '/robots.txt': text('User-agent: *\nDisallow: /\n\nUser-agent: dowser\nDisallow: /shut\nAllow: /shut/ajar$'),
+    '/': doc(
+      'home',
+      anchors('/shut/ajar', '/shut/tight', '/hop', '/script'),
+      '<link rel="prefetch" href="/shut/early">',
+    ),
+    '/hop': movedTo('/shut/behind'),
+    '/script': doc('script', js(`open('/shut/window'); location = '/shut/scripted'`)),
+    rest: anyPage,
+  });
+  const { saved, at } = await crawlSite(site, { render: 'always' });
+  expect(saved).toEqual(['/', '/shut/ajar']);
+  expect(site.paths(/shut/)).toEqual(['/shut/ajar']);
+  expect(at('/shut/tight')).toMatchObject({ reason: 'robots', message: expect.stringContaining('Disallow: /shut') });
+  expect(site.count('/robots.txt')).toBe(1);
+  for (const { headers } of site.seen) expect(headers['user-agent']).toMatch(/dowser/i);
+});
+
+test('stays out of a site whose robots.txt gives a server error, unless told to ignore it', async () => {
+  const site = await serve({ '/robots.txt': { status: 500 }, rest: anyPage });
+  await expect(crawlSite(site, { retries: 0, render: 'never' })).rejects.toThrow(/robots\.txt.*500/);
+  expect(site.count('/')).toBe(0);
+  expect((await crawlSite(site, { ignoreRobots: true, render: 'never' })).saved).toEqual(['/']);
+});
+
+test('obeys noindex and nofollow, in a tag or a header', async () => {
+  const site = await serve({
+    '/': doc('home', anchors('/unkept', '/unfollowed', '/for-others')),
+    '/unkept': doc('unkept', anchors('/onward'), '<meta name="robots" content="NOINDEX">'),
+    '/unfollowed': { headers: { 'x-robots-tag': 'dowser: nofollow' }, body: doc('unfollowed', anchors('/unseen')) },
+    '/for-others': { headers: { 'x-robots-tag': 'otherbot: none' }, body: doc('for others') },
+    rest: anyPage,
+  });
+  expect((await crawlSite(site, { render: 'never' })).saved).toEqual(['/', '/for-others', '/onward', '/unfollowed']);
+});
+
+test.each(['always', 'auto'] as const)('keeps the delay between pages (render %s)', async (render) => {
+  const site = await serve({ '/': doc('home', anchors(PAGES)), rest: anyPage });
+  await crawlSite(site, { delay: '600ms', render });
+  expect(site.paths(/^\/p/)).toHaveLength(PAGES.length);
+  expect(shortestGap(site, /^\/(p|$)/)).toBeGreaterThan(600 - JITTER_MS);
+});
+
+test('Crawl-delay and Retry-After lengthen the delay', async () => {
+  const site = await serve({
+    '/robots.txt': text('User-agent: *\nCrawl-delay: 0.5'),
+    '/': doc('home', anchors('/busy', PAGES)),
+    '/busy': ({ nth }) => (nth === 1 ? { status: 503, headers: { 'retry-after': '2' } } : doc('free')),
+    rest: anyPage,
+  });
+  const { at } = await crawlSite(site, { render: 'never', strategy: 'bfs' });
+  expect(at('/busy').title).toBe('free');
+  expect(shortestGap(site, /^\/(p|busy|$)/)).toBeGreaterThan(500 - JITTER_MS);
+  const [refused, next] = site.seen.filter(({ path }) => /^\/(p|busy)/.test(path));
+  expect((next?.at ?? 0) - (refused?.at ?? 0)).toBeGreaterThan(2000 - JITTER_MS);
+});
+
+test('loads pages side by side, up to the limit for a host', async () => {
+  const open = { now: 0, most: 0 };
+  const site = await serve({
+    '/': doc('home', anchors(numbered('/p', 8))),
+    rest: async (asked) => {
+      open.most = Math.max(open.most, ++open.now);
+      await sleep(500);
+      open.now--;
+      return anyPage(asked);
+    },
+  });
+  await crawlSite(site, { render: 'never', concurrency: 8, hostConcurrency: 3 });
+  expect(open.most).toBe(3);
+});

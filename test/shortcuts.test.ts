@@ -1,0 +1,161 @@
+import { expect, test } from 'vitest';
+import { crawlSite } from './rig/dowser.js';
+import { anchors, doc, js, movedTo, numbered, prose, type Route, serve, text } from './rig/site.js';
+
+const PATHS = numbered('/item/', 36);
+const IN_TURN = { strategy: 'bfs', concurrency: 1 } as const;
+const script = (body: string) => ({ type: 'text/javascript', body });
+const waysOf = (records: { fetchedBy?: string }[], way: string) =>
+  records.filter(({ fetchedBy }) => fetchedBy === way).length;
+const comparable = ({ records }: Awaited<ReturnType<typeof crawlSite>>) =>
+  records.map(({ url, state, title, text, mainText, links, description }) => ({
+    url,
+    state,
+    title,
+    text,
+    mainText,
+    links,
+    description,
+  }));
+
+const SHARED = '<script src="/site.js"></script>';
+const staticSite = (code: string, routes: Record<string, Route> = {}, extra = (_path: string) => '') =>
+  serve({
+    '/': doc('home', anchors(PATHS) + SHARED),
+    '/site.js': script(code),
+    rest: ({ url }) => doc(url.pathname, `<noscript>Turn scripts on</noscript>${extra(url.pathname)}${SHARED}`),
+    ...routes,
+  });
+
+const DRAW = `const get = () => fetch('/api?of=' + location.pathname).then((answer) => answer.text());
+  const draw = async () => { app.innerHTML = await get(); document.title = location.pathname };`;
+const appSite = (code: string, routes: Record<string, Route> = {}) =>
+  serve({
+    '/api': ({ url }) => {
+      const path = url.searchParams.get('of') ?? '';
+      return text(`<p>${prose(path)}</p>${path === '/' ? anchors(PATHS) : ''}`);
+    },
+    '/app.js': script(DRAW + code),
+    rest: '<!doctype html><main id="app"></main><script src="/app.js"></script>',
+    ...routes,
+  });
+
+test('takes a static site over plain HTTP, with the records that the browser gives', async () => {
+  const site = await staticSite('document.body.dataset.ready = 1');
+  const auto = await crawlSite(site, IN_TURN);
+  expect(waysOf(auto.records, 'http')).toBeGreaterThan(25);
+  expect(comparable(auto)).toEqual(comparable(await crawlSite(site, { ...IN_TURN, render: 'always' })));
+});
+
+test('plain HTTP and the browser share their cookies', async () => {
+  const site = await staticSite(`document.cookie = 'scripted=1; path=/'`, {
+    '/item/8': { headers: { 'set-cookie': 'served=1; Path=/' }, body: doc('eight', SHARED) },
+    '/item/30': doc('thirty', js(`document.body.append('jar: ' + document.cookie)`)),
+  });
+  const { at } = await crawlSite(site, IN_TURN);
+  expect(at('/item/8').fetchedBy).toBe('http');
+  expect(site.seen.find(({ path }) => path === '/item/8')?.headers.cookie).toBe('scripted=1');
+  expect(at('/item/30').text).toContain('served=1');
+});
+
+test('notices the few pages of a static site that scripts add to', async () => {
+  const extras: Record<string, string> = {
+    '/item/9': '<div id="reviews"></div>',
+    '/item/20': `<p class="secret">${prose('sealed', 20)}</p>`,
+    '/item/25': js(`document.body.append('from ' + 'inline')`),
+    '/item/27': '<iframe src="/framed"></iframe>',
+    '/item/33': '<button>Answers</button>',
+  };
+  const code = `window.reviews?.append('five stars'); document.querySelector('.secret')?.append(' unsealed');
+    document.querySelector('button')?.addEventListener('click', () => document.body.insertAdjacentHTML('beforeend', '<p>forty-two</p>'))`;
+  const site = await staticSite(code, { '/framed': doc('in the frame') }, (path) => extras[path] ?? '');
+  const { at, records } = await crawlSite(site, IN_TURN);
+  const added = ['five stars', 'unsealed', 'from inline', 'in the frame', 'forty-two'];
+  for (const [index, path] of Object.keys(extras).entries()) expect(at(path).text).toContain(added[index]);
+  expect(waysOf(records, 'http')).toBeGreaterThan(15);
+});
+
+test('a scripted home page does not cost the rest of a site its shortcut', async () => {
+  const site = await staticSite(`window.news?.append('Latest news')`, {
+    '/': doc('home', `<div id="news"></div>${anchors(PATHS)}${SHARED}`),
+  });
+  const { at, records } = await crawlSite(site, IN_TURN);
+  expect(at('/').text).toContain('Latest news');
+  expect(waysOf(records, 'http')).toBeGreaterThan(20);
+});
+
+test('never trusts plain HTTP where each page asks for data, even if the first answers are empty', async () => {
+  const site = await staticSite(
+    `fetch('/notes?on=' + location.pathname).then((answer) => answer.text()).then((text) => document.body.append(text))`,
+    {
+      '/notes': ({ url }) => text(url.searchParams.get('on') === '/item/9' ? 'a rare note' : ''),
+    },
+  );
+  expect((await crawlSite(site, IN_TURN)).at('/item/9').text).toContain('a rare note');
+});
+
+test('drops plain HTTP when a check finds a difference, and fetches its pages again', async () => {
+  const site = await staticSite(`if (location.pathname.slice(6) > 6) document.body.append('late addition')`);
+  const { at, records } = await crawlSite(site, IN_TURN);
+  for (const path of PATHS.slice(7)) expect(at(path).text).toContain('late addition');
+  expect(site.count('/item/7')).toBe(2);
+  expect(waysOf(records, 'http')).toBe(0);
+});
+
+test('leaves to the browser a site that turns other clients away', async () => {
+  const refusing: Route = ({ url, request }) =>
+    request.headers['sec-fetch-mode'] ? doc(url.pathname) : { status: 403, body: 'no' };
+  const site = await serve({ '/': doc('home', anchors(PATHS)), rest: refusing });
+  const { saved } = await crawlSite(site, { ...IN_TURN, retries: 0 });
+  expect(saved).toHaveLength(PATHS.length + 1);
+  expect(site.paths(/item/).length).toBeLessThan(PATHS.length + 6);
+});
+
+test("takes an app's pages through its router, with the records that full loads give", async () => {
+  const site = await appSite('(onpopstate = draw)()', {
+    '/item/21': { status: 410, body: 'gone' },
+    '/item/22': movedTo('/elsewhere'),
+    '/item/23': doc('from the server'),
+  });
+  const auto = await crawlSite(site, IN_TURN);
+  expect(waysOf(auto.records, 'in-app')).toBeGreaterThan(20);
+  expect(auto.at('/item/21').status).toBe(410);
+  expect(comparable(auto)).toEqual(comparable(await crawlSite(site, { ...IN_TURN, render: 'always' })));
+});
+
+test.each([
+  ['has no router', 'draw()'],
+  ['ignores its router', 'onpopstate = () => {}; draw()'],
+  ['keeps the page before', `(onpopstate = async () => app.insertAdjacentHTML('beforeend', await get()))()`],
+  [
+    'reloads on some routes',
+    `onpopstate = () => (location.pathname.endsWith('8') ? location.reload() : draw()); draw()`,
+  ],
+  [
+    'goes stale late',
+    `onpopstate = async () => { await draw(); if (location.pathname.slice(6) > 6) app.append('stale') }; draw()`,
+  ],
+])('saves each page whole, and nothing else, from an app that %s', async (_name, code) => {
+  const { at } = await crawlSite(await appSite(code), IN_TURN);
+  for (const path of PATHS) expect(at(path).text).toBe(prose(path));
+});
+
+test('a reused tab keeps nothing of its last page', async () => {
+  const code = `document.body.append('found:' + [window.name, sessionStorage.length, window.kept].join('/'));
+    window.name = window.kept = sessionStorage.kept = 'left over'; setInterval(() => (sessionStorage.late = 1), 1)`;
+  const site = await serve({
+    '/': doc('home', anchors(PATHS.slice(0, 5))),
+    rest: ({ url }) => doc(url.pathname, js(code)),
+  });
+  const { at } = await crawlSite(site, { ...IN_TURN, render: 'always' });
+  for (const path of PATHS.slice(0, 5)) expect(at(path).text).toMatch(/found:\/0\/$/);
+});
+
+test('loads no images, fonts or media unless a capture needs them', async () => {
+  const body = `<img src="/picture.png"><video src="/film.mp4" autoplay muted></video><style>@font-face { font-family: f; src: url(/face.woff2) } p { font-family: f }</style>`;
+  const site = await serve({ '/': doc('home', body) });
+  await crawlSite(site);
+  expect(site.paths(/png|mp4|woff/)).toEqual([]);
+  await crawlSite(site, { screenshot: 'viewport' });
+  expect(site.count('/picture.png')).toBeGreaterThan(0);
+});
