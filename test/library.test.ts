@@ -27,7 +27,7 @@ test('a signal stops a crawl', async () => {
   const stop = new AbortController();
   const site = await serve({ '/': doc('home', anchors('/held')), '/held': () => void stop.abort() });
   const { status, at } = await crawlSite(site, { render: 'never', signal: stop.signal });
-  expect([status.ending, at('/held').state]).toEqual(['interrupted', 'waiting']);
+  expect([status.phase, at('/held').state]).toEqual(['interrupted', 'waiting']);
 });
 
 test('filterLink drops links, and scoreLink orders the rest', async () => {

@@ -71,9 +71,9 @@ class Explorer {
     const { hands, plan, settings } = this;
     await hands.seal();
     for (let move: Move | undefined = first; move; move = plan.next()) {
-      if (Date.now() >= hands.deadline) return `exploring reached --explore-time (${settings.exploreTime} ms)`;
       if (this.#presses >= LIMITS.actionsPerPage) return `exploring reached ${LIMITS.actionsPerPage} actions`;
       const isChanged = await hands.inTime('scroller' in move ? this.#scroll(move.scroller) : this.#press(move));
+      if (Date.now() >= hands.deadline) return `exploring reached --explore-time (${settings.exploreTime} ms)`;
       if (isChanged) plan.see(await hands.inTime(hands.call('survey', settings.click)));
     }
     if (!this.#presses) await hands.unseal();

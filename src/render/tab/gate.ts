@@ -57,7 +57,7 @@ export class Gate {
   constructor(
     private readonly cdp: CDPSession,
     private readonly mainFrame: string,
-    private readonly settings: Pick<RenderSettings, 'identity' | 'maxSize'>,
+    private readonly settings: Pick<RenderSettings, 'identity' | 'maxSize' | 'snapshots'>,
   ) {
     cdp.on('Fetch.requestPaused', (paused) => void this.#decide(paused).catch(() => {}));
   }
@@ -66,11 +66,11 @@ export class Gate {
     return this.#watch !== undefined;
   }
 
-  /** Without a watch, only documents, prefetches and requests that need the user's headers are stopped. */
+  /** Without a watch, only documents, prefetches, media and requests that need the user's headers are stopped. */
   async open(watch?: Watch): Promise<void> {
     this.#watch = watch;
     const hosts = Object.keys(this.settings.identity.headersByOrigin).map((origin) => new URL(origin).host);
-    const some = [{ resourceType: 'Document' }, { resourceType: 'Other' }] as const;
+    const some = [{ resourceType: 'Document' }, { resourceType: 'Other' }, { resourceType: 'Media' }] as const;
     const requests = watch ? [{}] : [...some, ...hosts.map((host) => ({ urlPattern: `http*://${host}/*` }))];
     await this.cdp.send('Fetch.enable', {
       patterns: [...requests, { resourceType: 'Document', requestStage: 'Response' }],
@@ -85,7 +85,7 @@ export class Gate {
       ? !isMain || (await this.#takeResponse(paused))
       : isMain
         ? this.#takeRequest(paused)
-        : this.#allows(request);
+        : this.#allows(paused);
     if (!isAllowed) return this.cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
     const added = isResponse ? undefined : headersFor(this.settings.identity, new URL(request.url));
     const own = Object.entries(request.headers).filter(([name]) => !added?.[name.toLowerCase()]);
@@ -94,7 +94,8 @@ export class Gate {
     return isMain && !isResponse && this.navigation?.started();
   }
 
-  #allows(request: PausedRequest): boolean {
+  #allows({ request, resourceType }: Paused): boolean {
+    if (resourceType === 'Media' && !this.settings.snapshots.needsFullLoads) return false;
     const isPrefetch = Object.entries(request.headers).some(
       ([name, value]) => /^(sec-)?purpose$/i.test(name) && value.includes('prefetch'),
     );

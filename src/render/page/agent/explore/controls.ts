@@ -93,7 +93,11 @@ function isPressable(element: Element): boolean {
   if (element instanceof HTMLButtonElement && element.form && element.type === 'submit')
     return awaits(element, 'press');
   if (awaits(element, 'press'))
-    return element.querySelectorAll('*').length <= MOST_PARTS && !element.querySelector('[aria-expanded]');
+    return (
+      element.querySelectorAll('*').length <= MOST_PARTS &&
+      !element.querySelector('[aria-expanded]') &&
+      !element.matches('ul, ol, table, tbody')
+    );
   const looksSo =
     element.matches(`a:not([name]), ${PRESSABLE}`) ||
     isItemOfListener(element) ||
