@@ -1,0 +1,99 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { poolRenderer } from '../../dist/cluster/pool-renderer.js';
+import { command } from '../rig/dowser.js';
+import { anchors, anyPage, doc, numbered, serve } from '../rig/site.js';
+import { beginCrawl, serveHeld, shortestGap, spawnWorker, startRedis, startWorker, until } from './rig.js';
+
+test('a crawl says that it has no workers, and uses each as it joins', async () => {
+  const [redis, site] = await Promise.all([startRedis(), serveHeld(9)]);
+  const crawl = beginCrawl(site, { redis: redis.url, hostConcurrency: 9 });
+  await crawl.heard(/no workers.*dowser worker --redis/);
+  await startWorker(redis.url, { name: 'first', concurrency: 2 });
+  await site.holds(2);
+  await startWorker(redis.url, { name: 'second', concurrency: 3 });
+  await site.holds(5);
+  // A page that waited in Redis would lose its rank.
+  expect(crawl.running.progress().states).toMatchObject({ processing: 5, waiting: 4 });
+  const running = await command('status', crawl.running.dir);
+  expect(running.stdout).toMatch(/Worker first: 1 pages?, \d+\.\d pages\/s\n/);
+  expect(running.stdout).toMatch(/Worker second: 0 pages, 0\.0 pages\/s\n/);
+  site.open();
+  const { status } = await crawl.results();
+  expect(status.workers[0].pages + status.workers[1].pages).toBe(10);
+  expect(status.workers[1].pagesPerSecond).toBeGreaterThan(0);
+  expect(await redis.keys()).toEqual([]);
+});
+
+test('SIGTERM lets a worker finish its pages and take no more', async () => {
+  const [redis, site] = await Promise.all([startRedis(), serveHeld(6)]);
+  const leaving = await spawnWorker(redis.url, 'leaving');
+  const crawl = beginCrawl(site, { redis: redis.url });
+  await site.holds(2);
+  leaving.child.kill('SIGTERM');
+  await until(() => leaving.output.stderr.includes('finishing'));
+  site.open();
+  expect((await leaving.ended).code).toBe(0);
+  expect(crawl.running.progress().states).toMatchObject({ done: 3, waiting: 4 });
+  await startWorker(redis.url);
+  expect((await crawl.results()).saved).toEqual(site.all);
+  expect(site.askedTwice()).toEqual([]);
+});
+
+test.each(['never', 'always'] as const)('two crawls on one worker keep their own cookies (%s)', async (render) => {
+  const whoOf = (request) => request.headers['x-who'];
+  const site = await serve({
+    // Both have their cookie before either goes on.
+    '/': ({ request }) => ({ headers: { 'set-cookie': `${whoOf(request)}=1` }, body: doc('home', anchors('/wait')) }),
+    '/wait': () => until(() => site.count('/wait') === 2).then(() => doc('wait', anchors('/echo'))),
+    '/echo': ({ request }) => doc(`cookies: ${request.headers.cookie}`),
+  });
+  const redis = await startRedis();
+  await startWorker(redis.url);
+  const crawls = ['red', 'blue'].map((who) =>
+    beginCrawl(site, { redis: redis.url, render, headers: { 'x-who': who } }).results(),
+  );
+  const titles = (await Promise.all(crawls)).map(({ at }) => at('/echo').title);
+  expect(titles).toEqual(['cookies: red=1', 'cookies: blue=1']);
+  await redis.expectEmpty();
+});
+
+test("a host's delay holds when its jobs have waited behind another crawl's", async () => {
+  const [redis, busy] = await Promise.all([startRedis(), serveHeld(4)]);
+  const polite = await serve({ '/': doc('home', anchors(numbered('/p', 4))), rest: anyPage });
+  await Promise.all(['a', 'b'].map((name) => startWorker(redis.url, { name })));
+  const hog = beginCrawl(busy, { redis: redis.url });
+  await busy.holds(4);
+  const seeds = numbered('/p', 4).map((path) => polite.url(path));
+  const crawl = beginCrawl(polite, { redis: redis.url, seeds, delay: 150 });
+  await until(() => crawl.running.progress()?.states.processing);
+  await sleep(700);
+  expect(polite.paths(/^\/p/)).toEqual([]);
+  busy.open();
+  await Promise.all([hog.results(), crawl.results()]);
+  expect(polite.paths(/^\/p/)).toHaveLength(4);
+  expect(shortestGap(polite)).toBeGreaterThanOrEqual(130);
+});
+
+test('a worker that cannot render says why, and the others do the work', async () => {
+  const [redis, site] = await Promise.all([startRedis(), serveHeld(3)]);
+  const real = poolRenderer({ concurrency: 2 });
+  const failsMidway = async (source) => {
+    await until(() => source.take());
+    throw new Error('the browser would not start');
+  };
+  await startWorker(redis.url, { name: 'broken', renderer: { ...real, render: failsMidway } });
+  const crawl = beginCrawl(site, { redis: redis.url, retries: 0 });
+  await crawl.heard(/worker broken cannot serve this crawl: the browser would not start/);
+  await startWorker(redis.url);
+  site.open();
+  expect((await crawl.results()).saved).toEqual(site.all);
+});
+
+test("Redis's databases are separate clusters", async () => {
+  const [redis, site] = await Promise.all([startRedis(), serve({ '/': doc('home') })]);
+  const [other] = await Promise.all(['0', '3'].map((name) => startWorker(`${redis.url}/${name}`, { name })));
+  const { status } = await beginCrawl(site, { redis: `${redis.url}/3` }).results();
+  expect(status.workers).toMatchObject([{ name: '3', pages: 1 }]);
+  expect(other.said).toHaveLength(1);
+});
