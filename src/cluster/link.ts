@@ -2,36 +2,20 @@
  * A connection to Redis. Each party listens on a channel of its own, so Redis knows who is there without a heartbeat.
  * A link never mends itself: what was under way on a broken one is given up, and the frontier hands it out again.
  */
-import { isIP } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { QueueOptions } from 'bullmq';
-import { Redis } from 'ioredis';
+import type { Redis } from 'ioredis';
 import { CrawlError, causeOf } from '../errors.js';
+import { clientFor } from './client.js';
 import { ALL_KEYS, type Messages, prefixOf, sessionOfKey } from './protocol.js';
 
 const OPENING_MS = 10_000;
-/** Longer than the largest capture takes to upload, since Redis says nothing meanwhile. */
-const SILENCE_MS = 60_000;
 const REOPEN_EVERY_MS = 1000;
 
 type Role = keyof Messages;
 
 /** A Redis URL without its credentials. */
 export const shownUrl = (url: string): string => Object.assign(new URL(url), { username: '', password: '' }).href;
-
-function clientFor(url: string): Redis {
-  const { protocol, hostname } = new URL(url);
-  const isNamed = !hostname.startsWith('[') && !isIP(hostname);
-  return new Redis(url, {
-    lazyConnect: true,
-    retryStrategy: () => null,
-    maxRetriesPerRequest: null,
-    socketTimeout: SILENCE_MS,
-    disconnectTimeout: 100,
-    // Hosted services route by the server's name, which Node sends only when told to.
-    ...(protocol === 'rediss:' && isNamed && { tls: { servername: hostname } }),
-  });
-}
 
 export class Link {
   readonly redis: Redis;

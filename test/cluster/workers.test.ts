@@ -15,9 +15,9 @@ test('a crawl says that it has no workers, and uses each as it joins', async () 
   await site.holds(5);
   // A page that waited in Redis would lose its rank.
   expect(crawl.running.progress().states).toMatchObject({ processing: 5, waiting: 4 });
-  const running = await command('status', crawl.running.dir);
-  expect(running.stdout).toMatch(/Worker first: 1 pages?, \d+\.\d pages\/s\n/);
-  expect(running.stdout).toMatch(/Worker second: 0 pages, 0\.0 pages\/s\n/);
+  await expect
+    .poll(async () => (await command('status', crawl.running.dir)).stdout, { timeout: 20_000 })
+    .toMatch(/Worker first: 1 pages?, \d+\.\d pages\/s\nWorker second: 0 pages, 0\.0 pages\/s\n/);
   site.open();
   const { status } = await crawl.results();
   expect(status.workers[0].pages + status.workers[1].pages).toBe(10);
