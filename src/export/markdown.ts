@@ -6,7 +6,7 @@ import type { PageRecord } from '../model.js';
 import { fileStem } from '../urls/file-names.js';
 import { escapeMarkdown, markdownOf } from './markdown/convert.js';
 
-async function documentOf(record: PageRecord): Promise<string> {
+function documentOf(record: PageRecord): string {
   const { title = '', description, language, fetchedAt, relevance, fields, html, mainText = '', contentType } = record;
   const url = record.finalUrl ?? record.url;
   const facts = {
@@ -19,8 +19,7 @@ async function documentOf(record: PageRecord): Promise<string> {
     fields: Object.keys(fields ?? {}).length ? fields : undefined,
   };
   const asItIs = contentType === 'text/markdown' ? mainText : undefined;
-  const body =
-    html === undefined ? (asItIs ?? escapeMarkdown(mainText)) : await markdownOf({ html, url, title, mainText });
+  const body = html === undefined ? (asItIs ?? escapeMarkdown(mainText)) : markdownOf({ html, url, title, mainText });
   // Version 1.1 quotes the texts, such as "no" and dates, that older readers would take for something else.
   const frontMatter = stringify(facts, { lineWidth: 0, version: '1.1' });
   return `---\n${frontMatter}---\n\n${body.replace(/[^\P{Cc}\n\t]/gu, '').trim()}\n`;
@@ -29,8 +28,8 @@ async function documentOf(record: PageRecord): Promise<string> {
 const hasText = ({ html, mainText }: PageRecord): boolean => Boolean(html || mainText);
 
 /** The documents one after another. */
-export async function* markdown(records: Iterable<PageRecord>): AsyncGenerator<string> {
-  for (const record of records) if (hasText(record)) yield `${await documentOf(record)}\n`;
+export function* markdown(records: Iterable<PageRecord>): Generator<string> {
+  for (const record of records) if (hasText(record)) yield `${documentOf(record)}\n`;
 }
 
 /** A file a page, named as its HTML is in the crawl's folder. */
@@ -41,6 +40,6 @@ export async function writeMarkdownFolder(records: Iterable<PageRecord>, dir: st
     const stem = /^pages\/(.*)\.html$/.exec(record.file ?? '')?.[1] ?? fileStem(record.url);
     const path = join(dir, `${stem}.md`);
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, await documentOf(record));
+    await writeFile(path, documentOf(record));
   }
 }

@@ -13,10 +13,10 @@ const NOT_CONTENT = new Set([
   'title',
   'noframes',
   'noembed',
+  'iframe',
+  'desc',
 ]);
-/** Converters drop these with all that they hold, though some sites wrap whole pages or headings in them. */
-const WRAPPERS = new Set(['form', 'fieldset', 'legend', 'dialog', 'slot']);
-const ADDRESSES = ['href', 'src', 'poster'];
+const ADDRESSES = ['href', 'src'];
 /** An image that is written into the page would bury the text around it. */
 const LONGEST_DATA_URL = 500;
 
@@ -42,13 +42,13 @@ function shownChildren(element: Element, slots?: Slots): { nodes: readonly AnyNo
 function attributesOf({ attribs }: Element, base: string): Record<string, string> {
   const absolute = (href: string): string => URL.parse(href, base)?.href ?? href;
   const copy = { ...attribs };
+  // An image that was never scrolled to may still show its placeholder.
+  if (copy['data-src']) copy.src = copy['data-src'];
   for (const name of ADDRESSES) {
     const href = copy[name];
     if (href?.startsWith('data:') && href.length > LONGEST_DATA_URL) delete copy[name];
-    // Footnotes are recognised by their links within the page.
-    else if (href !== undefined && !/^#(?![/!])/.test(href)) copy[name] = absolute(href);
+    else if (href !== undefined) copy[name] = absolute(href);
   }
-  if (copy.src && !copy.src.startsWith('data:')) delete copy.srcset;
   return copy;
 }
 
@@ -57,8 +57,7 @@ function copyInto(parent: Element, nodes: readonly AnyNode[], base: string, slot
     if (isText(node)) appendChild(parent, new Text(node.data));
     if (!isTag(node) || (NOT_CONTENT.has(node.name) && !node.attribs.type?.startsWith('math/'))) continue;
     const shown = shownChildren(node, slots);
-    const name = node.name === 'slot' ? 'span' : WRAPPERS.has(node.name) ? 'div' : node.name;
-    const copy = Object.assign(new Element(name, attributesOf(node, base)), { namespace: node.namespace });
+    const copy = new Element(node.name, attributesOf(node, base));
     appendChild(parent, copy);
     copyInto(copy, shown.nodes, base, shown.slots);
   }

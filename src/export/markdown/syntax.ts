@@ -1,0 +1,117 @@
+/** Writes simplified HTML as GitHub's Markdown, in which no text of the page can become markup. */
+import Turndown from 'turndown';
+
+/** Wider spans are a way to say "all the columns". */
+const WIDEST_SPAN = 50;
+const MARKS: Readonly<Record<string, string>> = { EM: '*', STRONG: '**', DEL: '~~' };
+const ACTIVE = /[\\`*[\]~]|<(?![ \d=])|&(?=#?\w*(;|$))|!$|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
+/** Up to the character that would begin a heading, a list, a quotation or a table's rule. */
+const LINE_START = /^(?:\s*(?=[#>+=])|[\s|:]*(?=-)|\s*\d+(?=[.)](?:\s|$)))/;
+
+/** For one line of text. */
+export const escapeText = (text: string): string =>
+  text.replace(ACTIVE, '\\$&').replace(LINE_START, '$&\\');
+
+const oneLine = (text: string, separator = ' '): string => text.trim().replace(/\s*\n\s*/g, separator);
+const destination = (url: string | null): string =>
+  (url ?? '').replace(/[\\()]|&(?=#?\w+;)/g, '\\$&').replace(/[\s<>]/g, encodeURIComponent);
+
+const isWord = (char = ''): boolean => /[^\s\p{P}\p{S}]/u.test(char);
+
+/** Markdown sees no mark between punctuation and a word, nor one beside another mark. The text then stays plain. */
+function emphasis(content: string, node: HTMLElement): string {
+  const counts = (sibling: Node | null, edge: 0 | -1): boolean => {
+    if (!sibling || /\s/.test(node.textContent?.at(edge) ?? '')) return true;
+    if (sibling.nodeName in MARKS) return false;
+    return isWord(content.at(edge)) || !isWord(sibling.nodeValue?.at(-1 - edge));
+  };
+  const isPlain = !content.trim() || content.includes('\n') || node.parentElement?.closest('em, strong, del');
+  const mark = !isPlain && counts(node.previousSibling, 0) && counts(node.nextSibling, -1) ? MARKS[node.nodeName] : '';
+  return mark + content + mark;
+}
+
+/** Of a link around several blocks, such as a card, the first line is linked. */
+function link(content: string, node: HTMLElement): string {
+  const href = destination(node.getAttribute('href'));
+  if (/^\n+(```|\||---)/.test(content)) return `${content}\n\n[${escapeText(href)}](${href})\n\n`;
+  return content.replace(/^(\s*(?:#+ |- |> |\d+\. )*)(.*\S)/, (_, lead, text) => `${lead}[${text}](${href})`);
+}
+
+function listItem(content: string, node: HTMLElement): string {
+  const list = node.parentElement;
+  const number = (): number =>
+    Math.max(0, Number.parseInt(list?.getAttribute('start') ?? '', 10) || 1) +
+    Array.from(list?.children ?? []).indexOf(node);
+  const marker = list?.nodeName === 'OL' ? `${number()}. ` : '- ';
+  const isApart = node.previousSibling ? node.previousSibling.nodeName !== 'LI' : !/^[OU]L$/.test(list?.nodeName ?? '');
+  return `${isApart ? '\n\n' : ''}${marker}${content.trim().replace(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`)}\n`;
+}
+
+function codeBlock(_content: string, { textContent, firstElementChild }: HTMLElement): string {
+  const longest = (textContent?.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `\n\n${fence}${firstElementChild?.className}\n${textContent}\n${fence}\n\n`;
+}
+
+const contents = new WeakMap<Element, string>();
+
+/** The places that a cell spans are left empty, so that every other cell stays in its column. */
+function table(_content: string, node: HTMLElement): string {
+  const rows = Array.from(node.querySelectorAll('tr'));
+  const grid: string[][] = rows.map(() => []);
+  for (const [y, row] of rows.entries()) {
+    let x = 0;
+    for (const cell of Array.from(row.children)) {
+      while (grid[y]?.[x] !== undefined) x++;
+      const span = (name: string): number => Math.max(1, Number.parseInt(cell.getAttribute(name) ?? '', 10) || 1);
+      for (const [down, line] of grid.slice(y, y + span('rowspan')).entries())
+        for (let right = 0; right < Math.min(span('colspan'), WIDEST_SPAN); right++)
+          line[x + right] = down || right ? '' : (contents.get(cell) ?? '').replace(/\|/g, '\\|');
+    }
+  }
+  const width = grid.reduce((most, { length }) => Math.max(most, length), 0);
+  const line = (cells: readonly string[] = [], blank = ''): string =>
+    `| ${Array.from({ length: width }, (_, x) => cells[x] ?? blank).join(' | ')} |`;
+  const header = rows[0]?.lastElementChild?.nodeName === 'TH' ? grid.shift() : [];
+  const caption = node.querySelector('caption');
+  const lines = [line(header), line([], '---'), ...grid.map((cells) => line(cells))];
+  return `\n\n${(caption && contents.get(caption)) ?? ''}\n\n${lines.join('\n')}\n\n`.replace(/^\n+/, '\n\n');
+}
+
+function cell(content: string, node: HTMLElement): string {
+  contents.set(node, oneLine(content, '<br>'));
+  return '';
+}
+
+const RULES: readonly [Turndown.Filter, (content: string, node: HTMLElement) => string][] = [
+  [['em', 'strong', 'del'], emphasis],
+  ['a', link],
+  ['li', listItem],
+  ['pre', codeBlock],
+  ['table', table],
+  [['caption', 'th', 'td'], cell],
+  [
+    ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'],
+    (content, { nodeName }) =>
+      `\n\n${'#'.repeat(Number(nodeName[1]))} ${oneLine(content).replace(/ (#+)$/, ' \\$1')}\n\n`,
+  ],
+  [
+    'img',
+    (_, node) => {
+      const [alt, src] = [escapeText(oneLine(node.getAttribute('alt') ?? '')), destination(node.getAttribute('src'))];
+      return src ? `![${alt}](${src})` : alt;
+    },
+  ],
+  [
+    ['sub', 'sup'],
+    (content, node) => (node.querySelector('a') ? content : `<${node.localName}>${content}</${node.localName}>`),
+  ],
+  // A reader that knows no TeX must not find a tag or a link in it.
+  ['var', (_, { textContent }) => `$${oneLine(textContent ?? '').replace(/<(?! )|\](?=\()/g, '$& ')}$`],
+];
+
+const turndown = new Turndown({ hr: '---' });
+turndown.escape = escapeText;
+for (const [filter, replacement] of RULES) turndown.addRule(String(filter), { filter, replacement });
+
+export const toMarkdown = (html: string): string => turndown.turndown(html);
