@@ -56,6 +56,8 @@ export class Duplicates {
     const canonical = normalise(content.canonical ?? '', this.rules.ignoreParam);
     const named = canonical ? this.store.urls.savedAt(canonical)?.id : undefined;
     const likely = fingerprints.sharing(id, keys).slice(0, MOST_COMPARED);
+    // A page that was saved stays so in a recrawl, even if a later one holds all that it says.
+    if (fingerprints.original(id)) return { ...exact, keys: [exact.digest, ...keys] };
     for (const each of new Set(named && named !== id && keys.length && !media.length ? [named, ...likely] : likely)) {
       const original = fingerprints.original(each);
       if (original && isNearCopy(content, words, original, each === named)) return { ...exact, original };

@@ -162,7 +162,7 @@ export class Keeper {
       ...{ state: 'done', reason: null, message: null, failures: 0 },
       screenshot: screenshot ?? null,
       trace: trace ?? null,
-      validators: isTrusted ? JSON.stringify({ etag, lastModified }) : null,
+      validators: isTrusted ? JSON.stringify({ etag, lastModified, url: address }) : null,
     };
   }
 }

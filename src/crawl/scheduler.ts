@@ -137,7 +137,9 @@ export class Scheduler implements VisitSource {
   }
 
   #lease(row: UrlRow): Visit {
-    const validators = row.validators && !row.fullLoad ? JSON.parse(row.validators) : undefined;
+    // A redirect may now lead elsewhere, and one address's validators say nothing of another.
+    const { url: validated, ...known } = JSON.parse(row.validators ?? '{}');
+    const validators = validated === addressOf(row) && !row.fullLoad ? known : undefined;
     const visit = { id: row.id, url: addressOf(row), fullLoad: row.fullLoad === 1, validators };
     this.#leases.set(row.id, { row, visit, at: Date.now(), isSettling: false });
     return visit;

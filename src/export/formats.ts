@@ -30,7 +30,7 @@ export const FORMATS: Readonly<Record<ExportFormat, Format>> = {
   markdown: {
     extension: 'md',
     mediaType: 'text/markdown',
-    chunks: async (selection) => (await import('./markdown.js')).markdown(selection.records()),
+    chunks: async (selection) => (await import('./markdown.js')).markdown(selection),
   },
   warc: {
     extension: 'warc',

@@ -48,7 +48,7 @@ export async function writeExport(
   if (typeof to !== 'string') return pipeline(streamOf(await FORMATS[format].chunks(selection)), to);
   try {
     if (format !== 'markdown' || to.endsWith('.gz')) await writeFile(selection, format, to);
-    else await (await import('./markdown.js')).writeMarkdownFolder(selection.records(), to);
+    else await (await import('./markdown.js')).writeMarkdownFolder(selection, to);
   } catch (error) {
     throw error instanceof Error && 'syscall' in error
       ? new CrawlError(`cannot write ${to}: ${causeOf(error)}`)

@@ -35,12 +35,15 @@ class Verdicts {
       const earlier = { title: before.title, mainText: before.mainText, fetchedAt: earlierRow.fetchedAt, files };
       this.recrawls.addChange({ urlId, recrawlId: this.recrawlId, kind, message, earlier });
     };
-    if (row.state === 'done') {
-      if (earlierPage) this.recrawls.pruneLinks(row.id);
-      if (earlierPage && this.#differs(before, row.id)) note('changed', row.id);
+    const { id: _id, url: _url, ...asItWas } = earlierRow;
+    if (row.state === 'done' && !earlierPage) {
+      // "Not modified" may have come after a redirect or an error, which left their status on the row.
+      urls.change(row, { ...asItWas, fetchedAt: row.fetchedAt });
+    } else if (row.state === 'done') {
+      this.recrawls.pruneLinks(row.id);
+      if (this.#differs(before, row.id)) note('changed', row.id);
     } else if (!isGone(row)) {
       this.unchecked.push({ url: row.url, message: row.message ?? '' });
-      const { id: _id, url: _url, ...asItWas } = earlierRow;
       urls.change(row, asItWas);
     } else {
       // Of several URLs that lead to one page, another may have been the first to answer this time.

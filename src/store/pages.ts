@@ -1,5 +1,7 @@
 import type { PageRecord } from '../model.js';
+import type { Memory } from '../topic/memory.js';
 import type { Database } from './database.js';
+import { Menus, withoutMenus } from './menus.js';
 import { Recrawls } from './recrawls.js';
 import { SearchIndex } from './search-index.js';
 
@@ -34,7 +36,13 @@ export class Pages {
   readonly #index: SearchIndex;
   readonly #recrawls: Recrawls;
 
-  constructor(private readonly db: Database) {
+  readonly menus: Menus;
+
+  constructor(
+    private readonly db: Database,
+    memory: Memory,
+  ) {
+    this.menus = new Menus(db, memory);
     this.#index = new SearchIndex(db);
     this.#recrawls = new Recrawls(db);
   }
@@ -46,7 +54,13 @@ export class Pages {
     this.db
       .sql('INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)')
       .run(id, file, Number(isHtml), title, JSON.stringify(details), JSON.stringify(terms), mainText, text);
-    this.#index.add(id, title, mainText);
+    const { url, host } = this.db
+      .sql<{ url: string; host: string }>('SELECT url, host FROM urls WHERE id = ?')
+      .get(id) ?? { url: '', host: '' };
+    const hasLearned = this.menus.learn(host, id, mainText);
+    const menus = this.menus.of(host);
+    this.#index.add(id, title, withoutMenus(mainText, menus));
+    if (hasLearned) this.#indexAgain(new URL(url).origin, menus);
   }
 
   /**
@@ -55,6 +69,18 @@ export class Pages {
    */
   drop(id: number): void {
     if (!this.#recrawls.holdsPage(id)) this.#remove(id);
+  }
+
+  /** The first pages of a site were indexed before its menus were known. */
+  #indexAgain(origin: string, menus: ReadonlySet<string>): void {
+    const source = `SELECT id, title, mainText FROM urls JOIN pages USING (id)
+      WHERE url >= :origin || '/' AND url < :origin || '0' AND isHtml`;
+    for (const { id, title, mainText } of this.db
+      .sql<{ id: number; title: string; mainText: string }>(source)
+      .all({ origin })) {
+      this.#index.remove(id);
+      this.#index.add(id, title, withoutMenus(mainText, menus));
+    }
   }
 
   #remove(id: number): void {

@@ -27,17 +27,20 @@ export interface Store {
   readonly tally: Tally;
 }
 
-export const storeOn = (db: Database): Store => ({
-  db,
-  meta: new Meta(db),
-  urls: new Urls(db),
-  leads: new Leads(db),
-  lessons: new Lessons(db),
-  fingerprints: new Fingerprints(db),
-  attempts: new Attempts(db),
-  hosts: new Hosts(db),
-  pages: new Pages(db),
-  files: new Files(db.dir),
-  records: new Records(db),
-  tally: new Tally(db),
-});
+export function storeOn(db: Database): Store {
+  const lessons = new Lessons(db);
+  return {
+    db,
+    meta: new Meta(db),
+    urls: new Urls(db),
+    leads: new Leads(db),
+    lessons,
+    fingerprints: new Fingerprints(db),
+    attempts: new Attempts(db),
+    hosts: new Hosts(db),
+    pages: new Pages(db, lessons),
+    files: new Files(db.dir),
+    records: new Records(db),
+    tally: new Tally(db),
+  };
+}

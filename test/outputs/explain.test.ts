@@ -53,3 +53,14 @@ test('status lists the broken links with the pages that hold them', async () => 
     `Broken links:\n  ${site.url('/missing')} (HTTP 404)\n    on ${site.url()} as "/missing"\n`,
   );
 });
+
+test("gives a link's score in parts that add up to it", async () => {
+  const { stored } = await crawled(
+    { '/': doc('home', '<a href="/tax">taxes</a> <a href="/otters">river otters</a>'), rest: anyPage },
+    { topic: 'river otters', concurrency: 1 },
+  );
+  const { score, scoreParts, visitOrder } = stored.explain('/otters');
+  expect(visitOrder).toBe(2);
+  expect(Object.keys(scoreParts).length).toBeGreaterThan(1);
+  expect(Object.values(scoreParts).reduce((sum, part) => sum + part)).toBeCloseTo(score, 1);
+});

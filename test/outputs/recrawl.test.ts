@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { recrawl, resume } from '../../dist/index.js';
 import { command, resultsOf, startCommand } from '../rig/dowser.js';
-import { type Asked, anchors, anyPage, doc, js, movedTo, numbered, type Route, text } from '../rig/site.js';
+import { type Asked, anchors, anyPage, doc, js, movedTo, numbered, prose, type Route, text } from '../rig/site.js';
 import { crawled } from './stored.js';
 
 type Crawled = Awaited<ReturnType<typeof crawled>>;
@@ -128,4 +128,39 @@ test.each([
   await goOn(crawl.dir).finished;
   expect(found(crawl)).toEqual(paths.map((path) => `changed ${path}`));
   expect(paths.map(crawl.site.count)).toEqual([2, 2, 2, 3, 2]);
+});
+
+test('a redirect to another page is a change, however old that page is', async () => {
+  const dated =
+    (title: string) =>
+    ({ request }: Asked) =>
+      request.headers['if-modified-since']
+        ? { status: 304 }
+        : { body: doc(title), headers: { 'last-modified': new Date(0).toUTCString() } };
+  const routes = {
+    '/': doc('home', anchors('/latest')),
+    '/latest': movedTo('/v1'),
+    '/v1': dated('One'),
+    '/v2': dated('Two'),
+  };
+  const crawl = await crawled(routes);
+  routes['/latest'] = movedTo('/v2');
+  expect(await again(crawl)).toEqual(['changed /latest']);
+});
+
+test('copies and near copies on a site that stands still are no changes', async () => {
+  const part = doc('Report', `<p>${prose('part', 300)}</p>`);
+  const routes = { '/part': part, '/whole': `${part}<p>${prose('more', 40)}</p>`, '/copy': part };
+  const crawl = await crawled(routes, { concurrency: 1, strategy: 'bfs' });
+  expect(crawl.saved).toEqual(['/', '/part', '/whole']);
+  expect(await again(crawl)).toEqual([]);
+});
+
+test('finds a new page at the end of a chain of pages that have not changed', async () => {
+  const step = (n: number, next: number) => doc(`step ${n}`, `<nav>${anchors(`/?page=${next}`)}</nav>`);
+  const routes: Record<string, Route> = { '/': step(0, 1) };
+  for (let n = 1; n <= 12; n++) routes[`/?page=${n}`] = step(n, Math.min(n + 1, 12));
+  const crawl = await crawled(routes);
+  Object.assign(routes, { '/?page=12': step(12, 13), '/?page=13': step(13, 1) });
+  expect(await again(crawl)).toEqual(['new /?page=13']);
 });

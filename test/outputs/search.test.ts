@@ -1,3 +1,5 @@
+import { PassThrough } from 'node:stream';
+import { text as readAll } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { PDF_LIMITS } from '../../dist/extract/pdf/limits.js';
@@ -130,4 +132,31 @@ test('a PDF past a limit gives the text up to it, and names the limit', async ()
     cutShort: expect.stringContaining('only 2 of'),
   });
   expect((await pdfText(body, { ...PDF_LIMITS, ms: 1 })).cutShort).toContain('took more than');
+});
+
+test('a menu that no markup names is left out of the index and of Markdown, and other shared text is not', async () => {
+  const names = ['otters', 'herons', 'voles', 'newts', 'pike'];
+  const menu = `<div>${names.map((name) => `<a href="/${name}">${name}</a>`).join(' | ')}</div>`;
+  const page = (name: string) => `<title>Fauna</title>${menu}<p>On ${name}: ${prose(name)}<p>Seen at dawn`;
+  const routes = Object.fromEntries([['/', page('home')], ...names.map((name) => [`/${name}`, page(name)])]);
+  const { stored, pathsOf } = await crawled(routes);
+  expect(pathsOf(stored.search('herons'))).toEqual(['/herons']);
+  expect(stored.search('dawn')).toHaveLength(6);
+  const stream = new PassThrough();
+  const [markdown] = await Promise.all([readAll(stream), stored.export('markdown', stream)]);
+  expect([markdown.match(/herons\]/g), markdown.match(/Seen at dawn/g)?.length]).toEqual([null, 6]);
+});
+
+test('finds the pages most like one, in English and in Chinese', async () => {
+  const about = (title: string, words: string) => `<title>${title}</title><p>${words}</p>`;
+  const { stored, pathsOf } = await crawled({
+    '/otters': about('Otters', 'Otters swim in rivers, hunting fishes and building holts on muddy banks.'),
+    '/mink': about('Mink', 'A mink swims along the river bank and hunts a fish.'),
+    '/bank': about('Money', 'The bank lends money at interest to borrowers.'),
+    '/stars': about('Stars', 'Telescopes gather light from distant galaxies.'),
+    '/zh': about('论文', CHINESE),
+    '/zh2': about('笔记', '网络爬虫按照主题抓取网页。'),
+  });
+  expect(pathsOf(stored.similar('/otters'))).toEqual(['/mink', '/bank']);
+  expect(pathsOf(stored.similar('/zh'))).toEqual(['/zh2']);
 });

@@ -12,6 +12,8 @@ export interface PageToConvert {
   readonly url: string;
   readonly title: string;
   readonly mainText: string;
+  /** The lines of the site's unmarked menus. */
+  readonly menus?: Iterable<string>;
 }
 
 /** Plain text as Markdown that shows the same text, a paragraph a line. */
@@ -28,7 +30,7 @@ function addedLines({ html, url, mainText }: PageToConvert): string[] {
 }
 
 export function markdownOf(page: PageToConvert): string {
-  const content = simplified(tidyBody(parseHtml(page.html), page.url), page.url);
+  const content = simplified(tidyBody(parseHtml(page.html), page.url, page.menus ?? []), page.url);
   const markdown = toMarkdown(serialize(content, { treeAdapter: adapter }));
   const hasHeading = markdown.startsWith('#') || /^# /m.test(markdown.split('```')[0] ?? '');
   const heading = !hasHeading && page.title && `# ${escapeText(page.title)}`;

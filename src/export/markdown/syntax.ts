@@ -9,8 +9,7 @@ const ACTIVE = /[\\`*[\]~]|<(?![ \d=])|&(?=#?\w*(;|$))|!$|(?<![\p{L}\p{N}])_|_(?
 const LINE_START = /^(?:\s*(?=[#>+=])|[\s|:]*(?=-)|\s*\d+(?=[.)](?:\s|$)))/;
 
 /** For one line of text. */
-export const escapeText = (text: string): string =>
-  text.replace(ACTIVE, '\\$&').replace(LINE_START, '$&\\');
+export const escapeText = (text: string): string => text.replace(ACTIVE, '\\$&').replace(LINE_START, '$&\\');
 
 const oneLine = (text: string, separator = ' '): string => text.trim().replace(/\s*\n\s*/g, separator);
 const destination = (url: string | null): string =>
