@@ -4,6 +4,7 @@ export const LIMITS = {
   linksPerPage: 50_000,
   domElements: 500_000,
   domDepth: 1000,
+  renderedChars: 50_000_000,
   framesPerPage: 50,
   actionsPerPage: 1000,
   redirects: 20,

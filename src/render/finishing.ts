@@ -49,7 +49,10 @@ export async function look(
   const answered = { fetchedBy, url, status: 200, headers: {}, ...navigation.answer };
   const to = refreshTarget(elements, answered.headers, { url, encoding });
   if (to) return { kind: 'redirect', ...answered, to };
-  const appraisal = await tab.worlds.call(tab.worlds.main, 'appraise', selectors).catch(() => UNAPPRAISED);
+  const appraisal = await tab.worlds.call(tab.worlds.main, 'appraise', selectors).catch((error: unknown) => {
+    cutShort ??= `the page could not be explored: ${causeOf(error)}`;
+    return UNAPPRAISED;
+  });
   const page = {
     kind: 'page',
     ...answered,

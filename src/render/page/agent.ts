@@ -9,9 +9,10 @@ import { ask } from './agent/probe-link.js';
 import { announceAddress, goTo, hasRouter } from './agent/routing.js';
 import { holding, settle } from './agent/settle.js';
 
-function describe(): { url: string; baseUrl: string; encoding: string; elements: number } {
+function describe(): { url: string; baseUrl: string; encoding: string; elements: number; chars: number } {
   const elements = document.getElementsByTagName('*').length;
-  return { url: location.href, baseUrl: document.baseURI, encoding: document.characterSet, elements };
+  const chars = document.documentElement?.outerHTML.length ?? 0;
+  return { url: location.href, baseUrl: document.baseURI, encoding: document.characterSet, elements, chars };
 }
 
 export interface Appraisal {

@@ -9,8 +9,9 @@ export type PageReading = Source & Reading;
 
 async function sourceOf({ worlds }: Tab, world: World | undefined): Promise<Source> {
   if (!world) throw new GoneDocumentError('the page has no document');
-  const { elements, ...place } = await worlds.call(world, 'describe');
+  const { elements, chars, ...place } = await worlds.call(world, 'describe');
   if (elements > LIMITS.domElements) throw new TooLargeError(`it has more than ${LIMITS.domElements} elements`);
+  if (chars > LIMITS.renderedChars) throw new TooLargeError(`it renders more than ${LIMITS.renderedChars} characters`);
   return { ...place, html: await worlds.html(world) };
 }
 
