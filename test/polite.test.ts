@@ -18,7 +18,7 @@ test('obeys robots.txt at every hop, asks for it once, and always gives its name
     '/': doc(
       'home',
       anchors('/shut/ajar', '/shut/tight', '/hop', '/script'),
-      '<link rel="prefetch" href="/shut/early">',
+      '<link rel="prefetch" href="/shut/early"><script type="speculationrules">{"prefetch":[{"urls":["/shut/guessed"]}],"prerender":[{"urls":["/shut/drawn"]}]}</script>',
     ),
     '/hop': movedTo('/shut/behind'),
     '/script': doc('script', js(`open('/shut/window'); location = '/shut/scripted'`)),

@@ -4,22 +4,31 @@ import { createRequire } from 'node:module';
 const require = createRequire(import.meta.url);
 
 /** The very copy of a package that the last of `owners` gets. */
-const dependencyOf = (owners: readonly string[], name: string): ReturnType<NodeJS.Require> =>
-  owners.reduce((from, owner) => createRequire(from.resolve(owner)), require)(name);
+const pathOf = (owners: readonly string[], name: string): string =>
+  owners.reduce((from, owner) => createRequire(from.resolve(owner)), require).resolve(name);
+
+/** Runs `work` with one property of an object replaced. */
+function withStandIn<T>(owner: Record<string, unknown>, key: string, standIn: unknown, work: () => T): T {
+  const original = owner[key];
+  owner[key] = standIn;
+  try {
+    return work();
+  } finally {
+    owner[key] = original;
+  }
+}
 
 function load(): typeof import('@crawlee/playwright') {
-  const { Server } = dependencyOf(['@crawlee/browser-pool'], 'proxy-chain');
-  const { listen } = Server.prototype;
-  const handlers = process.listenerCount('SIGINT');
-  Server.prototype.listen = async (): Promise<void> => {};
-  try {
-    return require('@crawlee/playwright');
-  } finally {
-    Server.prototype.listen = listen;
-    // They would tidy the lock files of Crawlee's disk storage. They come back if the host program asks for them.
-    if (process.listenerCount('SIGINT') > handlers)
-      dependencyOf(['@crawlee/core', '@crawlee/memory-storage', 'proper-lockfile'], 'signal-exit').unload();
-  }
+  const { Server } = require(pathOf(['@crawlee/browser-pool'], 'proxy-chain'));
+  // Through this, Crawlee's disk storage would tidy its lock files. Loading it installs nothing; calling it does.
+  const onExit = pathOf(['@crawlee/core', '@crawlee/memory-storage', 'proper-lockfile'], 'signal-exit');
+  require(onExit);
+  const nothing = async (): Promise<void> => {};
+  return withStandIn(Server.prototype, 'listen', nothing, () =>
+    withStandIn(require.cache[onExit] as { exports: unknown }, 'exports', nothing, () =>
+      require('@crawlee/playwright'),
+    ),
+  );
 }
 
 export const crawlee = load();

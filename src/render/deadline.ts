@@ -12,3 +12,17 @@ export function within<T>(ms: number, work: Promise<T>): Promise<T> {
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }
+
+interface Closing {
+  once(event: 'close', listener: () => void): unknown;
+  off(event: 'close', listener: () => void): unknown;
+}
+
+/** A call that is under way when the browser is killed may never return. */
+export function unlessClosed<T>(target: Closing, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const onClose = (): void => reject(new Error('the browser closed'));
+    target.once('close', onClose);
+    work.then(resolve, reject).finally(() => target.off('close', onClose));
+  });
+}

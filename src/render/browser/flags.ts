@@ -26,9 +26,8 @@ const FEATURES_OFF = [
   'IsolateOrigins',
   'site-per-process',
   'IsolateSandboxedIframes',
-  // They fetch pages behind the frontier's back.
+  // It fetches pages behind the frontier's back.
   'Prerender2',
-  'SpeculationRulesPrefetchFuture',
 ];
 
 export function flagsFor({ withImages }: { withImages: boolean }): string[] {

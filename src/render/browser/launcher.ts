@@ -6,6 +6,7 @@ import type { Refusal } from '../../model.js';
 import { ALL_KINDS } from '../../net/address-guard.js';
 import { GuardProxy } from '../../net/guard-proxy.js';
 import { type HttpClient, refusalFor } from '../../net/http-client.js';
+import { unlessClosed } from '../deadline.js';
 import type { Machine, RenderSettings } from '../settings.js';
 import { requireBrowser } from './find.js';
 import { flagsFor, guardFlags } from './flags.js';
@@ -69,7 +70,7 @@ export class Launcher {
       this.onLost();
     });
     const spare = context.pages();
-    return { newPage: async () => spare.pop() ?? context.newPage(), close, on(): void {} };
+    return { newPage: async () => spare.pop() ?? unlessClosed(context, context.newPage()), close, on(): void {} };
   }
 
   /** The reason and message for a navigation's `net::` error. */

@@ -8,6 +8,7 @@ import { type Survey, survey } from './agent/explore/survey.js';
 import { ask } from './agent/probe-link.js';
 import { announceAddress, goTo, hasRouter } from './agent/routing.js';
 import { holding, settle } from './agent/settle.js';
+import { refuseSpeculation } from './agent/speculation.js';
 
 function describe(): { url: string; baseUrl: string; encoding: string; elements: number; chars: number } {
   const elements = document.getElementsByTagName('*').length;
@@ -63,3 +64,4 @@ const agent = {
 export type Agent = typeof agent;
 
 Object.assign(globalThis, { dowser: agent });
+refuseSpeculation();

@@ -66,11 +66,11 @@ export class Gate {
     return this.#watch !== undefined;
   }
 
-  /** Without a watch, only documents, prefetches, media and requests that need the user's headers are stopped. */
+  /** Without a watch, only documents, media, fetches (a prefetch is one) and requests for the user's headers stop here. */
   async open(watch?: Watch): Promise<void> {
     this.#watch = watch;
     const hosts = Object.keys(this.settings.identity.headersByOrigin).map((origin) => new URL(origin).host);
-    const some = [{ resourceType: 'Document' }, { resourceType: 'Other' }, { resourceType: 'Media' }] as const;
+    const some = [{ resourceType: 'Document' }, { resourceType: 'Fetch' }, { resourceType: 'Media' }] as const;
     const requests = watch ? [{}] : [...some, ...hosts.map((host) => ({ urlPattern: `http*://${host}/*` }))];
     await this.cdp.send('Fetch.enable', {
       patterns: [...requests, { resourceType: 'Document', requestStage: 'Response' }],

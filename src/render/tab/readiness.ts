@@ -88,7 +88,7 @@ export async function waitUntilReady(
       return { isUsable: true, cutShort: traffic.giveUp() ?? cutShort };
     if (inFrame || (!hold && traffic.epoch === epoch)) await sleep(POLL_MS);
   }
-  traffic.giveUp();
+  awaited = traffic.giveUp() ?? awaited;
   return {
     isUsable: !look.isEmpty && !look.lacksSelector,
     cutShort: look.lacksSelector ? `--wait-for ${selector}` : awaited,

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { CDPSession, Page } from 'playwright';
 import type { Diagnostics } from '../../model.js';
 import { overSize, refusalFor } from '../../net/http-client.js';
-import { DeadlineError, within } from '../deadline.js';
+import { DeadlineError, unlessClosed, within } from '../deadline.js';
 import type { RenderSettings } from '../settings.js';
 import { ConsoleLog } from './console.js';
 import { Gate } from './gate.js';
@@ -40,6 +40,7 @@ export class Tab {
   readonly #onLoss = new Set<(error: LostTabError) => void>();
   #loss?: LostTabError;
   #showsCurrentVisit = false;
+  #navigating?: Promise<unknown>;
   #onCommit = (): void => {};
 
   private constructor(
@@ -70,8 +71,8 @@ export class Tab {
   }
 
   static async open(page: Page, settings: RenderSettings, history: PathHistory): Promise<Tab> {
-    const cdp = await page.context().newCDPSession(page);
-    const { frameTree } = await cdp.send('Page.getFrameTree');
+    const cdp = await unlessClosed(page, page.context().newCDPSession(page));
+    const { frameTree } = await unlessClosed(page, cdp.send('Page.getFrameTree'));
     const tab = new Tab(page, cdp, frameTree.frame.id, settings, history);
     const domains = [cdp.send('Page.enable'), cdp.send('Runtime.enable'), cdp.send('Network.enable')];
     await tab.whileAlive(Promise.all([...domains, tab.worlds.install(), tab.gate.open()]));
@@ -101,7 +102,8 @@ export class Tab {
   async vacate(nextUrl: string): Promise<boolean> {
     const { main } = this.worlds;
     const leaving = main ? this.worlds.call(main, 'leave', nextUrl) : Promise.resolve();
-    return within(STEP_MS, this.whileAlive(leaving)).then(
+    // A navigation that the gate has cancelled takes a moment to end, and Chromium would drop another to the same URL.
+    return within(STEP_MS, this.whileAlive(Promise.all([leaving, this.#navigating]))).then(
       () => true,
       () => false,
     );
@@ -144,7 +146,9 @@ export class Tab {
     const committed = new Promise<void>((resolve) => {
       this.#onCommit = resolve;
     });
-    const { errorText } = await this.cdp.send('Page.navigate', { url });
+    const navigating = this.cdp.send('Page.navigate', { url });
+    this.#navigating = navigating.catch(() => {});
+    const { errorText } = await navigating;
     if (!errorText) await committed;
     return errorText || undefined;
   }
