@@ -8,7 +8,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { markdownOf } from '../../dist/export/markdown/convert.js';
 import { scratch } from '../rig/dowser.js';
-import { doc, text } from '../rig/site.js';
+import { doc, prose, text } from '../rig/site.js';
 import { crawled } from './stored.js';
 
 const convert = (html: string) => markdownOf({ html, url: 'http://site.test/docs/page', title: '', mainText: '' });
@@ -19,6 +19,21 @@ test.each([
     'menus go, and the content stays',
     '<header>Site</header><nav>Menu</nav><main><h1>Title</h1><aside>Note</aside><p>Text</main><footer>Legal</footer>',
     '# Title\n\nNote\n\nText',
+  ],
+  [
+    'prose outside the main element stays, unless it is a banner',
+    `<div>Skip</div><div><p>${prose('intro')}</p><main>Text</main></div><div id="cookie-bar">${prose('cookies')}</div>`,
+    `${prose('intro')}\n\nText`,
+  ],
+  [
+    'a sidebar within the main element goes',
+    '<main><aside><h1><a href="/">Site</a></h1><nav>Menu</nav></aside><p>One</p><br><p>Two<br>three</main>',
+    'One\n\nTwo  \nthree',
+  ],
+  [
+    'a head makes a header',
+    '<table><thead><tr><td>A<td>B<tbody><tr><td>a<td>b</table>',
+    '| A | B |\n| --- | --- |\n| a | b |',
   ],
   [
     'a page in a form, folded text and a closed tab are content',
@@ -113,7 +128,7 @@ test("whatever a page's text holds, a Markdown reader shows that text", () => {
       expect(shown(rendered)).toBe(shown(blocks.join('')));
       expect(findAll(({ name }) => name === 'script' || name === 'img', parseDocument(rendered).children)).toEqual([]);
     }),
-    { seed: 6, numRuns: Number(process.env.RUNS ?? 1000) },
+    { seed: 6, numRuns: 1000 },
   );
 });
 

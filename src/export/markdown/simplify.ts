@@ -42,7 +42,7 @@ const pageOf = (url: string): string => url.replace(/#(?![/!]).*|(?<=#[/!][^?#]*
 
 function isLayout({ attribs, children }: Element): boolean {
   if (attribs.role === 'presentation' || findOne(({ name }) => name === 'table', children)) return true;
-  if (findOne(({ name }) => name === 'th', children)) return false;
+  if (findOne(({ name }) => name === 'th' || name === 'thead', children)) return false;
   const rows = findAll(({ name }) => name === 'tr', children).map((row) =>
     row.children.filter(isTag).filter((cell) => !isClutter(cell)),
   );
@@ -53,6 +53,7 @@ function isLayout({ attribs, children }: Element): boolean {
 function kindOf(element: Element, { url, inHeading, inDataTable }: Context): string | undefined {
   const { name, attribs } = element;
   if (name === 'table' ? isLayout(element) : TABLE_PARTS.test(name) && !inDataTable) return 'div';
+  if (name === 'td' && (element.parent?.parent as Element | null)?.name === 'thead') return 'th';
   if (inDataTable && /^h\d$/.test(name)) return 'p';
   if (name !== 'a') return KIND_OF.get(name);
   const { href = '' } = attribs;
@@ -76,7 +77,7 @@ function copyNode(parent: Element, node: AnyNode, context: Context): void {
   const kind = tex === undefined ? kindOf(node, context) : 'var';
   if (kind === 'var') write(add(parent, kind), tex ?? '');
   else if (isClutter(node)) return;
-  else if (kind === 'pre' && !context.inDataTable)
+  else if (kind === 'pre' && !context.inDataTable && !context.inHeading)
     write(add(add(parent, 'pre'), 'code', { class: languageOf(node) }), codeOf(node));
   else if (kind === 'pre') write(add(add(parent, 'p'), 'code'), codeOf(node));
   else if (kind === 'code' && !findOne(({ name }) => name === 'pre', node.children))

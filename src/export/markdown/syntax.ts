@@ -4,6 +4,7 @@ import Turndown from 'turndown';
 /** Wider spans are a way to say "all the columns". */
 const WIDEST_SPAN = 50;
 const MARKS: Readonly<Record<string, string>> = { EM: '*', STRONG: '**', DEL: '~~' };
+const BLOCK = /^(DIV|P|H\d|[OU]L|LI|PRE|TABLE|BLOCKQUOTE|HR)$/;
 const ACTIVE = /[\\`*[\]~]|<(?![ \d=])|&(?=#?\w*(;|$))|!$|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
 /** Up to the character that would begin a heading, a list, a quotation or a table's rule. */
 const LINE_START = /^(?:\s*(?=[#>+=])|[\s|:]*(?=-)|\s*\d+(?=[.)](?:\s|$)))/;
@@ -27,6 +28,13 @@ function emphasis(content: string, node: HTMLElement): string {
   const isPlain = !content.trim() || content.includes('\n') || node.parentElement?.closest('em, strong, del');
   const mark = !isPlain && counts(node.previousSibling, 0) && counts(node.nextSibling, -1) ? MARKS[node.nodeName] : '';
   return mark + content + mark;
+}
+
+/** Beside a block, a break only makes room. */
+function lineBreak(_content: string, { previousSibling, nextSibling, parentElement }: HTMLElement): string {
+  return [previousSibling, nextSibling].some((node) => BLOCK.test((node ?? parentElement)?.nodeName ?? ''))
+    ? '\n\n'
+    : '  \n';
 }
 
 /** Of a link around several blocks, such as a card, the first line is linked. */
@@ -84,6 +92,7 @@ function cell(content: string, node: HTMLElement): string {
 
 const RULES: readonly [Turndown.Filter, (content: string, node: HTMLElement) => string][] = [
   [['em', 'strong', 'del'], emphasis],
+  ['br', lineBreak],
   ['a', link],
   ['li', listItem],
   ['pre', codeBlock],

@@ -1,7 +1,7 @@
-/** A saved page as plain HTML for a converter: shadow roots flattened, addresses absolute, marked menus gone. */
+/** A saved page as plain HTML for a converter: shadow roots flattened, addresses absolute, menus gone. */
 import { type AnyNode, type ChildNode, type Document, Element, isDocument, isTag, isText, Text } from 'domhandler';
-import { appendChild, findAll, findOne, textContent } from 'domutils';
-import { isMain, isMenu } from '../../extract/regions.js';
+import { appendChild, findOne } from 'domutils';
+import { keepContent } from './content.js';
 
 const NOT_CONTENT = new Set([
   'script',
@@ -16,7 +16,6 @@ const NOT_CONTENT = new Set([
   'iframe',
   'desc',
 ]);
-const LINE_HOLDERS = /^(body|div|p|li|ul|ol|dl|dt|dd|tr|table|section|form|h\d)$/;
 const ADDRESSES = ['href', 'src'];
 /** An image that is written into the page would bury the text around it. */
 const LONGEST_DATA_URL = 500;
@@ -64,30 +63,7 @@ function copyInto(parent: Element, nodes: readonly AnyNode[], base: string, slot
   }
 }
 
-function dropMenus(parent: Element, inContent: boolean): void {
-  const holdsMain = (element: Element): boolean => findOne(isMain, [element]) !== null;
-  parent.children = parent.children.filter((node) => !isTag(node) || !isMenu(node, inContent) || holdsMain(node));
-  for (const child of parent.children.filter(isTag))
-    dropMenus(child, inContent || isMain(child) || child.name === 'article');
-}
-
-/** Drops the first block of links that spells each of the lines. */
-function dropLines(body: Element, lines: Iterable<string>): void {
-  const unspaced = (text: string): string => text.replace(/\s+/g, '');
-  const left = new Set([...lines].map(unspaced));
-  const seen = new Set<AnyNode>();
-  for (const link of left.size ? findAll(({ name }) => name === 'a', body.children) : []) {
-    let block = link.parent;
-    while (block && isTag(block) && !LINE_HOLDERS.test(block.name)) block = block.parent;
-    if (!block || seen.has(block)) continue;
-    seen.add(block);
-    const line = block.children.filter((node) => !isTag(node) || !LINE_HOLDERS.test(node.name));
-    if (left.delete(unspaced(textContent(line))))
-      block.children = block.children.filter((node) => !line.includes(node));
-  }
-}
-
-/** The body's main content, by the rule that gives `mainText`, and without the site's unmarked `menus`. */
+/** A page that is nothing but menus stays whole. */
 export function tidyBody(document: Document, url: string, menus: Iterable<string>): Element {
   const declared = findOne(({ name, attribs }) => name === 'base' && 'href' in attribs, document.children);
   const base = URL.parse(declared?.attribs.href ?? '', url)?.href ?? url;
@@ -99,10 +75,5 @@ export function tidyBody(document: Document, url: string, menus: Iterable<string
     return body;
   };
   const body = copy();
-  dropMenus(body, false);
-  const mains = findAll(isMain, body.children).filter((main) => textContent(main).trim());
-  const outermost = mains.filter((main) => !mains.some((other) => findOne((each) => each === main, other.children)));
-  if (outermost.length) body.children = outermost;
-  else dropLines(body, menus);
-  return textContent(body).trim() ? body : copy();
+  return keepContent(body, menus) ? body : copy();
 }

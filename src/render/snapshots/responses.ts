@@ -107,6 +107,8 @@ export class Responses {
     if (!request || !answer || this.#bytes + bytes > MOST_BYTES) return;
     this.#bytes += bytes;
     const reading = this.cdp.send('Network.getResponseBody', { requestId }).then(({ body, base64Encoded }) => {
+      // Of an image that it could not decode, the browser gives nothing, which is not what the server sent.
+      if (bytes && !body) return;
       const content = base64Encoded
         ? { headers: answer.headers, body: Buffer.from(body, 'base64') }
         : bytesOf(body, bytes, answer);
