@@ -52,10 +52,14 @@ export class Visitor {
     if (means.settings.render === 'never') return (await fetchAndRead(visit, started, means)).capture;
     if (visit.validators) return this.#http.load(visit, started);
     if (!allowsShortcuts(means.settings)) return loadInFull(visit, started, means);
+    return this.#http.inTurn(visit, () => this.#cheapest(visit, started));
+  }
+
+  async #cheapest(visit: Visit, started: () => void): Promise<Capture> {
     if (!visit.fullLoad && this.#http.suits(visit)) return this.#http.load(visit, started);
     const attempt = visit.fullLoad ? undefined : await this.#inApp.attempt(visit, started);
     if (attempt && 'kind' in attempt) return attempt;
-    return loadInFull(visit, started, means, (tab, first, page) => this.#learn(visit, tab, first, page, attempt));
+    return loadInFull(visit, started, this.#means, (tab, first, page) => this.#learn(visit, tab, first, page, attempt));
   }
 
   async #learn(visit: Visit, tab: Tab, first: Sight, page: PageCapture, trial?: Trial): Promise<PageCapture> {

@@ -1,8 +1,10 @@
 /** The first shortcut: plain HTTP, for pages that scripts have been shown to add nothing to. */
 import { LRUCache } from 'lru-cache';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { wallOf } from '../../extract/walls.js';
 import { TooLargeError } from '../../limits.js';
 import type { Capture, Visit } from '../../model.js';
+import { within } from '../deadline.js';
 import { isStandIn } from '../finishing.js';
 import { type Fetching, fetchAndRead } from '../http-load.js';
 import type { Means } from '../visitor.js';
@@ -18,6 +20,8 @@ const LUCK = { most: 8, least: -4, miss: -2 };
 const EXAMINE_EVERY = 10;
 /** A site that has let the browser in this often, after turning plain HTTP away, is left to the browser. */
 const MOST_REBUFFS = 3;
+/** While a site is earning the shortcut, its other visits wait, though not for long, rather than open a tab each. */
+const EARNING = { turnMs: 300, mostLoads: 5 };
 
 interface Origin {
   readonly site: StaticSite;
@@ -25,6 +29,10 @@ interface Origin {
   readonly luck: LRUCache<string, number>;
   rebuffs: number;
   passedOver: number;
+  /** Its latest full load needed no scripts, so a few more may earn the shortcut. */
+  isPromising: boolean;
+  promises: number;
+  readonly earning: LimitFunction;
 }
 
 const folderOf = ({ pathname }: URL): string => /^\/([^/]*\/)?/.exec(pathname)?.[0] ?? '/';
@@ -49,6 +57,21 @@ export class PlainHttp {
     const origin = this.#origins.get(address.origin);
     if (!origin || address.hash || this.#failed.has(id)) return false;
     return origin.rebuffs < MOST_REBUFFS && this.#luckAt(origin, address) > 0;
+  }
+
+  /** Runs `choose`, which picks the way for a visit and takes it, once that choice is worth making. */
+  inTurn(visit: Visit, choose: () => Promise<Capture>): Promise<Capture> {
+    const origin = this.#origins.get(new URL(visit.url).origin);
+    const isEarning = (): boolean => Boolean(origin?.isPromising) && !this.suits(visit);
+    if (!origin || !isEarning()) return choose();
+    return new Promise((resolve) => {
+      void origin.earning(async () => {
+        const mustWait = isEarning();
+        const visiting = choose();
+        resolve(visiting);
+        if (mustWait) await within(EARNING.turnMs, visiting).catch(() => {});
+      });
+    });
   }
 
   async load(visit: Visit, started: () => void): Promise<Capture> {
@@ -76,6 +99,7 @@ export class PlainHttp {
     if (this.#failed.delete(id)) origin.rebuffs++;
     try {
       const finding = origin.site.learn(evidence, this.means.settings.extract);
+      origin.isPromising = finding.isStatic && !finding.isServable && ++origin.promises <= EARNING.mostLoads;
       if (!fullLoad) this.#noteLuck(origin, address, finding.isServable ? 1 : finding.isStatic ? 0 : -1);
       return finding;
     } catch (error) {
@@ -102,6 +126,9 @@ export class PlainHttp {
       luck: new LRUCache({ max: 100 }),
       rebuffs: 0,
       passedOver: 0,
+      isPromising: false,
+      promises: 0,
+      earning: pLimit(1),
     };
     this.#origins.set(origin, known);
     return known;

@@ -1,6 +1,6 @@
 /** Finds the elements that a person could press to see or reach more. */
 import { findUpwards, parentOf, startOfText } from '../tree.js';
-import { awaits, isHeard } from './interests.js';
+import { awaits, awaitsAll, isHeard } from './interests.js';
 import { isPageNumber, leadsBack, leadsOnward, wouldChangeSomething } from './labels.js';
 
 /**
@@ -85,6 +85,10 @@ function isItemOfListener(element: Element): boolean {
   return awaits(list, 'press') || (list.matches('tbody') && awaits(list.parentElement as Element, 'press'));
 }
 
+/** Not a list or a framework's root, which listen on behalf of what is in them. */
+const isOnePiece = (element: Element): boolean =>
+  !element.matches('ul, ol, table, tbody') && !awaitsAll(element) && element.querySelectorAll('*').length <= MOST_PARTS;
+
 function isPressable(element: Element): boolean {
   if (element.matches('a[href^="javascript:" i]')) return true;
   if (element.matches('summary')) return isHeard(element, 'toggle') || awaits(element, 'press');
@@ -92,12 +96,7 @@ function isPressable(element: Element): boolean {
   // A form's button is for sending it, unless a script has other plans for it.
   if (element instanceof HTMLButtonElement && element.form && element.type === 'submit')
     return awaits(element, 'press');
-  if (awaits(element, 'press'))
-    return (
-      element.querySelectorAll('*').length <= MOST_PARTS &&
-      !element.querySelector('[aria-expanded]') &&
-      !element.matches('ul, ol, table, tbody')
-    );
+  if (awaits(element, 'press')) return isOnePiece(element) && !element.querySelector('[aria-expanded]');
   const looksSo =
     element.matches(`a:not([name]), ${PRESSABLE}`) ||
     isItemOfListener(element) ||
@@ -154,7 +153,7 @@ export function controlsOf(element: Element, chosen: string): Control[] {
   if (element.matches(OFF)) return [];
   if (chosen && element.matches(chosen)) return describe(element, 'chosen');
   if (element.matches(NEVER)) return [];
-  const opensOnHover = awaits(element, 'hover') && element.querySelectorAll('*').length <= MOST_PARTS;
+  const opensOnHover = awaits(element, 'hover') && isOnePiece(element);
   if (isTrueLink(element))
     return element.matches('[aria-haspopup]') && isHeard(element, 'hover') ? describe(element, 'hover') : [];
   if (!isPressable(element)) return opensOnHover ? describe(element, 'hover') : [];

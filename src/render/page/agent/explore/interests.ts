@@ -25,6 +25,10 @@ export const pageAwaits = (interest: Interest): boolean => onPage.includes(inter
 export const awaits = (element: Element, interest: Interest): boolean =>
   awaited.get(element)?.includes(interest) ?? false;
 
+/** Only a framework's root listens for so much. */
+export const awaitsAll = (element: Element): boolean =>
+  (['press', 'hover', 'change', 'scroll'] as const).every((interest) => awaits(element, interest));
+
 /** An event on the element would reach some listener. */
 export const isHeard = (element: Element, interest: Interest): boolean =>
   pageAwaits(interest) || findUpwards(element, (each) => awaits(each, interest)) !== undefined;
