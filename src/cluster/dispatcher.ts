@@ -12,7 +12,7 @@ import { VisitQueue } from './visit-queue.js';
 /** A live worker takes a job from its own queue at once. One that has not in this long is frozen. */
 const PICK_UP_MS = 20_000;
 /** A hop that the frontier refuses never comes back, so the oldest are forgotten. */
-const HOPS_REMEMBERED = 10_000;
+const BEGUN_REMEMBERED = 10_000;
 
 export interface Dispatch {
   readonly source: VisitSource;
@@ -36,8 +36,11 @@ export class Dispatcher {
   readonly #leases = new Map<string, Lease>();
   /** The shared queue is under `undefined`. */
   readonly #queues = new Map<string | undefined, VisitQueue>();
-  /** A redirect often sets a cookie that its target needs, so the next hop goes to the worker that has it. */
-  readonly #redirectedBy = new LRUCache<number, string>({ max: HOPS_REMEMBERED });
+  /**
+   * A visit that is half done goes back to the same worker. A redirect often sets a cookie that its target needs, and a
+   * worker that asks for a full load checks its shortcut against it.
+   */
+  readonly #begunBy = new LRUCache<number, string>({ max: BEGUN_REMEMBERED });
   #leased = 0;
   #settling = 0;
   #isClosed = false;
@@ -55,8 +58,8 @@ export class Dispatcher {
     while (!this.#isClosed && !this.link.broken.aborted && this.#leases.size + this.#settling < room) {
       const visit = source.take();
       if (!visit) return;
-      const earlier = this.#redirectedBy.get(visit.id);
-      this.#redirectedBy.delete(visit.id);
+      const earlier = this.#begunBy.get(visit.id);
+      this.#begunBy.delete(visit.id);
       const worker = earlier && roster.takesPages(earlier) ? earlier : undefined;
       const id = `lease-${++this.#leased}`;
       const queue = this.#queueOf(worker);
@@ -81,8 +84,8 @@ export class Dispatcher {
     const lease = this.#leases.get(id);
     if (!lease) return;
     const noted = reading.then((capture) => {
-      if (capture.kind === 'redirect') this.#redirectedBy.set(lease.visit.id, worker);
-      else if (capture.kind !== 'needs-browser') this.parts.roster.credit(worker);
+      if (capture.kind === 'redirect' || capture.kind === 'needs-browser') this.#begunBy.set(lease.visit.id, worker);
+      else this.parts.roster.credit(worker);
       return capture;
     });
     void this.#settle(id, lease, noted);

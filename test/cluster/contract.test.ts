@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
-import { type CrawlOptions, resume } from '../../dist/index.js';
+import { type CrawlOptions, recrawl, resume } from '../../dist/index.js';
 import { crawlSite, resultsOf } from '../rig/dowser.js';
 import { anchors, anyPage, doc, js, movedTo, numbered, serve } from '../rig/site.js';
 import { beginCrawl, serveHeld, shortestGap, startRedis, startWorker } from './rig.js';
@@ -95,6 +95,35 @@ describe.each([
           : { status: 403 },
     });
     expect((await crawlSite(site, await renderer())).saved).toEqual(['/', ...doors]);
+  });
+
+  test('heads for a topic that an example page shows', async () => {
+    const otters = '<p>River otters hunt fish along the river bank. An otter raises its cubs in a holt.</p>';
+    const site = await serve({
+      '/example': doc('River otters', otters),
+      '/': doc('home', `${anchors(numbered('/p', 9))}<p><a href="/last">River otters and their cubs</a></p>`),
+      '/last': doc('Otter cubs', otters),
+      rest: anyPage,
+    });
+    const options = { ...(await renderer()), like: [site.url('/example')], maxPages: 2 };
+    const { saved, at } = await crawlSite(site, options);
+    expect(saved).toEqual(['/', '/last']);
+    expect(at('/last').relevance).toBeGreaterThan(at('/').relevance);
+  });
+
+  test('asks in a recrawl whether a page has changed', async () => {
+    const site = await serve({
+      '/': ({ request }) =>
+        request.headers['if-none-match'] === '"one"'
+          ? { status: 304 }
+          : { body: doc('home', anchors('/edited')), headers: { etag: '"one"' } },
+      '/edited': ({ nth }) => doc(`edition ${nth}`),
+    });
+    const { dir } = await crawlSite(site, await renderer());
+    await recrawl(dir).finished;
+    const { saved, at } = resultsOf(dir, site);
+    expect([saved, at('/edited').title]).toEqual([['/', '/edited'], 'edition 2']);
+    expect(site.seen.findLast(({ path }) => path === '/').headers['if-none-match']).toBe('"one"');
   });
 
   test('stops at once, and resumes with the pages that were in flight', async () => {

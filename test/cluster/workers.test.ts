@@ -90,6 +90,42 @@ test('a worker that cannot render says why, and the others do the work', async (
   expect((await crawl.results()).saved).toEqual(site.all);
 });
 
+test('a worker that asks for a full load is the one to make it, and can have its earlier pages redone', async () => {
+  const paths = numbered('/p', 6);
+  const site = await serve({ '/': doc('home', anchors(paths)), rest: anyPage });
+  const redis = await startRedis();
+  const askedBy = new Map<number, string>();
+  const loads: string[][] = [];
+  // The real renderer, which passes each page on to a full load and then doubts the home page.
+  const doubting = (name: string) => {
+    const real = poolRenderer({ concurrency: 2 });
+    const settle = (source, visit, capture) => {
+      if (visit.url === site.url()) return source.settle(visit, capture);
+      if (visit.fullLoad) loads.push([askedBy.get(visit.id), name]);
+      else askedBy.set(visit.id, name);
+      const redo = loads.length === paths.length ? [1] : [];
+      return source.settle(visit, visit.fullLoad ? { ...capture, redo } : { kind: 'needs-browser', fetchedBy: 'http' });
+    };
+    const render = (source, settings, signal) =>
+      real.render(
+        {
+          take: () => source.take(),
+          started: (visit) => source.started(visit),
+          settle: (visit, capture) => settle(source, visit, capture),
+          done: () => source.done(),
+          onChange: (listener) => source.onChange(listener),
+        },
+        settings,
+        signal,
+      );
+    return { ...real, render };
+  };
+  await Promise.all(['a', 'b', 'c'].map((name) => startWorker(redis.url, { name, renderer: doubting(name) })));
+  const { saved } = await beginCrawl(site, { redis: redis.url, concurrency: 1 }).results();
+  expect([saved, site.count('/'), loads.length]).toEqual([['/', ...paths], 2, 6]);
+  expect(loads.filter(([asker, loader]) => asker !== loader)).toEqual([]);
+});
+
 test("Redis's databases are separate clusters", async () => {
   const [redis, site] = await Promise.all([startRedis(), serve({ '/': doc('home') })]);
   const [other] = await Promise.all(['0', '3'].map((name) => startWorker(`${redis.url}/${name}`, { name })));
