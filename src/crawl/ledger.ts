@@ -42,22 +42,22 @@ export class Ledger {
 
   /** Gives the row as it now stands. */
   async settle(id: number, capture: Capture, startedAt: number): Promise<UrlRow> {
-    const { urls, files, attempts, db } = this.parts.store;
+    const { urls, files, attempts, commits } = this.parts.store;
     const outcome = judge(capture, {
       ignoreRobots: this.rules.ignoreRobots,
       linkedUrl: urls.get(id).url,
       now: Date.now(),
     });
     const read = outcome.kind === 'save' ? await textOf(outcome.capture) : { title: '', text: '' };
-    // From here on nothing awaits, so no other page's links can change the row meanwhile.
-    const row = urls.get(id);
-    const address = addressOf(row);
-    const evidence = outcome.kind === 'fail' ? capture.attachments : undefined;
-    const attachments = evidence
-      ? files.writeAttachments(address, evidence, `failed-${attempts.of(id).length + 1}`)
-      : {};
-    const entry = { row, capture, attachments };
-    return db.transaction(() => {
+    return commits.add(() => {
+      // From here on nothing awaits, so no other page's links can change the row meanwhile.
+      const row = urls.get(id);
+      const address = addressOf(row);
+      const evidence = outcome.kind === 'fail' ? capture.attachments : undefined;
+      const attachments = evidence
+        ? files.writeAttachments(address, evidence, `failed-${attempts.of(id).length + 1}`)
+        : {};
+      const entry = { row, capture, attachments };
       const settled = this.#change(row, this.#apply(entry, outcome, read));
       attempts.add(id, {
         at: startedAt,

@@ -2,6 +2,7 @@ import { Attempts } from './attempts.js';
 import type { Database } from './database.js';
 import { Files } from './files.js';
 import { Fingerprints } from './fingerprints.js';
+import { GroupCommit } from './group-commit.js';
 import { Hosts } from './hosts.js';
 import { Leads } from './leads.js';
 import { Lessons } from './lessons.js';
@@ -14,6 +15,7 @@ import { Urls } from './urls.js';
 /** A crawl's folder, by its parts. */
 export interface Store {
   readonly db: Database;
+  readonly commits: GroupCommit;
   readonly meta: Meta;
   readonly urls: Urls;
   readonly leads: Leads;
@@ -31,6 +33,7 @@ export function storeOn(db: Database): Store {
   const lessons = new Lessons(db);
   return {
     db,
+    commits: new GroupCommit(db),
     meta: new Meta(db),
     urls: new Urls(db),
     leads: new Leads(db),
