@@ -13,4 +13,4 @@ if (spawnSync('redis-server', ['--version']).error) {
   run(`${apt} update; ${apt} install -y --no-install-recommends redis-server`);
 }
 run('npx vitest run');
-run('npx playwright test --pass-with-no-tests');
+run('npx playwright test');
