@@ -119,8 +119,8 @@ test('starts a crawl, watches it, pauses it and resumes it', async ({ page }) =>
 test('searches in English and Chinese, and keeps the search in the address', async ({ page }) => {
   await page.goto(`${ui.origin}${crawl}/pages`);
   const rows = page.getByRole('table', { name: 'Pages' }).locator('tbody tr');
-  await page.getByLabel('Search the text').fill('puffins');
-  await expect(rows.locator('mark')).toHaveText(['puffin']);
+  await page.getByLabel('Search the text').fill('nesting puffins');
+  await expect(rows.locator('mark')).toHaveText(['puffin', 'nests']);
   await page.getByLabel('Search the text').fill('河流');
   await expect(rows).toHaveText([/水獭的家/]);
   await page.reload();

@@ -17,11 +17,15 @@ import { RetryButton } from './controls.js';
 
 const SHOWN = { amongOthers: 3, alone: 20 };
 
-function Failure({ page: { url, message = '', screenshot } }: { page: PageRow }): ReactNode {
+function Failure({ page: { url, reason, message = '', screenshot } }: { page: PageRow }): ReactNode {
   const attempts = useCrawlData<PageDetail>('page', { url }, 10_000).data?.explanation.attempts;
+  const diagnostics = attempts?.at(-1)?.diagnostics;
   return (
     <li>
-      <Evidence {...{ url, screenshot }} diagnostics={attempts?.at(-1)?.diagnostics}>
+      <Evidence
+        {...{ url, screenshot }}
+        diagnostics={diagnostics && reason !== 'timeout' ? { ...diagnostics, waitedFor: [] } : diagnostics}
+      >
         <div className="row spread">
           <div>
             <PageLink url={url} />

@@ -49,7 +49,7 @@ function Tile({ node: { data, parent, x0, x1, y0, y1 } }: { node: Placed }): Rea
   const style = { left: x0, top: y0, width, height, '--share': percent(relevance ?? 0.15) };
   return (
     <Link className={`tile ${look}`} {...{ to, style }} aria-label={label} title={`${label}\n${readableUrl(url)}`}>
-      {width > 48 && lines > 0 && (
+      {width > 36 && lines > 0 && (
         <span style={{ WebkitLineClamp: lines }}>
           <Foreign text={name} />
         </span>

@@ -32,7 +32,12 @@ export function Field({ option: given, editing: { values, errors, set }, label }
     value,
     onChange: ({ target }: ChangeEvent<{ value: string }>): void => set(key, target.value),
   };
-  const free = { ...typed, placeholder: shown, spellCheck: false, autoComplete: 'off' };
+  const free = {
+    ...typed,
+    placeholder: shown ?? (option.flag.endsWith('<duration>') ? 'such as 30m' : undefined),
+    spellCheck: false,
+    autoComplete: 'off',
+  };
   const input = isSwitch(option) ? (
     <input
       {...common}

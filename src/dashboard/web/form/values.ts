@@ -7,7 +7,13 @@ export type Values = Readonly<Record<string, string | undefined>>;
 export const GIVEN = 'given';
 
 export const longFlagOf = ({ flag }: RemoteOption): string => /--[\w-]+/.exec(flag)?.[0] ?? flag;
-export const labelOf = (option: RemoteOption): string => sentence(longFlagOf(option).slice(2).replaceAll('-', ' '));
+export const labelOf = (option: RemoteOption): string =>
+  sentence(
+    longFlagOf(option)
+      .slice(2)
+      .replaceAll('-', ' ')
+      .replace(/\b(m?html|url)\b/, (word) => word.toUpperCase()),
+  );
 export const isSwitch = ({ flag }: RemoteOption): boolean => !/[<[]/.test(flag);
 
 const linesOf = (text = ''): string[] => text.split('\n').flatMap((line) => line.trim() || []);
