@@ -24,7 +24,7 @@ export class Overview {
   constructor(private readonly db: Database) {}
 
   /** As stored: without hooks and credentials. */
-  options(): Partial<Options> & { topic?: string } {
+  options(): Partial<Options> {
     return new Meta(this.db).get('options') ?? {};
   }
 
@@ -42,13 +42,13 @@ export class Overview {
       .all(most);
   }
 
-  /** In the order of the visits. */
-  stretches(length: number): Stretch[] {
+  /** In the order of the visits. A page is harvested if its relevance is `onTopic` or more. */
+  stretches(length: number, onTopic: number): Stretch[] {
     return this.db
       .sql<Stretch>(`SELECT count(*) AS visits, total(state = 'done') AS saved, count(relevance) AS judged,
-          total(relevance) AS harvested
+          total(relevance >= :onTopic) AS harvested
         FROM urls WHERE visitOrder IS NOT NULL AND state NOT IN ('waiting', 'processing')
         GROUP BY (visitOrder - 1) / CAST(:length AS INTEGER) ORDER BY min(visitOrder)`)
-      .all({ length });
+      .all({ length, onTopic });
   }
 }

@@ -2,6 +2,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseOptions } from '../config/options.js';
+import { checkFocus } from '../crawl/focus-check.js';
 import { createFolder, defaultDir } from '../crawl/folder.js';
 import { type Progress, progressOf, type Status } from '../crawl/status.js';
 import { causeOf, UsageError } from '../errors.js';
@@ -90,6 +91,7 @@ export class Folders {
     const options = parseOptions(input);
     const seeds = [...new Set(options.seeds)];
     if (!seeds[0]) throw new UsageError('seeds: give at least one URL', { seeds: 'give at least one URL' });
+    checkFocus(options);
     const dir = defaultDir(seeds[0], this.storage);
     const { store, close } = createFolder(dir, { ...options, seeds });
     try {

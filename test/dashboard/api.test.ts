@@ -36,7 +36,7 @@ async function finished() {
     '/gone': { status: 404, body: 'gone' },
     rest: anyPage,
   });
-  const { dir } = await crawlSite(site, { out: join(storage, 'c'), render: 'never' });
+  const { dir } = await crawlSite(site, { out: join(storage, 'c'), render: 'never', topic: '河流' });
   return { storage, site, dir, ...(await listening(storage)) };
 }
 
@@ -99,6 +99,7 @@ test('takes no option that runs code, names a file or reaches a queue, and names
     'maxPages',
     'seeds',
   ]);
+  expect((await post('', { seeds, topic: 'of the' })).fields.topic).toContain('only stop words');
   expect(await post('', [])).toMatchObject({ status: 400, error: 'the body must be a JSON object' });
   expect(readdirSync(storage)).toEqual(['.dashboard']);
 
@@ -163,7 +164,9 @@ test('filters, searches, sorts and maps the pages', async () => {
     pages: 12,
     children: { length: 12 },
   });
-  expect((await json('/api/crawls/c/harvest')).points.at(-1)).toEqual({ visits: 16, saved: 15 });
+  expect((await json('/api/crawls/c/harvest')).points.at(-1)).toEqual({ visits: 16, saved: 15, harvestRate: 1 / 15 });
+  expect((await json('/api/crawls/c')).harvestRate).toBe(1 / 15);
+  expect(await paths('minRelevance=0.15')).toEqual(['/zh/水獭']);
 });
 
 test('a download holds what the export command writes', async () => {

@@ -50,7 +50,7 @@ let site: string;
 let ui: Dashboard;
 let crawl: string;
 
-const tab = (page: Page, name: string) => page.getByRole('navigation').getByRole('link', { name }).click();
+const tab = (page: Page, name: string) => page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
 const phase = (page: Page) => page.getByRole('status', { name: 'Status' });
 const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
 
@@ -92,7 +92,7 @@ test('starts a crawl, watches it, pauses it and resumes it', async ({ page }) =>
   await page.getByLabel('Strategy').selectOption('bfs');
   await page.getByLabel('Screenshot').selectOption('viewport');
   await page.getByLabel('No explore').check();
-  const typed = { URL: site, 'Host concurrency': '1', Delay: '20ms', Retries: '0' };
+  const typed = { Topic: 'herons', 'Host concurrency': '1', Delay: '20ms', Retries: '0', URL: site };
   for (const [label, value] of Object.entries(typed)) await page.getByLabel(label, { exact: true }).fill(value);
   await page.keyboard.press('Enter');
 
@@ -103,7 +103,7 @@ test('starts a crawl, watches it, pauses it and resumes it', async ({ page }) =>
   await expect(page.getByRole('table', { name: 'Log' })).toContainText('/birds/dipper');
   await expect(page.getByRole('table', { name: 'Frontier' })).toContainText('/birds/raven');
   await expect(page.getByRole('table', { name: 'Hosts' })).toContainText('20 ms');
-  await expect(page.getByRole('img', { name: /Harvest rate: .* after 6 visits/ })).toBeVisible();
+  await expect(page.getByRole('img', { name: /Harvest rate: \d+% on the topic after 6 visits/ })).toBeVisible();
 
   await press(page, 'Pause');
   await expect(phase(page)).toHaveText('Pausing');
@@ -180,7 +180,7 @@ test('downloads an export, and begins another crawl with the same options', asyn
   await page.getByRole('link', { name: 'Start another like it' }).click();
   await expect(page.getByLabel('URL', { exact: true })).toHaveValue(`${site}/`);
   await expect(page.locator('code')).toHaveText(
-    `dowser crawl ${site}/ --strategy bfs --host-concurrency 1 --delay 20ms --retries 0 --no-explore --screenshot viewport`,
+    `dowser crawl ${site}/ --topic herons --strategy bfs --host-concurrency 1 --delay 20ms --retries 0 --no-explore --screenshot viewport`,
   );
 });
 

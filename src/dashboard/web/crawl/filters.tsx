@@ -75,7 +75,7 @@ export function Filters(): ReactNode {
   const { states, reasons, harvestRate } = useCrawl();
   const stateChoices = STATES.map((state) => [state, `${sentence(state)} (${number(states[state])})`] as const);
   const reasonChoices = [...new Set(reasons.map(({ reason }) => reason))].map((reason) => [reason, reason] as const);
-  const shares = ['0.1', '0.25', '0.5', '0.75'].map((least) => [least, `Relevance from ${least}`] as const);
+  const shares = ['0.15', '0.3', '0.5', '0.7'].map((least) => [least, `Relevance from ${least}`] as const);
   return (
     <search className="filters">
       <TextFilter name="q" label="Search the text of the pages" />

@@ -45,8 +45,10 @@ function Tile({ node: { data, parent, x0, x1, y0, y1 } }: { node: Placed }): Rea
   const label = `${name}${relevance === undefined ? '' : `, relevance ${relevance.toFixed(2)}`}`;
   const [width, height] = [x1 - x0, y1 - y0];
   const lines = children ? Number(height > 2 * LABEL_HEIGHT) : Math.floor((height - 8) / 15);
-  const look = children ? 'group' : (relevance ?? 0) > 0.6 ? 'deep' : '';
-  const style = { left: x0, top: y0, width, height, '--share': percent(relevance ?? 0.15) };
+  // Most relevances are low, so the scale spreads those out.
+  const share = Math.sqrt(relevance ?? 0.02);
+  const look = children ? 'group' : share > 0.68 ? 'deep' : '';
+  const style = { left: x0, top: y0, width, height, '--share': percent(share) };
   return (
     <Link className={`tile ${look}`} {...{ to, style }} aria-label={label} title={`${label}\n${readableUrl(url)}`}>
       {width > 36 && lines > 0 && (

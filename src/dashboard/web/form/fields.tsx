@@ -1,5 +1,5 @@
 /** The inputs of a form, made from the options schema. */
-import { type ChangeEvent, type ReactNode, useEffect, useRef } from 'react';
+import { type ChangeEvent, type KeyboardEventHandler, type ReactNode, useEffect, useRef } from 'react';
 import type { RemoteOption } from '../../../workspace/remote-options.js';
 import { type Action, useApi } from '../api.js';
 import { sentence } from '../format.js';
@@ -20,9 +20,10 @@ interface FieldProps {
   readonly option: Omit<RemoteOption, 'key'> & { readonly key: string };
   readonly editing: Editing;
   readonly label?: string;
+  readonly onKeyDown?: KeyboardEventHandler<HTMLTextAreaElement>;
 }
 
-export function Field({ option: given, editing: { values, errors, set }, label }: FieldProps): ReactNode {
+export function Field({ option: given, editing: { values, errors, set }, label, onKeyDown }: FieldProps): ReactNode {
   const option = given as RemoteOption;
   const { key, help, shown, choices, repeatable } = option;
   const value = values[key] ?? '';
@@ -51,7 +52,7 @@ export function Field({ option: given, editing: { values, errors, set }, label }
       {choices.map((choice) => choice !== shown && <option key={choice}>{choice}</option>)}
     </select>
   ) : repeatable ? (
-    <textarea {...free} rows={Math.min(8, value.split('\n').length)} />
+    <textarea {...free} onKeyDown={onKeyDown} rows={Math.min(8, value.split('\n').length)} />
   ) : (
     <input {...free} />
   );

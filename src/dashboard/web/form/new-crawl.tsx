@@ -1,5 +1,5 @@
 /** The form that starts a crawl. `?from=` names a crawl whose options it begins with. */
-import { type ReactNode, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router';
 import type { CrawlSummary } from '../../../workspace/workspace.js';
 import { crawlPath, post, useAction, useApi } from '../api.js';
@@ -13,11 +13,18 @@ const SEEDS = {
   key: 'seeds',
   flag: '<url>',
   group: '',
-  help: 'where the crawl starts',
+  help: 'where the crawl starts. Paste several, or add them with Shift+Enter',
   shown: 'https://example.com',
   repeatable: true,
 };
 const FIRST_KEYS: readonly string[] = ['topic', 'maxPages', 'timeLimit'];
+
+/** The field looks like a single line, so Enter does what it does in one. */
+function submitAtEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
+}
 
 function CrawlForm({ initial }: { initial: Values }): ReactNode {
   const options = useOptions();
@@ -38,7 +45,7 @@ function CrawlForm({ initial }: { initial: Values }): ReactNode {
   return (
     <Form {...{ action, submit }} keys={['seeds', ...options.map(({ key }) => key)]}>
       <section className="card stack">
-        <Field option={SEEDS} label="URL" editing={editing} />
+        <Field option={SEEDS} label="URL" onKeyDown={submitAtEnter} editing={editing} />
         <Fields options={first} editing={editing} />
         <div>
           <button type="submit" className="button primary" aria-busy={action.isBusy}>
