@@ -88,7 +88,8 @@ test('the form shows an error beside its field, and the same crawl as a command'
 
 test('starts a crawl, watches it, pauses it and resumes it', async ({ page }) => {
   await page.goto(`${ui.origin}/new`);
-  for (const summary of await page.locator('summary').all()) await summary.press('Enter');
+  for (const group of ['Order', 'Pace', 'Rendering', 'Captures'])
+    await page.locator('summary', { hasText: new RegExp(`^${group}`) }).press('Enter');
   await page.getByLabel('Strategy').selectOption('bfs');
   await page.getByLabel('Screenshot').selectOption('viewport');
   await page.getByLabel('No explore').check();

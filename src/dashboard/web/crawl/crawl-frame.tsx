@@ -20,8 +20,11 @@ const TABS = {
   options: 'Options',
 };
 
-/** An idle crawl is still watched, since a command may resume it. */
-const refreshInterval = (crawl?: CrawlDetail): number => (crawl && !isUnderWay(crawl) ? 3000 : 700);
+/** A large crawl costs more to count, so it is asked less often. An idle one is watched too: a command may resume it. */
+function refreshInterval(crawl?: CrawlDetail): number {
+  const known = Object.values(crawl?.states ?? {}).reduce((sum, count) => sum + count, 0);
+  return (crawl && !isUnderWay(crawl) ? 3000 : 700) + Math.floor(known / 10_000) * 100;
+}
 
 export function CrawlFrame(): ReactNode {
   const { id = '' } = useParams();
