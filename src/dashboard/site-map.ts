@@ -1,4 +1,4 @@
-/** A site's saved pages as a tree of URL folders, two levels at a time. Pure. */
+/** A site's saved pages as a tree of URL folders, opened as far as there is room to show. Pure. */
 
 export interface MapNode {
   /** A folder's prefix, which ends in a slash, or a page's URL. */
@@ -14,8 +14,9 @@ export interface MapNode {
 
 type Page = readonly [url: string, relevance: number | null];
 
-/** The most entries of a folder at each level. More would be too small to read. */
-const WIDTHS = [120, 40];
+/** The tiles that a map has room for. A folder has its share of them, and is opened if that is enough to look at. */
+const TILES = { inAll: 240, toOpen: 6 };
+const DEEPEST = 4;
 
 function meanRelevance(pages: readonly Page[]): number | undefined {
   const known = pages.flatMap(([, relevance]) => relevance ?? []);
@@ -43,24 +44,23 @@ function entriesOf(prefix: string, pages: readonly Page[]): Map<string, Page[]> 
 function folderOf(
   url: string,
   pages: readonly Page[],
-  level: number,
+  { level, room }: { level: number; room: number },
   titleOf: (url: string) => string | undefined,
 ): MapNode {
   const folder = { url, kind: 'folder', pages: pages.length, relevance: meanRelevance(pages) } as const;
-  const width = WIDTHS[level];
-  if (!width) return folder;
+  if (level === DEEPEST || room < TILES.toOpen) return folder;
   const entries = [...entriesOf(url, pages)].map(([key, held]) => ({ key, held, relevance: meanRelevance(held) }));
   const [only] = entries;
   if (only && entries.length === 1 && only.key !== url && pages.length > 1)
-    return folderOf(only.key, pages, level, titleOf);
+    return folderOf(only.key, pages, { level, room }, titleOf);
   entries.sort((a, b) => b.held.length - a.held.length || (b.relevance ?? 0) - (a.relevance ?? 0));
-  const children = entries.slice(0, width).map(({ key, held, relevance }): MapNode => {
+  const children = entries.slice(0, room).map(({ key, held, relevance }): MapNode => {
     const page = held.length === 1 ? held[0]?.[0] : undefined;
     return page
       ? { url: page, kind: 'page', pages: 1, relevance, title: titleOf(page) }
-      : folderOf(key, held, level + 1, titleOf);
+      : folderOf(key, held, { level: level + 1, room: Math.ceil((room * held.length) / pages.length) }, titleOf);
   });
-  const rest = entries.slice(width).flatMap(({ held }) => held);
+  const rest = entries.slice(room).flatMap(({ held }) => held);
   if (rest.length) children.push({ url, kind: 'rest', pages: rest.length, relevance: meanRelevance(rest) });
   return { ...folder, children };
 }
@@ -70,4 +70,4 @@ export const siteMapOf = (
   prefix: string,
   pages: readonly Page[],
   titleOf: (url: string) => string | undefined,
-): MapNode => folderOf(prefix, pages, 0, titleOf);
+): MapNode => folderOf(prefix, pages, { level: 0, room: TILES.inAll }, titleOf);

@@ -22,7 +22,7 @@ const ADDRESSES = new Set(['action', 'formaction', 'href', 'ping', 'poster', 'sr
 /** Markup can be built to parse differently the second time, and so bring back an element that was text. */
 const SMUGGLED = /<(?=(?:base|frame|link|meta)[\s/>])/gi;
 /** Stands in for the style sheets that are not loaded. The page's own rules outrank it. */
-const PLAIN_STYLE = `<style>@layer plain { html { font-family: system-ui, sans-serif; line-height: 1.5 }
+const PLAIN_STYLE = `<style>@layer plain { html { font-family: system-ui, sans-serif; line-height: 1.5 } body { margin: 16px }
   a { color: #1a56b0; text-decoration: underline } svg:not([width]) { width: 1.25em } img { max-width: 100% } }</style>`;
 const MOST_NESTED_FRAMES = 5;
 

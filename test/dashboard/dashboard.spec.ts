@@ -17,7 +17,7 @@ const link = (path: string) => `<a href="${path}">${path}</a> `;
 const hostile = (origin: string) =>
   html(
     HOSTILE_TITLE,
-    `<h1>Hostile page</h1><p id=mark>not run</p><a href="${origin}/leak-link" rel=nofollow>a link</a>
+    `<h1>Hostile page</h1><p id=mark>not run</p><a href="${origin}/zh">a link</a>
     <script>if (top !== self || location.origin !== '${origin}') { mark.textContent = 'was run'; top.wasRun = 1 }</script>
     <img src="${origin}/leak-image" onerror="if (top !== self) mark.textContent = 'was run'">
     <link rel=stylesheet href="${origin}/leak-sheet"><style>h1 { background: url(${origin}/leak-background) }</style>`,

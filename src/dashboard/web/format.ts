@@ -6,6 +6,12 @@ export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 export const rate = (perSecond: number): string => perSecond.toFixed(perSecond < 1 ? 2 : 1);
 export const sentence = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** A flag's or a key's name as a label: `max-pages` and `maxPages` give "Max pages". */
+export function label(name: string): string {
+  const words = name.replace(/-|(?=[A-Z])/g, ' ').toLowerCase();
+  return sentence(words.trim().replace(/\b(m?html|url)\b/, (acronym) => acronym.toUpperCase()));
+}
+
 export function duration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;
   if (ms < 59_500) return `${Number((ms / 1000).toFixed(ms < 10_000 ? 1 : 0))} s`;
@@ -14,8 +20,8 @@ export function duration(ms: number): string {
   return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-export const dateTime = (iso: string): string =>
-  new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+export const dateTime = (iso: string, timeStyle: 'short' | 'medium' = 'short'): string =>
+  new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle });
 export const clockTime = (iso: string): string => new Date(iso).toLocaleTimeString(undefined, { hourCycle: 'h23' });
 
 /** Letters of any script are decoded. Whatever is unseen, or could turn the text around, stays escaped. */

@@ -4,7 +4,7 @@ import { Link, NavLink, Outlet, useLocation } from 'react-router';
 import { request, useAction, useApi } from './api.js';
 import { Problem } from './parts/notes.js';
 
-const THEMES = { 'light dark': 'System theme', light: 'Light', dark: 'Dark' };
+const THEMES = { 'light dark': 'System', light: 'Light', dark: 'Dark' };
 
 function ThemeChoice(): ReactNode {
   const [theme, setTheme] = useState(localStorage.getItem('theme') ?? 'light dark');

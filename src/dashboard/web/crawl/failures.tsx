@@ -32,6 +32,7 @@ function Failure({ page: { url, reason, message = '', screenshot } }: { page: Pa
             <div className="faint wraps">
               <Foreign text={message} />
               {attempts && ` · ${counted(attempts.length, 'attempt')}`}
+              {attempts?.at(-1)?.fetchedBy === 'http' && ' · fetched without the browser, so there is no screenshot'}
             </div>
           </div>
           <RetryButton url={url}>Retry</RetryButton>

@@ -15,13 +15,21 @@ type Placed = HierarchyRectangularNode<MapNode>;
 
 const HEIGHT = 600;
 const LABEL_HEIGHT = 24;
-/** The pages that are too many to show get no more room than this many, or they would crowd out those that are shown. */
-const LARGEST_REST = 12;
+/** The most of a folder that goes to the pages it cannot show, beside those that it does. */
+const REST_SHARE = 0.1;
+/** The colours end at the best tile, since few pages come near a relevance of 1, but at no less than this. */
+const LOWEST_TOP = 0.2;
 
 function layOut(root: MapNode, width: number): Placed[] {
-  const tree = hierarchy(root).sum(({ children, kind, pages }) =>
-    children ? 0 : kind === 'rest' ? Math.min(pages, LARGEST_REST) : pages,
-  );
+  const areas = new Map([[root, 1]]);
+  const tree = hierarchy(root).eachBefore(({ data: folder }) => {
+    const { children = [] } = folder;
+    const shown = folder.pages - (children.find(({ kind }) => kind === 'rest')?.pages ?? 0);
+    const rest = Math.min(folder.pages - shown, Math.ceil(shown * REST_SHARE));
+    const perPage = (areas.get(folder) ?? 0) / (shown + rest);
+    for (const child of children) areas.set(child, perPage * (child.kind === 'rest' ? rest : child.pages));
+  });
+  tree.sum((node) => (node.children ? 0 : (areas.get(node) ?? 0)));
   return treemap<MapNode>()
     .tile(treemapSquarify.ratio(1))
     .size([width, HEIGHT])
@@ -33,7 +41,7 @@ function layOut(root: MapNode, width: number): Placed[] {
     .slice(1);
 }
 
-function Tile({ node: { data, parent, x0, x1, y0, y1 } }: { node: Placed }): ReactNode {
+function Tile({ node: { data, parent, x0, x1, y0, y1 }, highest }: { node: Placed; highest: number }): ReactNode {
   const { id } = useCrawl();
   const { url, kind, pages, relevance, title, children } = data;
   const path = readableUrl(url.slice(parent?.data.url.length)) || '/';
@@ -45,13 +53,12 @@ function Tile({ node: { data, parent, x0, x1, y0, y1 } }: { node: Placed }): Rea
   const label = `${name}${relevance === undefined ? '' : `, relevance ${relevance.toFixed(2)}`}`;
   const [width, height] = [x1 - x0, y1 - y0];
   const lines = children ? Number(height > 2 * LABEL_HEIGHT) : Math.floor((height - 8) / 15);
-  // Most relevances are low, so the scale spreads those out.
-  const share = Math.sqrt(relevance ?? 0.02);
+  const share = relevance === undefined ? 0.15 : relevance / highest;
   const look = children ? 'group' : share > 0.68 ? 'deep' : '';
   const style = { left: x0, top: y0, width, height, '--share': percent(share) };
   return (
     <Link className={`tile ${look}`} {...{ to, style }} aria-label={label} title={`${label}\n${readableUrl(url)}`}>
-      {width > 36 && lines > 0 && (
+      {width > 44 && lines > 0 && (
         <span style={{ WebkitLineClamp: lines }}>
           <Foreign text={name} />
         </span>
@@ -77,6 +84,8 @@ function Trail({ url }: { url: string }): ReactNode {
 
 function Tiles({ root }: { root: MapNode }): ReactNode {
   const [ref, width] = useWidth();
+  const placed = layOut(root, width);
+  const highest = Math.max(LOWEST_TOP, ...placed.map(({ data }) => data.relevance ?? 0));
   const legend = (
     <span className="row">
       {counted(root.pages, 'saved page')} ·
@@ -85,7 +94,7 @@ function Tiles({ root }: { root: MapNode }): ReactNode {
       ) : (
         <>
           {' '}
-          relevance 0 <span className="scale" /> 1
+          relevance 0 <span className="scale" /> {highest.toFixed(2)}
         </>
       )}
     </span>
@@ -93,8 +102,8 @@ function Tiles({ root }: { root: MapNode }): ReactNode {
   return (
     <Card title={<Trail url={root.url} />} aside={legend}>
       <div ref={ref} className="map" style={{ height: HEIGHT }}>
-        {layOut(root, width).map((node) => (
-          <Tile key={`${node.data.kind} ${node.data.url}`} node={node} />
+        {placed.map((node) => (
+          <Tile key={`${node.data.kind} ${node.data.url}`} {...{ node, highest }} />
         ))}
       </div>
     </Card>

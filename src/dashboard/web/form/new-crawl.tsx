@@ -13,7 +13,7 @@ const SEEDS = {
   key: 'seeds',
   flag: '<url>',
   group: '',
-  help: 'where the crawl starts. Paste several, or add them with Shift+Enter',
+  help: 'where the crawl starts. For several, paste them or press Shift+Enter',
   shown: 'https://example.com',
   repeatable: true,
 };

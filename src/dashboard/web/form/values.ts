@@ -1,19 +1,13 @@
 /** A form's values, and their three other shapes: stored options, the API's body and a command. Pure. */
 import type { RemoteOption } from '../../../workspace/remote-options.js';
-import { sentence } from '../format.js';
+import { label } from '../format.js';
 
 /** By option: its text, one value a line if it is repeatable. A flag without an argument is either `GIVEN` or empty. */
 export type Values = Readonly<Record<string, string | undefined>>;
 export const GIVEN = 'given';
 
 export const longFlagOf = ({ flag }: RemoteOption): string => /--[\w-]+/.exec(flag)?.[0] ?? flag;
-export const labelOf = (option: RemoteOption): string =>
-  sentence(
-    longFlagOf(option)
-      .slice(2)
-      .replaceAll('-', ' ')
-      .replace(/\b(m?html|url)\b/, (word) => word.toUpperCase()),
-  );
+export const labelOf = (option: RemoteOption): string => label(longFlagOf(option));
 export const isSwitch = ({ flag }: RemoteOption): boolean => !/[<[]/.test(flag);
 
 const linesOf = (text = ''): string[] => text.split('\n').flatMap((line) => line.trim() || []);

@@ -1,9 +1,10 @@
 /** All that `dowser explain` knows of a URL. */
 import type { ReactNode } from 'react';
+import type { State } from '../../../model.js';
 import type { Explanation } from '../../../reading/explanation.js';
 import { filePath } from '../api.js';
 import { PageLink, useCrawl } from '../crawl/context.js';
-import { counted, dateTime, duration, number, readableUrl, sentence } from '../format.js';
+import { counted, dateTime, duration, label, number, readableUrl } from '../format.js';
 import { Card, Facts } from '../parts/notes.js';
 import { Foreign } from '../parts/text.js';
 import { Evidence } from './evidence.js';
@@ -18,6 +19,14 @@ const FILE_NAMES = {
   mhtml: 'MHTML',
   trace: 'Trace',
   archive: 'Responses',
+};
+
+/** Any other outcome is the reason for which the attempt saved nothing. */
+const OUTCOME_COLOURS: Readonly<Record<string, State>> = {
+  saved: 'done',
+  unchanged: 'done',
+  redirect: 'discarded',
+  'needs-browser': 'discarded',
 };
 
 function Source({ url, text, via }: { url: string; text?: string; via?: string }): ReactNode {
@@ -55,8 +64,7 @@ export function Discovery({ explanation: { path, linkedFrom, inlinks } }: Props)
 }
 
 export function Score({ explanation: { score, scoreParts, order, visitOrder } }: Props): ReactNode {
-  const words = (name: string): string => sentence(name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`));
-  const parts = Object.entries(scoreParts).map(([name, value]) => [words(name), value.toFixed(3)]);
+  const parts = Object.entries(scoreParts).map(([name, value]) => [label(name), value.toFixed(3)]);
   return (
     <Card title={`Score ${score.toFixed(3)}`} aside={visitOrder ? `Visit ${number(visitOrder)}` : 'Never visited'}>
       <Facts facts={{ ...Object.fromEntries(parts), Order: order }} />
@@ -98,12 +106,17 @@ export function Attempts({ explanation }: Props): ReactNode {
   return (
     <ol className="entries">
       {explanation.attempts.map(({ at, ms, url, fetchedBy, outcome, status, message, screenshot, diagnostics }) => {
-        const facts = [dateTime(at), status && `HTTP ${status}`, `by ${fetchedBy}`, duration(ms)];
+        const facts = [dateTime(at, 'medium'), status && `HTTP ${status}`, `by ${fetchedBy}`, duration(ms)];
         return (
           <li key={`${at} ${url}`}>
             <Evidence {...{ url, screenshot, diagnostics }}>
               <div className="wraps">
-                <b>{sentence(outcome)}</b> {message && <Foreign text={message} />}
+                <span
+                  className={`badge ${OUTCOME_COLOURS[outcome] ?? (outcome === explanation.reason ? explanation.state : 'failed')}`}
+                >
+                  {outcome}
+                </span>{' '}
+                {message && <Foreign text={message} />}
                 <div className="faint">{facts.filter(Boolean).join(' · ')}</div>
                 {url !== explanation.url && <div className="faint">at {readableUrl(url)}</div>}
               </div>

@@ -3,8 +3,8 @@ import { type ReactNode, useLayoutEffect } from 'react';
 import type { PageDetail } from '../../api/pages.js';
 import { PageLink, useCrawlData } from '../crawl/context.js';
 import { RetryButton } from '../crawl/controls.js';
-import { dateTime, readableUrl } from '../format.js';
-import { Meter, REASONS, StateBadge } from '../parts/marks.js';
+import { dateTime, readableUrl, sentence } from '../format.js';
+import { Meter, StateBadge } from '../parts/marks.js';
 import { Card, Facts, Loaded } from '../parts/notes.js';
 import { Foreign } from '../parts/text.js';
 import { useViewState } from '../view-state.js';
@@ -12,7 +12,7 @@ import { Content } from './content.js';
 import { Discovery, Files, Score } from './explanation.js';
 
 function Verdict({ page: { record, explanation } }: { page: PageDetail }): ReactNode {
-  const { state, reason, message, summary, language } = record;
+  const { state, message, summary, language } = record;
   if (summary)
     return (
       <p className="summary">
@@ -24,8 +24,7 @@ function Verdict({ page: { record, explanation } }: { page: PageDetail }): React
   return (
     message && (
       <p className={state === 'failed' ? 'note bad' : 'note'}>
-        {reason && <b>{REASONS[reason]}: </b>}
-        <Foreign text={message} />
+        <Foreign text={sentence(message)} />
       </p>
     )
   );
