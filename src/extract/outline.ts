@@ -117,6 +117,8 @@ class Walker implements Outline {
     };
     this.endLine(outer);
     const heading = this.#heading;
+    // A menu stands apart from the text around it, under no heading but its own.
+    if (place.inMenu && !outer.inMenu) this.#heading = '';
     const isItem = name === 'li' || name === 'dt' || name === 'dd';
     if (isItem) this.#items.push(name === 'dd' ? this.#term : '');
     this.#children(element, place);

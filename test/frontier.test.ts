@@ -1,0 +1,130 @@
+import fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
+import { Frontier, type FrontierSettings } from '../dist/frontier/frontier.js';
+import { Heap } from '../dist/frontier/heap.js';
+import { Database } from '../dist/store/database.js';
+import { storeOn } from '../dist/store/store.js';
+import type { UrlRow } from '../dist/store/urls.js';
+import { scratch } from './rig/dowser.js';
+
+const SEEDED = { seed: 11, numRuns: 60 };
+const host = fc.constantFrom('a.test', 'b.test', 'c.test');
+const priority = fc.integer({ min: 0, max: 9 });
+
+/** Gives the function that makes a frontier over an emptied store, with a clock of its own. */
+function frontiers() {
+  const store = storeOn(Database.create(scratch()));
+  onTestFinished(() => store.db.close());
+  return (settings: Partial<FrontierSettings> = {}) => {
+    store.db.sql('DELETE FROM urls').run();
+    const clock = { now: 1_000_000 };
+    const open = () => new Frontier(store, { delay: 0, hostConcurrency: 99, ...settings }, () => clock.now);
+    const frontier = open();
+    let count = 0;
+    const add = (host: string, priority: number) => {
+      const url = `http://${host}/${count++}`;
+      const row = store.urls.add({ url, host, state: 'waiting', depth: 1, via: 'link', priority, score: priority });
+      frontier.noteChanged(row);
+      return row;
+    };
+    const finish = (row: UrlRow) => {
+      frontier.noteChanged(store.urls.change(row, { state: 'done' }));
+      frontier.release(row);
+    };
+    return { store, clock, frontier, open, add, finish };
+  };
+}
+
+test('a heap gives its items in order, whatever was moved or removed', () => {
+  fc.assert(
+    fc.property(fc.array(fc.tuple(fc.nat(20), fc.option(fc.nat(50))), { size: 'medium' }), (steps) => {
+      const ranks = new Map<number, number>();
+      const order = (a: number, b: number) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0) || a - b;
+      const heap = new Heap(order);
+      for (const [item, rank] of steps) {
+        if (rank === null) {
+          heap.remove(item);
+          ranks.delete(item);
+        } else {
+          ranks.set(item, rank);
+          heap.put(item);
+        }
+        expect([heap.size, heap.peek()]).toEqual([ranks.size, [...ranks.keys()].sort(order)[0]]);
+      }
+    }),
+    SEEDED,
+  );
+});
+
+test.for([
+  ['a stored priority', undefined, 1],
+  ['a comparator', (a: { score: number }, b: { score: number }) => b.score - a.score, -1],
+] as const)('by %s, each claim takes the best of all that waits', ([, order, sign]) => {
+  const make = frontiers();
+  const step = fc.record({ kind: fc.constantFrom('add', 'add', 'rescore', 'claim'), host, priority, pick: fc.nat() });
+  fc.assert(
+    fc.property(fc.array(step, { size: 'medium' }), (steps) => {
+      const { store, frontier, add, finish } = make({ order });
+      const waiting: UrlRow[] = [];
+      for (const { kind, host, priority, pick } of steps) {
+        const at = pick % waiting.length;
+        if (kind === 'add') waiting.push(add(host, priority));
+        else if (kind === 'rescore' && waiting[at]) {
+          waiting[at] = store.urls.change(waiting[at], { priority, score: priority });
+          frontier.noteScored(waiting[at]);
+        } else {
+          const best = waiting.sort((a, b) => sign * (a.priority - b.priority) || a.id - b.id).shift();
+          const next = frontier.peek();
+          expect(next?.id).toBe(best?.id);
+          if (next) finish(frontier.claim(next));
+        }
+      }
+    }),
+    SEEDED,
+  );
+});
+
+test("each URL is claimed once, within the budget and its host's delay and concurrency", () => {
+  const make = frontiers();
+  const urls = fc.array(fc.tuple(host, priority), { size: 'medium', maxLength: 30 });
+  fc.assert(
+    fc.property(urls, fc.integer({ min: 1, max: 30 }), fc.integer({ min: 0, max: 40 }), (given, maxPages, delay) => {
+      const { clock, frontier, add, finish } = make({ delay, hostConcurrency: 2, maxPages });
+      for (const [host, priority] of given) add(host, priority);
+      const claims: { row: UrlRow; at: number }[] = [];
+      const leased: UrlRow[] = [];
+      for (let tick = 0; !frontier.isFinished && tick < 1000; tick++, clock.now += 10) {
+        for (let next = frontier.peek(); next; next = frontier.peek()) {
+          const row = frontier.claim(next);
+          frontier.sent(row);
+          const last = claims.findLast((claim) => claim.row.host === row.host);
+          expect(clock.now - (last?.at ?? 0)).toBeGreaterThanOrEqual(delay);
+          expect(leased.filter((each) => each.host === row.host).length).toBeLessThan(2);
+          claims.push({ row, at: clock.now });
+          leased.push(row);
+        }
+        if (tick % 3 === 0 && leased[0]) finish(leased.shift() as UrlRow);
+      }
+      const expected = Math.min(given.length, maxPages);
+      expect([claims.length, new Set(claims.map(({ row }) => row.id)).size]).toEqual([expected, expected]);
+    }),
+    SEEDED,
+  );
+});
+
+test('a host that must wait holds up no other', () => {
+  const { frontier, add } = frontiers()();
+  add('a.test', 0);
+  const other = add('b.test', 9);
+  frontier.slowDown('a.test', { notBefore: 2_000_000 });
+  expect([frontier.peek()?.id, frontier.nextOpening]).toEqual([other.id, 2_000_000]);
+});
+
+test('a new frontier takes back a lease, and charges it to the budget only once', () => {
+  const { frontier, open, add } = frontiers()({ maxPages: 1 });
+  const leased = frontier.claim(add('a.test', 5));
+  add('a.test', 0);
+  const next = open();
+  expect(next.claim(next.peek() as UrlRow).id).toBe(leased.id);
+  expect([next.visited, next.peek()]).toEqual([1, undefined]);
+});

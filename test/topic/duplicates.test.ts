@@ -1,0 +1,97 @@
+import { expect, test } from 'vitest';
+import { type CrawlOptions, recrawl } from '../../dist/index.js';
+import { crawlSite, resultsOf } from '../rig/dowser.js';
+import { anchors, doc, numbered, prose, type Route, serve, text } from '../rig/site.js';
+
+const IN_ORDER = { render: 'never', concurrency: 1, strategy: 'bfs' } as const;
+const story = (body: string, head = '') => `<!doctype html><title>Story</title>${head}<main><p>${body}</p></main>`;
+
+async function crawlPages(pages: Record<string, Route>, options: CrawlOptions = {}) {
+  const site = await serve({ '/': doc('home', anchors(Object.keys(pages))), ...pages });
+  return { site, ...(await crawlSite(site, { ...IN_ORDER, ...options })) };
+}
+
+test('exact and near copies are discarded, and name their original', async () => {
+  const body = prose('story', 500);
+  const { site, saved, at } = await crawlPages({
+    '/story': story(body),
+    '/framed': `${story(body)}<nav>${prose('menu', 300)}</nav>`,
+    '/stamped': story(`${body} Printed on 2024-05-06 at 10:15`),
+    '/corrected': story(body.replace(/^((?:\S+ ){200})\S+/, '$1typo')),
+  });
+  expect(saved).toEqual(['/', '/story']);
+  for (const copy of ['/framed', '/stamped', '/corrected']) {
+    expect(at(copy)).toMatchObject({ reason: 'duplicate', duplicateOf: site.url('/story') });
+  }
+});
+
+test('a copy of Chinese text is found, and so is a copy of a file', async () => {
+  const body = Array.from({ length: 600 }, (_, at) => String.fromCharCode(0x4e00 + ((at * at * 31) % 9001))).join('');
+  const { saved } = await crawlPages({
+    '/zh': story(body),
+    '/zh-print': story(`${body}。打印`),
+    '/a.txt': text('the same bytes'),
+    '/b.txt': text('the same bytes'),
+  });
+  expect(saved).toEqual(['/', '/a.txt', '/zh']);
+});
+
+test('keepDuplicates saves the copies', async () => {
+  const { saved } = await crawlPages({ '/a': story(prose(1)), '/b': story(prose(1)) }, { keepDuplicates: true });
+  expect(saved).toEqual(['/', '/a', '/b']);
+});
+
+test.for([
+  ['a description', (path: string) => story(`${prose('terms', 700)} ${prose(path, 12)}`)],
+  ['a heading', (path: string) => story(`${prose('terms', 700)}<h2>Mug ${path}</h2>`)],
+  ['a picture', (path: string) => story(`From our album <img src="${path}.jpg">`)],
+  ['a figure', (path: string) => story(`In stock: ${path.at(-1)}`)],
+] as const)('pages of one template that differ in %s are all saved', async ([, render]) => {
+  const paths = numbered('/item', 6);
+  const { saved } = await crawlPages(Object.fromEntries(paths.map((path) => [path, render(path)])));
+  expect(saved).toEqual(['/', ...paths]);
+});
+
+test('rel=canonical alone makes no duplicate, but tips a close call', async () => {
+  const canonical = '<link rel="canonical" href="/whole">';
+  const most = prose('whole', 280);
+  const { saved } = await crawlPages({
+    '/whole': story(prose('whole', 400)),
+    '/other': story(prose('other', 400), canonical),
+    '/abridged': story(most, canonical),
+    '/unmarked': story(most),
+  });
+  expect(saved).toEqual(['/', '/other', '/unmarked', '/whole']);
+});
+
+test('the links of a duplicate are followed', async () => {
+  const site = await serve({
+    '/': doc('home', anchors('/a', '/b')),
+    '/a': story(prose(1)),
+    '/b': `${story(prose(1))}<nav>${anchors('/behind')}</nav>`,
+    '/behind': doc('behind'),
+  });
+  expect((await crawlSite(site, IN_ORDER)).saved).toEqual(['/', '/a', '/behind']);
+});
+
+test('a recrawl keeps a page that is no copy of itself, and saves a copy whose original has changed', async () => {
+  const { site, dir } = await crawlPages({
+    '/same': story(prose('same')),
+    '/same-copy': story(prose('same')),
+    '/edited': ({ nth }) => story(prose(nth)),
+    '/edited-copy': story(prose(1)),
+  });
+  await recrawl(dir).finished;
+  expect(resultsOf(dir, site).saved).toEqual(['/', '/edited', '/edited-copy', '/same']);
+});
+
+test('a page is not lost to an original that a recrawl has yet to find changed', async () => {
+  const { site, dir } = await crawlPages({
+    '/first': ({ nth }) => story(prose(nth + 1)),
+    '/second': ({ nth }) => story(prose(nth + 2)),
+  });
+  await recrawl(dir).finished;
+  const after = resultsOf(dir, site);
+  expect(after.saved).toEqual(['/', '/first', '/second']);
+  expect(after.at('/first').mainText).not.toBe(after.at('/second').mainText);
+});
