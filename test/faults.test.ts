@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { resume } from '../dist/index.js';
+import { requireBrowser } from '../dist/render/browser/find.js';
 import { crawlSite, resultsOf, scratch, startCommand } from './rig/dowser.js';
 import { descendantsOf, isRunning } from './rig/processes.js';
 import { anchors, anyPage, doc, js, movedTo, numbered, serve } from './rig/site.js';
@@ -96,6 +97,14 @@ test('goes on after its browser is killed, and leaves none behind', async () => 
   expect(resultsOf(out, site).saved).toEqual(['/', ...paths]);
   expect(site.count('/p4')).toBe(2);
   await expect.poll(() => [...browsers].filter(isRunning), { timeout: 10_000 }).toEqual([]);
+});
+
+test('starts the browser again if it crashes as it starts', async () => {
+  const browser = join(scratch(), 'browser');
+  const script = `#!/bin/sh\nmkdir "$0.crashed" && kill -SEGV $$\nexec "${await requireBrowser()}" "$@"`;
+  writeFileSync(browser, script, { mode: 0o755 });
+  const { at } = await crawlSite(await serve({ '/': doc('home') }), { browser, render: 'always' });
+  expect(at('/')).toMatchObject({ state: 'done', fetchedBy: 'browser' });
 });
 
 test('waits out a network that drops, at no cost to any page', async () => {

@@ -28,7 +28,7 @@ export type Route =
 export type Site = Awaited<ReturnType<typeof serve>>;
 
 /** Keys are paths, with or without a query. `rest` takes every other path but robots.txt and the sitemap. */
-export async function serve(routes: Record<string, Route>, host = '127.0.0.1') {
+export async function serve(routes: Record<string, Route>, host = '127.0.0.1', wantedPort = 0) {
   const seen: { method: string; path: string; headers: IncomingHttpHeaders; at: number }[] = [];
   const count = (path: string) => seen.filter((each) => each.path === path).length;
   const server = createServer(async (request, response) => {
@@ -49,7 +49,7 @@ export async function serve(routes: Record<string, Route>, host = '127.0.0.1') {
     });
     response.end(reply.body);
   });
-  await once(server.listen(0, host), 'listening');
+  await once(server.listen(wantedPort, host), 'listening');
   const { port } = server.address() as AddressInfo;
   const origin = `http://${host}:${port}`;
   onTestFinished(() => server.close().closeAllConnections());

@@ -12,6 +12,9 @@ export interface StartedBrowser {
   close(): Promise<void>;
 }
 
+/** On a busy machine, Chromium now and then crashes as it starts. */
+const START_TRIES = 3;
+
 /** Playwright's message holds the whole launch log. The browser's own complaint is the useful part. */
 function complaintOf(error: unknown): string {
   const lines = String(error instanceof Error ? error.message : error).split('\n');
@@ -36,7 +39,17 @@ export async function launchSafely<T>(
 }
 
 /** Starts Chromium on a new profile. */
-export function startBrowser(executablePath: string, options: ContextOptions): Promise<StartedBrowser> {
+export async function startBrowser(executablePath: string, options: ContextOptions): Promise<StartedBrowser> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await startOnce(executablePath, options);
+    } catch (error) {
+      if (tries === START_TRIES || /timeout/i.test(String(error))) throw error;
+    }
+  }
+}
+
+function startOnce(executablePath: string, options: ContextOptions): Promise<StartedBrowser> {
   const scratch = makeScratch();
   return launchSafely(executablePath, async (safety) => {
     const all = { ...safety, artifactsDir: join(scratch, 'artifacts'), ...options };
