@@ -88,7 +88,7 @@ async function visitIn(
   capture = { ...capture, diagnostics: capture.diagnostics ?? tab.diagnostics() };
   const hasFailed = looksWrong(capture, visit.url) && !tab.isLost;
   if (hasFailed && capture.kind !== 'page') await tab.clearIfStale();
-  return { ...capture, attachments: await recorder.finish(hasFailed) };
+  return { ...capture, attachments: await recorder.finish(capture, hasFailed) };
 }
 
 export async function loadInFull(

@@ -64,6 +64,33 @@ test('turns the pages of a pager under each tab, and keeps the text of all', asy
   for (const name of ['a0', 'a2', 'b1']) expect(at('/').text).toContain(prose(name, 10));
 });
 
+test('finds its way back to a tab and a page of rows after each row has made the router redraw the app', async () => {
+  const app = `<main id="view"></main>${js(`
+    const draw = (path) => {
+      let shelf = 'a', n = 0;
+      if (path !== '/') return void (view.innerHTML = '<h1>The item at ' + path + '</h1>' + path.repeat(30));
+      view.innerHTML = '<button role=tab aria-selected=true>a</button><button role=tab>b</button><ul></ul><button>Next</button>';
+      const [a, b, list, next] = view.children;
+      const fill = () => {
+        next.disabled = n === 2;
+        list.replaceChildren(...['oak', 'elm'].map((tree) => {
+          const to = '/' + shelf + '-' + ['red', 'green', 'blue'][n] + '-' + tree;
+          const onclick = () => { history.pushState(null, '', to); draw(to) };
+          return Object.assign(document.createElement('li'), { textContent: 'Row for ' + to, onclick });
+        }));
+      };
+      for (const tab of [a, b]) tab.onclick = () => { shelf = tab.textContent; n = 0; fill() };
+      next.onclick = () => { n++; fill() };
+      fill();
+    };
+    (onpopstate = () => draw(location.pathname))()`)}`;
+  const { saved } = await crawlHome(app);
+  const rows = ['a', 'b'].flatMap((shelf) =>
+    ['blue', 'green', 'red'].flatMap((colour) => [`/${shelf}-${colour}-elm`, `/${shelf}-${colour}-oak`]),
+  );
+  expect(saved).toEqual(['/', ...rows]);
+});
+
 test('scrolls a feed to its end, and a list that recycles its rows', async () => {
   const { saved, at } = await crawlHome(
     `<div id="box" style="height:200px;overflow:auto"><div id="rows" style="height:4000px;position:relative"></div></div><div id="feed" style="min-height:900px"></div>

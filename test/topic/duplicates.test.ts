@@ -87,8 +87,8 @@ test('a recrawl keeps a page that is no copy of itself, and saves a copy whose o
 
 test('a page is not lost to an original that a recrawl has yet to find changed', async () => {
   const { site, dir } = await crawlPages({
-    '/first': ({ nth }) => story(prose(nth + 1)),
-    '/second': ({ nth }) => story(prose(nth + 2)),
+    '/first': ({ nth }) => story(prose(nth === 1 ? 'old' : 'moved')),
+    '/second': ({ nth }) => story(prose(nth === 1 ? 'moved' : 'new')),
   });
   await recrawl(dir).finished;
   const after = resultsOf(dir, site);

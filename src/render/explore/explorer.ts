@@ -72,7 +72,7 @@ class Explorer {
     await hands.seal();
     for (let move: Move | undefined = first; move; move = plan.next()) {
       if (this.#presses >= LIMITS.actionsPerPage) return `exploring reached ${LIMITS.actionsPerPage} actions`;
-      const isChanged = await hands.inTime('scroller' in move ? this.#scroll(move.scroller) : this.#press(move));
+      const isChanged = await hands.inTime(this.#make(move));
       if (Date.now() >= hands.deadline) return `exploring reached --explore-time (${settings.exploreTime} ms)`;
       if (isChanged) plan.see(await hands.inTime(hands.call('survey', settings.click)));
     }
@@ -80,10 +80,18 @@ class Explorer {
     return undefined;
   }
 
+  /** Tells whether the page has changed. */
+  async #make(move: Move): Promise<boolean> {
+    if ('scroller' in move) return this.#scroll(move.scroller);
+    this.#presses++;
+    if (!('again' in move)) return this.#press(move);
+    await this.hands.act(() => this.hands.call('click', [move.again]));
+    return true;
+  }
+
   async #press(press: Press): Promise<boolean> {
     const { hands, findings } = this;
     const { control, together, isRepeat } = press;
-    this.#presses++;
     const reaction = await hands.act(() => hands.call('click', [control, ...together]), groupOf(control));
     const verdict = verdictOn(control, reaction, findings);
     findings.notePlaces(verdict.places);

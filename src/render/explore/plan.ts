@@ -3,6 +3,7 @@ import type { Control, Nature } from '../page/agent/explore/controls.js';
 import type { Scroller } from '../page/agent/explore/scrolling.js';
 import type { Survey } from '../page/agent/explore/survey.js';
 import type { PageLessons } from './lessons.js';
+import { Trail, turnsPages } from './trail.js';
 
 export interface Press {
   readonly control: Control;
@@ -11,7 +12,8 @@ export interface Press {
   readonly isRepeat: boolean;
 }
 
-export type Move = Press | { readonly scroller: Scroller };
+/** `again` is a press that has been made before, and only leads back to where the exploring was. */
+export type Move = Press | { readonly scroller: Scroller } | { readonly again: Control };
 
 /** What came of a press. */
 export interface Effect {
@@ -50,7 +52,6 @@ const LARGE_GROUP = 8;
 const labelKey = ({ kind, label }: Control): string => `${kind} ${label}`;
 /** Openers of one kind are a group. Tabs are one only with their namesakes in other tab bars. */
 export const groupOf = (control: Control): string => (control.nature === 'switch' ? labelKey(control) : control.kind);
-const turnsPages = ({ nature }: Control): boolean => nature === 'page' || nature === 'onward';
 
 export class Plan {
   #controls = new Map<string, Control>();
@@ -58,6 +59,7 @@ export class Plan {
   #surveys = 0;
   #lastPressed?: Control;
   #mayGoBack = false;
+  readonly #trail = new Trail();
   readonly #born = new Map<string, number>();
   readonly #tried = new Map<string, Control>();
   readonly #scrolled = new Set<number>();
@@ -87,6 +89,8 @@ export class Plan {
   }
 
   next(): Move | undefined {
+    const again = this.#trail.stepBack(this.#controls);
+    if (again) return { again };
     const open = [...this.#controls].filter(([key, control]) => this.#isWorthTrying(key, control));
     const rankOf = ({ nature, isHidden }: Control): number =>
       isHidden && nature !== 'chosen' ? HIDDEN_RANK : RANKS[nature];
@@ -116,6 +120,7 @@ export class Plan {
   note(press: Press, effect: Effect): void {
     const { control, isRepeat } = press;
     const { hasGained, hasReplaced, hasLeft } = effect;
+    this.#noteTrail(control, effect);
     if (isRepeat) this.#noteRepeat(control, effect);
     else {
       for (const key of [labelKey(control), control.kind])
@@ -167,6 +172,14 @@ export class Plan {
       this.#repeaters.pop();
     }
     return undefined;
+  }
+
+  #noteTrail(control: Control, { hasGained, hasReplaced, hasLeft }: Effect): void {
+    const [key = ''] = [...this.#controls].find(([, each]) => each === control) ?? [];
+    const isLasting = turnsPages(control) || control.nature === 'switch';
+    if (hasLeft) this.#trail.noteReturn(key, this.#born.get(key) ?? 0);
+    else if (hasGained || (isLasting && hasReplaced) || control.nature === 'switch')
+      this.#trail.note({ key, control, survey: this.#surveys + 1, isLasting });
   }
 
   #noteRepeat({ kind }: Control, { hasGained, hasLeft, hasReplaced, drawing }: Effect): void {

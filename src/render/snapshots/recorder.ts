@@ -1,5 +1,5 @@
 /** Takes the extra captures of one visit. */
-import type { Attachments } from '../../model.js';
+import type { Attachments, Capture } from '../../model.js';
 import { packExchanges } from '../../store/exchanges.js';
 import { within } from '../deadline.js';
 import type { Tab } from '../tab/tab.js';
@@ -17,7 +17,7 @@ export interface Recorder {
   /** The page has been read, and is about to be explored. */
   pageRead(): Promise<void>;
   /** The visit is over, however it went. Never throws, and never waits long on a page that hangs. */
-  finish(hasFailed: boolean): Promise<Attachments>;
+  finish(capture: Capture, hasFailed: boolean): Promise<Attachments>;
 }
 
 /** Called before the tab navigates. */
@@ -43,9 +43,10 @@ export async function startRecording(tab: Tab, settings: SnapshotSettings): Prom
       await tryFor(SNAPSHOT_MS, tab.whileAlive(taking));
     },
 
-    async finish(hasFailed): Promise<Attachments> {
+    async finish(capture, hasFailed): Promise<Attachments> {
       if (hasFailed) taken.screenshot ??= await tryFor(EVIDENCE_MS, screenshotOf(tab, 'viewport'));
       if (responses) await tryFor(EVIDENCE_MS, responses.stop());
+      if (capture.kind === 'file' && !hasFailed) responses?.addFile(capture);
       if (responses?.exchanges.length) taken.archive = packExchanges(responses.exchanges);
       if (trace) {
         await tryFor(EVIDENCE_MS, trace.mark('The page at the end of the visit'));

@@ -2,8 +2,9 @@
 import iconv from 'iconv-lite';
 import type { CDPSession } from 'playwright';
 import { decodeBody, mediaType } from '../../extract/parse.js';
-import type { HeaderMap } from '../../model.js';
+import type { FileCapture, HeaderMap } from '../../model.js';
 import type { Exchange } from '../../store/exchanges.js';
+import { withoutFragment } from '../../urls/normalise.js';
 
 /** What one page may add to an archive. Responses past these are left out. */
 const MOST_RESPONSES = 2000;
@@ -66,6 +67,12 @@ export class Responses {
   async stop(): Promise<void> {
     this.#listen('off');
     await Promise.all(this.#reading);
+  }
+
+  /** The gate reads a file in the browser's place, so the browser reports no response for it. */
+  addFile(file: FileCapture): void {
+    const { url, body } = file;
+    this.#kept.push({ url: withoutFragment(url), at: Date.now(), method: 'GET', ...this.#open(file), body });
   }
 
   /** In the order of their requests. */
