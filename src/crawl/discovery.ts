@@ -115,7 +115,8 @@ export class Discovery {
     return targets;
   }
 
-  addLinks(parent: UrlRow, targets: Targets, legacy: Legacy): void {
+  /** Gives the number of new URLs that have clues to the topic. */
+  addLinks(parent: UrlRow, targets: Targets, legacy: Legacy): number {
     const { store, scorer } = this.parts;
     const share = rankShare(parent.rank, targets.size);
     const known = store.leads.targets([...targets.keys()]);
@@ -145,6 +146,7 @@ export class Discovery {
     }
     store.leads.countLink(counted, share);
     scorer.focus?.finder.countLinks(found);
+    return found.length;
   }
 
   #addLinked(

@@ -99,14 +99,13 @@ export class Keeper {
     const worth = original ? 0 : worthOf(relevance ?? 0);
     const targets = discovery.targetsOf(capture.kind === 'page' ? capture.content.links : []);
     const rescore = scorer.learn(row, worth);
-    if (follow && !wasSeen && this.rules.sitemap !== 'only') {
-      discovery.addLinks(row, targets, {
-        tunnel: isOffTopic ? row.tunnel + 1 : 0,
-        barren: isBarren ? row.barren + 1 : 0,
-        referrer: focus?.finder.referrerOf(row, writing.title, worth, targets),
-      });
-    }
-    rescore();
+    const legacy = {
+      tunnel: isOffTopic ? row.tunnel + 1 : 0,
+      barren: isBarren ? row.barren + 1 : 0,
+      referrer: focus?.finder.referrerOf(row, writing.title, worth, targets),
+    };
+    const isFollowed = follow && !wasSeen && this.rules.sitemap !== 'only';
+    rescore(isFollowed ? discovery.addLinks(row, targets, legacy) : 0);
 
     const measured = { digest, relevance: original ? null : (relevance ?? null), duplicateOf: null };
     if (arrival.refusal) return { ...measured, ...stateFor(arrival.refusal) };

@@ -20,9 +20,11 @@ export interface Sighting extends Pick<Placing, 'foundOn'> {
 }
 
 /** How many waiting URLs are scored again after a visit. More follows the evidence sooner, and costs time. */
-export const RESCORED = { first: 12, siblings: 40, beside: 25, inTurn: 20, surprise: 0.05 };
+const RESCORED = { first: 12, siblings: 40, beside: 25, inTurn: 20 };
+/** A visit that is nearer than this to its prediction changes little for the URLs like it. */
+const SURPRISE = 0.05;
 /** A smaller change in a score is not worth a write. */
-const LEAST_CHANGE = 0.004;
+const LEAST_CHANGE = 0.003;
 /** What a page is worth for leading to another, as a share of what that one is. */
 const HUB_SHARE = 0.5;
 
@@ -58,23 +60,24 @@ export class Scorer {
 
   /**
    * Learns what a visit was worth, from 0 to 1. Gives the function that passes this on to the waiting URLs most like
-   * it, to be called once the page's own links have been added.
+   * it, to be called with the number of new URLs once the page's own links have been added.
    */
-  learn(row: UrlRow, worth: number): () => void {
+  learn(row: UrlRow, worth: number): (found?: number) => void {
     if (!this.focus) return () => {};
     const { urls, leads } = this.store;
     const clues = cluesIn(row.clues) ?? this.focus.finder.ofUrl(row.url);
     const surprise = this.#teach(row, clues, worth);
     const parent = row.parentId ? urls.get(row.parentId) : undefined;
     const parentClues = cluesIn(parent?.clues ?? null);
-    const isHub = parent && parentClues?.paid !== undefined && HUB_SHARE * worth > parentClues.paid + RESCORED.surprise;
+    const isHub = parent && parentClues?.paid !== undefined && HUB_SHARE * worth > parentClues.paid + SURPRISE;
     if (isHub) this.#teach(parent, parentClues, HUB_SHARE * worth);
-    return () => {
+    return (found = 0) => {
+      if (clues.paid === undefined) this.focus?.predictor.learnBreadth(clues, found);
       // The hook's scores stand, since it cannot be asked again without the link.
       if (this.rules.scoreLink) return;
       const seen = new Set<number>();
       if (isHub) this.#rescore(leads.beside(parent.url, RESCORED.beside), seen);
-      if (surprise > RESCORED.surprise) {
+      if (surprise > SURPRISE || found > RESCORED.siblings) {
         if (clues.hub) this.#rescore(leads.siblings(clues.hub, row.id, RESCORED.siblings), seen);
         this.#rescore(leads.beside(row.url, RESCORED.beside), seen);
       }

@@ -4,6 +4,7 @@ import type { Link } from '../model.js';
 import { hashText } from './hash.js';
 import type { Memory } from './memory.js';
 import { isNumeric } from './passages.js';
+import type { Rarity } from './rarity.js';
 import { coveringWeight, type TopicTerms } from './topic.js';
 import { termsOf } from './words.js';
 
@@ -45,7 +46,21 @@ interface LinkCounts {
   readonly withTerm: readonly number[];
 }
 
-export const C = { pow: 1.5, menu: 0.5, idf: 1, prefix: 4, margin: 0.02, pullTrail: 1, pullInh: 1 };
+/** Above 1, so that a link with all of the topic's terms is worth more than its parts. */
+const MATCH_POWER = 1.5;
+/** How much a term's rarity among pages counts, beside its rarity among links. */
+const PAGE_RARITY_POWER = 0.35;
+/** What a page passes on: of what it inherited itself, and to a link in its menu. */
+const SHARES = { inherited: 0.65, menu: 0.4 };
+/** A page with more links than this passes less on to each. */
+const FEW_LINKS = 30;
+const CROWDING_POWER = 0.57;
+/** A link in the content says this much more than the same link in a menu. */
+const CONTENT_PULL = 0.05;
+/** A clue must be better by this much to replace one, which spares writes. */
+const MARGIN = 0.02;
+/** A shorter word is found inside too many others. */
+const LEAST_PART_CHARS = 4;
 const ANCHOR_WORDS = 5;
 const TEXTS_CACHED = 20_000;
 
@@ -65,6 +80,7 @@ export class ClueFinder {
   constructor(
     private readonly terms: TopicTerms,
     private readonly memory: Memory,
+    private readonly rarity: Rarity,
   ) {
     this.#bits = new Map(terms.map(([term], at) => [term, 1 << at]));
     this.countLinks([]);
@@ -75,7 +91,7 @@ export class ClueFinder {
     let match = this.#matches.get(set);
     if (match === undefined) {
       const weight = this.#weights.reduce((sum, each, at) => (set & (1 << at) ? sum + each : sum), 0);
-      match = Math.min(1, weight / coveringWeight(this.#weights)) ** C.pow;
+      match = Math.min(1, weight / coveringWeight(this.#weights)) ** MATCH_POWER;
       this.#matches.set(set, match);
     }
     return match;
@@ -90,7 +106,8 @@ export class ClueFinder {
     );
     if (found.length) this.memory.set('link counts', { links, withTerm });
     this.#weights = this.terms.map(
-      ([, weight], at) => weight * Math.log(1 + (links + 20) / ((withTerm[at] ?? 0) + 2)) ** C.idf,
+      ([term, weight], at) =>
+        weight * Math.log(1 + (links + 20) / ((withTerm[at] ?? 0) + 2)) * this.rarity.of(term) ** PAGE_RARITY_POWER,
     );
     this.#matches.clear();
   }
@@ -112,7 +129,8 @@ export class ClueFinder {
     for (const word of wordsOfUrl(url)) {
       for (const [term, bit] of this.#bits) {
         const isWithin =
-          (term.length >= C.prefix && word.includes(term)) || (word.length >= C.prefix && term.startsWith(word));
+          (term.length >= LEAST_PART_CHARS && word.includes(term)) ||
+          (word.length >= LEAST_PART_CHARS && term.startsWith(word));
         if (isWithin || word === term) set |= bit;
       }
     }
@@ -128,7 +146,8 @@ export class ClueFinder {
     let links = 0;
     for (const [link] of targets.values()) if (!link?.inMenu) links++;
     const inherited = clues ? (JSON.parse(clues) as Clues).inherited : 0;
-    return { id, title: this.setOf(title), legacy: Math.max(worth, inherited / 2) / Math.max(1, links / 30) ** 0.5 };
+    const crowding = Math.max(1, links / FEW_LINKS) ** CROWDING_POWER;
+    return { id, title: this.setOf(title), legacy: Math.max(worth, SHARES.inherited * inherited) / crowding };
   }
 
   /** `known` with what a page's links to it add, or `known` itself if that is nothing. */
@@ -140,16 +159,15 @@ export class ClueFinder {
     const better = (old: TermSet, set: TermSet): TermSet => (this.match(set) > this.match(old) ? set : old);
     const own = this.setOf(link.text);
     const above = link.trail.reduce((set, text) => set | this.setOf(text), 0);
-    const legacy = Math.round(1000 * from.legacy * (link.inMenu ? C.menu : 1)) / 1000;
+    const legacy = Math.round(1000 * from.legacy * (link.inMenu ? SHARES.menu : 1)) / 1000;
     const anchor = better(known.anchor, own);
     const context = better(known.context, this.setOf(link.context));
     const trail = better(known.trail, above);
     const title = link.inMenu ? known.title : better(known.title, from.title);
-    const inherited = legacy > known.inherited + C.margin ? legacy : known.inherited;
-    const pull =
-      Math.round(1000 * (C.pullTrail * this.match(own | above) + C.pullInh * legacy + (link.inMenu ? 0 : 0.05))) / 1000;
+    const inherited = legacy > known.inherited + MARGIN ? legacy : known.inherited;
+    const pull = Math.round(1000 * (this.match(own | above) + legacy + (link.inMenu ? 0 : CONTENT_PULL))) / 1000;
     const clues = { ...known, anchor, context, trail, title, inherited };
-    if (known.pull === undefined || pull > known.pull + C.margin) {
+    if (known.pull === undefined || pull > known.pull + MARGIN) {
       const words = [...new Set(termsOf(link.text))].filter((term) => !isNumeric(term)).slice(0, ANCHOR_WORDS);
       const section = hashText(link.trail.filter((text) => !text.includes(link.text)).join('\n')) % 100_000;
       return { ...clues, hub: from.id, section, pull, words };

@@ -2,6 +2,7 @@
 import { ClueFinder } from './clues.js';
 import type { Memory } from './memory.js';
 import { Predictor } from './predictor.js';
+import { Rarity } from './rarity.js';
 import { Topic, type TopicTerms } from './topic.js';
 
 export class Focus {
@@ -10,8 +11,9 @@ export class Focus {
   readonly predictor: Predictor;
 
   constructor(terms: TopicTerms, memory: Memory) {
-    this.topic = new Topic(terms, memory);
-    this.finder = new ClueFinder(terms, memory);
+    const rarity = new Rarity(memory);
+    this.topic = new Topic(terms, memory, rarity);
+    this.finder = new ClueFinder(terms, memory, rarity);
     this.predictor = new Predictor(this.finder, memory);
   }
 }

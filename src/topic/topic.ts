@@ -1,7 +1,8 @@
 /** What a crawl looks for, as weighted terms, and how near a page comes to it. */
+import { specificityOf } from './generic.js';
 import type { Memory } from './memory.js';
 import { damped, isNumeric, strongest, type TermCounts } from './passages.js';
-import { Rarity } from './rarity.js';
+import type { Rarity } from './rarity.js';
 import { termsOf } from './words.js';
 
 /** The terms that the user gave or showed, strongest first. They never change. */
@@ -10,8 +11,13 @@ export type TopicTerms = readonly (readonly [term: string, weight: number])[];
 /** What the relevant pages have in common: for each term, its summed weight and the number of pages that had it. */
 type Found = readonly (readonly [term: string, weight: number, pages: number])[];
 
-export const T = { k1: 2, lenNorm: 300, added: 0.4, sharpenAt: 0.25, cosPow: 0.5 };
-
+/** A page of typical length that has a term this many times half covers it. */
+const HALF_COVERING_COUNT = 2.3;
+const TYPICAL_TERMS = 300;
+/** The terms that found pages add, against the given ones. More follows a site's own words, and risks drift. */
+const ADDED_WEIGHT = 0.4;
+/** A page this relevant teaches its terms. */
+const TEACHING_RELEVANCE = 0.25;
 /** A set of them fits the bits of a small integer. */
 const MOST_TERMS = 30;
 const EXAMPLE_WEIGHT_BESIDE_WORDS = 0.4;
@@ -32,7 +38,7 @@ function commonTerms(examples: readonly TermCounts[]): [string, number][] {
 }
 
 export function topicTermsOf(words: string, examples: readonly TermCounts[]): TopicTerms {
-  const terms = new Map(termsOf(words).map((term) => [term, 1]));
+  const terms = new Map(termsOf(words).map((term) => [term, specificityOf(term)]));
   const scale = terms.size ? EXAMPLE_WEIGHT_BESIDE_WORDS : 1;
   for (const [term, weight] of commonTerms(examples)) terms.set(term, (terms.get(term) ?? 0) + scale * weight);
   return strongest(terms, MOST_TERMS);
@@ -46,24 +52,21 @@ export const coveringWeight = (weights: readonly number[]): number =>
     .reduce((sum, weight) => sum + weight, 0);
 
 export class Topic {
-  readonly #rarity: Rarity;
-
   constructor(
     readonly terms: TopicTerms,
     private readonly memory: Memory,
-  ) {
-    this.#rarity = new Rarity(memory);
-  }
+    private readonly rarity: Rarity,
+  ) {}
 
   /**
    * From 0 to 1: the cosine of the page's vector and the topic's, raised towards the share of the topic that the page
    * covers, since a cosine alone marks down every long page. With `learns`, the page also sharpens the topic.
    */
   relevanceOf(counts: TermCounts, learns: boolean): number {
-    if (learns) this.#rarity.sample(counts);
-    const vector = this.#rarity.vectorOf(counts);
-    const weights = this.terms.map(([term, weight]) => weight * this.#rarity.of(term));
-    const halfCount = T.k1 * (0.5 + (0.5 * counts.size) / T.lenNorm);
+    if (learns) this.rarity.sample(counts);
+    const vector = this.rarity.vectorOf(counts);
+    const weights = this.terms.map(([term, weight]) => weight * this.rarity.of(term));
+    const halfCount = HALF_COVERING_COUNT * (0.5 + (0.5 * counts.size) / TYPICAL_TERMS);
     let [product, covered] = [0, 0];
     for (const [at, [term]] of this.terms.entries()) {
       const count = counts.get(term) ?? 0;
@@ -71,11 +74,11 @@ export class Topic {
       covered += ((weights[at] as number) * count) / (count + halfCount);
     }
     const coverage = Math.min(1, covered / coveringWeight(weights));
-    const blend = (cosine: number): number => Math.max(cosine, cosine ** T.cosPow * coverage ** (1 - T.cosPow));
+    const blend = (cosine: number): number => Math.max(cosine, Math.sqrt(cosine * coverage));
     const given = product / Math.hypot(...weights);
-    const sharpened = (given + T.added * this.#cosineOfAdded(vector)) / Math.hypot(1, T.added);
+    const sharpened = (given + ADDED_WEIGHT * this.#cosineOfAdded(vector)) / Math.hypot(1, ADDED_WEIGHT);
     // Only the given terms decide which pages teach, so the topic cannot drift by way of its own additions.
-    if (learns && blend(given) >= T.sharpenAt) this.#sharpen(vector);
+    if (learns && blend(given) >= TEACHING_RELEVANCE) this.#sharpen(vector);
     return Math.min(1, blend(Math.max(given, sharpened)));
   }
 
