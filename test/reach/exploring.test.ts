@@ -27,12 +27,15 @@ test('finds the pages that scripts go to, whatever the labels say', async () => 
 
 test('opens menus within menus, on a click or on hover', async () => {
   const { saved } = await crawlHome(
-    `<nav><button id="top1" aria-expanded="false">产品</button><div id="menu"></div><div id="over">Über</div></nav>
+    `<nav><button id="top1" aria-expanded="false">产品</button><div id="menu"></div><div id="over">Über</div>
+      <div id="sub" role="menuitem" aria-expanded="false">Company</div></nav>
     ${js(`top1.onclick = () => { menu.innerHTML = '<a href="/fir' + 'st">1</a><button>里面</button>';
         menu.lastChild.onclick = () => menu.insertAdjacentHTML('beforeend', '<a href="/sec' + 'ond">2</a>') };
+      sub.onclick = () => {};
+      document.onmouseover = ({ target }) => target === sub && sub.insertAdjacentHTML('afterend', '<a href="/sub' + 'menu">4</a>');
       over.onmouseenter = () => over.insertAdjacentHTML('beforeend', '<a href="/hov' + 'ered">3</a>')`)}`,
   );
-  expect(saved).toEqual(['/', '/first', '/hovered', '/second']);
+  expect(saved).toEqual(['/', '/first', '/hovered', '/second', '/submenu']);
 });
 
 test('keeps pressing a button that gives more, in a language that it has no words for', async () => {

@@ -1,6 +1,7 @@
 /** What a crawl has learned about which actions are worth trying on a site. */
 import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import { hashText } from '../../topic/hash.js';
 import type { Control } from '../page/agent/explore/controls.js';
 import type { Scroller } from '../page/agent/explore/scrolling.js';
 import { charsOf, type Gain } from './findings.js';
@@ -25,11 +26,13 @@ const NOTICE_CHARS = 40;
 
 export class Lessons {
   readonly #lessons = new LRUCache<string, Lesson>({ max: 20_000 });
+  /** The lines and links that exploring has revealed on any page. */
+  readonly #revealed = new LRUCache<number, true>({ max: 50_000 });
 
   /** Gives one answer about each action however often it is asked. Unless `isFree`, only `--click` is favoured. */
   forPage(url: string, isFree: boolean): PageLessons {
     const { origin } = new URL(url);
-    return new PageLessons(isFree, (name) => {
+    return new PageLessons(isFree, this.#revealed, (name) => {
       const key = hash('sha1', `${origin} ${name}`, 'base64');
       const lesson = this.#lessons.get(key) ?? { waste: 0, skips: 0 };
       this.#lessons.set(key, lesson);
@@ -43,6 +46,7 @@ export class PageLessons {
 
   constructor(
     private readonly isFree: boolean,
+    private readonly revealed: LRUCache<number, true>,
     private readonly lessonOf: (name: string) => Lesson,
   ) {}
 
@@ -62,7 +66,7 @@ export class PageLessons {
     const digest = hash('sha1', JSON.stringify([texts, gain.links.map(({ url }) => url)]), 'base64');
     const isContent = !inMenu && (nature === 'open' || nature === 'switch') && charsOf(texts) > NOTICE_CHARS;
     // The first find proves nothing yet: it may be the menu that every page has.
-    const isNews = gain.isReal && own.lastGain !== undefined && digest !== own.lastGain;
+    const isNews = !this.#isKnownMenu(gain) && gain.isReal && own.lastGain !== undefined && digest !== own.lastGain;
     const isFirst = gain.isReal && own.lastGain === undefined;
     if (gain.isReal) own.lastGain = digest;
     for (const lesson of [own, this.lessonOf(kind)]) {
@@ -75,6 +79,14 @@ export class PageLessons {
   learnScrolling({ kind }: Scroller, hasGained: boolean, hasAsked: boolean): void {
     const lesson = this.lessonOf(`scroll ${kind}`);
     lesson.waste = hasGained ? Number.NEGATIVE_INFINITY : lesson.waste + (hasAsked ? ASKED_WASTE : 1);
+  }
+
+  /** Whether other pages have revealed all these links and lines, as they have a tree in the sidebar. Notes them. */
+  #isKnownMenu({ lines, links }: Gain): boolean {
+    const pieces = links.length ? [...lines.map(({ text }) => text), ...links.map(({ url }) => url)].map(hashText) : [];
+    const isKnown = pieces.length > 0 && pieces.every((piece) => this.revealed.has(piece));
+    for (const piece of pieces) this.revealed.set(piece, true);
+    return isKnown;
   }
 
   #isWorthIt(name: string, mostWaste: number): boolean {

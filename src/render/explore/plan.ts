@@ -23,12 +23,16 @@ export interface Effect {
   /** It led to another page. */
   readonly hasLeft: boolean;
   readonly keepsPrevious: boolean;
+  /** It fetched data. */
+  readonly hasAsked: boolean;
   /** What it drew, to notice a pager going round. */
   readonly drawing: string;
 }
 
 interface Repeater {
   readonly control: Control;
+  /** It is tried again even if others of its kind gave nothing more. */
+  readonly isPromising: boolean;
   /** Set while it makes up ground that another control lost it: what it has drawn since then. */
   retraced?: Set<string>;
 }
@@ -45,13 +49,15 @@ const RANKS: Record<Nature, number> = {
 };
 const [REPEAT_RANK, SCROLL_RANK, HIDDEN_RANK] = [2, 3, 7];
 /** Tries in vain, in a row, that end a label or a whole kind on this page. */
-const MOST_MISSES = { label: 3, kind: 15, repeat: 2 };
+const MOST_MISSES = { label: 3, kind: 15, repeat: 4 };
 /** A group this large is opened before what is in its panels is looked at. */
 const LARGE_GROUP = 8;
 
 const labelKey = ({ kind, label }: Control): string => `${kind} ${label}`;
 /** Openers of one kind are a group. Tabs are one only with their namesakes in other tab bars. */
 export const groupOf = (control: Control): string => (control.nature === 'switch' ? labelKey(control) : control.kind);
+const isSameAction = (a: Control, b: Control): boolean =>
+  a.id === b.id && a.option === b.option && (a.nature === 'hover') === (b.nature === 'hover');
 
 export class Plan {
   #controls = new Map<string, Control>();
@@ -82,7 +88,7 @@ export class Plan {
       this.#controls.set(key, control);
       if (!this.#born.has(key)) this.#born.set(key, this.#surveys);
       // A control that its own press has renamed, from "Show" to "Hide", is not a new one.
-      const wasJustPressed = control.id === this.#lastPressed?.id && control.option === this.#lastPressed.option;
+      const wasJustPressed = this.#lastPressed && isSameAction(control, this.#lastPressed);
       if (wasJustPressed || (control.isOn && control.nature !== 'chosen')) this.#tried.set(key, control);
     }
     this.#lastPressed = undefined;
@@ -121,7 +127,7 @@ export class Plan {
     const { control, isRepeat } = press;
     const { hasGained, hasReplaced, hasLeft } = effect;
     this.#noteTrail(control, effect);
-    if (isRepeat) this.#noteRepeat(control, effect);
+    if (isRepeat) this.#noteRepeat(effect);
     else {
       for (const key of [labelKey(control), control.kind])
         this.#misses.set(key, hasGained ? 0 : (this.#misses.get(key) ?? 0) + 1);
@@ -133,10 +139,12 @@ export class Plan {
     if (isRepeat) return;
     if (hasReplaced && !turnsPages(control)) this.#noteNewView();
     if (!turnsPages(control) && !press.together.length) this.#noteGroup(control, effect.keepsPrevious);
-    const mayRepeat =
-      control.nature === 'plain' && (this.#misses.get(`repeat ${control.kind}`) ?? 0) < MOST_MISSES.repeat;
-    if (control.nature === 'onward' || control.nature === 'chosen' || (mayRepeat && !press.together.length))
-      this.#repeaters.push({ control });
+    if (
+      control.nature === 'onward' ||
+      control.nature === 'chosen' ||
+      (control.nature === 'plain' && !press.together.length)
+    )
+      this.#repeaters.push({ control, isPromising: control.nature !== 'plain' || (effect.hasAsked && !hasReplaced) });
   }
 
   #isWorthTrying(key: string, control: Control): boolean {
@@ -161,9 +169,10 @@ export class Plan {
   /** The latest control that has kept giving, as it is now drawn. */
   #repeat(): Press | undefined {
     for (let last = this.#repeaters.at(-1); last; last = this.#repeaters.at(-1)) {
-      const { id } = last.control;
+      const { id, kind } = last.control;
+      const isSpent = !last.isPromising && (this.#misses.get(`repeat ${kind}`) ?? 0) >= MOST_MISSES.repeat;
       const name = labelKey(last.control);
-      const shown = [...this.#controls.values()].filter(({ isHidden }) => !isHidden);
+      const shown = isSpent ? [] : [...this.#controls.values()].filter(({ isHidden }) => !isHidden);
       const namesakes = shown.filter((each) => labelKey(each) === name);
       const control =
         shown.find((each) => each.id === id && !each.isOn) ?? (namesakes.length <= 2 ? namesakes[0] : undefined);
@@ -182,8 +191,9 @@ export class Plan {
       this.#trail.note({ key, control, survey: this.#surveys + 1, isLasting });
   }
 
-  #noteRepeat({ kind }: Control, { hasGained, hasLeft, hasReplaced, drawing }: Effect): void {
+  #noteRepeat({ hasGained, hasLeft, hasReplaced, drawing }: Effect): void {
     const repeater = this.#repeaters.at(-1) as Repeater;
+    const { kind } = repeater.control;
     const isRetracing = hasReplaced && drawing && repeater.retraced && !repeater.retraced.has(drawing);
     if (hasGained) repeater.retraced = undefined;
     repeater.retraced?.add(drawing);

@@ -48,6 +48,7 @@ export function verdictOn(
     hasLeft,
     hasFolded: hasReplaced && addedChars <= TRIFLE_CHARS && nature === 'plain',
     keepsPrevious,
+    hasAsked,
     drawing: html && hash('sha1', html),
   };
 }

@@ -159,5 +159,9 @@ export function controlsOf(element: Element, chosen: string): Control[] {
   if (!isPressable(element)) return opensOnHover ? describe(element, 'hover') : [];
   if (findUpwards(parentOf(element), isTrueLink)) return [];
   const isFormField = element.matches('select, input') && element.closest('form')?.querySelector(TYPED_INTO);
-  return isFormField ? [] : describe(element);
+  if (isFormField) return [];
+  // Hovering first would make the press close a menu that opens on either.
+  const mayNeedHover =
+    element.matches('[aria-expanded]:is([aria-haspopup], [role=menuitem])') && isHeard(element, 'hover');
+  return [...describe(element), ...(mayNeedHover ? describe(element, 'hover') : [])];
 }

@@ -1,7 +1,7 @@
 /** What there is to try on the page as it stands. */
 import { elementsIn } from '../tree.js';
 import { watchRoot } from './changes.js';
-import { type Control, controlsOf } from './controls.js';
+import { type Control, controlsOf, kindOf } from './controls.js';
 import { refreshInterests } from './interests.js';
 import { type Scroller, scrollersAmong } from './scrolling.js';
 
@@ -10,7 +10,10 @@ export interface Survey {
   readonly scrollers: readonly Scroller[];
 }
 
-const MOST_CONTROLS = 5000;
+/** Past this many controls, only a few of each kind are listed, so that a crowd of one kind hides no other. */
+const MANY_CONTROLS = 3000;
+const FEW_OF_A_KIND = 100;
+const MOST_CONTROLS = 10_000;
 
 /** `selectors` are those of `--click`. */
 export function survey(selectors: readonly string[]): Survey {
@@ -19,9 +22,15 @@ export function survey(selectors: readonly string[]): Survey {
   if (isInert || !document.body) return { controls: [], scrollers: [] };
   const elements = elementsIn(document.body);
   const controls: Control[] = [];
+  const counts = new Map<string, number>();
   for (const element of elements) {
     if (element.shadowRoot) watchRoot(element.shadowRoot);
-    if (controls.length < MOST_CONTROLS) controls.push(...controlsOf(element, selectors.join()));
+    const isCrowded = controls.length >= MANY_CONTROLS && (counts.get(kindOf(element)) ?? 0) >= FEW_OF_A_KIND;
+    if (isCrowded || controls.length >= MOST_CONTROLS) continue;
+    for (const control of controlsOf(element, selectors.join())) {
+      counts.set(control.kind, (counts.get(control.kind) ?? 0) + 1);
+      controls.push(control);
+    }
   }
   const minds = interests.includes('scroll') || interests.includes('sight');
   return { controls, scrollers: minds ? scrollersAmong(elements) : [] };
