@@ -61,9 +61,21 @@ function changesIn(words: readonly string[], phrases: Uint32Array, known: Readon
 /** A date or a time is several numbers, so each counts for half a word. */
 const sizeOf = (words: readonly string[]): number => words.length - words.filter(isNumeric).length / 2;
 
+/** Lines are counted, because a sidebar in the original may list this page under that very heading. */
+function hasOwnHeading({ mainText, headings = [] }: Writing, original: Writing): boolean {
+  const surplus = new Map(headings.map((text) => [text, 0]));
+  for (const [text, step] of [
+    [mainText, 1],
+    [original.mainText, -1],
+  ] as const) {
+    for (const line of text.split('\n')) if (surplus.has(line)) surplus.set(line, (surplus.get(line) ?? 0) + step);
+  }
+  return [...surplus.values()].some((count) => count > 0);
+}
+
 /** Whether `page` adds nothing to `original`. `isCanonical`: the page itself names the original as such. */
 export function isNearCopy(page: Writing, words: readonly string[], original: Writing, isCanonical: boolean): boolean {
-  if (words.length < LEAST_WORDS || page.headings?.some((text) => !original.mainText.includes(text))) return false;
+  if (words.length < LEAST_WORDS || hasOwnHeading(page, original)) return false;
   const phrases = phrasesOf(words);
   const originalPassages = passagesOf(original);
   const known = new Set(phrasesOf(wordsIn(originalPassages)));

@@ -25,6 +25,14 @@ test('exact and near copies are discarded, and name their original', async () =>
   }
 });
 
+test('brief pages beside a long, unmarked sidebar that lists them all are not copies', async () => {
+  const names = Array.from({ length: 200 }, (_, at) => prose(at, 3));
+  const sidebar = `<h2>Contents</h2>${names.map((name) => `<div>${name}</div>`).join('')}`;
+  const entry = (at: number) => `<!doctype html><title>Reference</title>${sidebar}<h1>${names[at]}</h1><p>A string`;
+  const { saved } = await crawlPages({ '/one': entry(1), '/two': entry(2) });
+  expect(saved).toEqual(['/', '/one', '/two']);
+});
+
 test('a copy of Chinese text is found, and so is a copy of a file', async () => {
   const body = Array.from({ length: 600 }, (_, at) => String.fromCharCode(0x4e00 + ((at * at * 31) % 9001))).join('');
   const { saved } = await crawlPages({
