@@ -4,6 +4,9 @@ import { CrawlError, causeOf, UsageError } from '../errors.js';
 import { buildProgram } from './program.js';
 import { say } from './terminal.js';
 
+// Playwright makes several errors for each call, in case it fails. The command shows none of their stacks.
+if (!process.env.DOWSER_DEBUG) Error.stackTraceLimit = 0;
+
 // A reader that has seen enough, such as `head`, closes the pipe. A crawl outlives the reader of its messages.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') say(`dowser: cannot write the output: ${error.message}`);

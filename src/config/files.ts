@@ -1,9 +1,9 @@
 /** Reads the files that options name. */
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { decodeBuffer } from 'encoding-sniffer';
-import { parse } from 'yaml';
 import { causeOf, UsageError } from '../errors.js';
 import type { Order } from '../model.js';
 import { OPTION_LIST } from './options.js';
@@ -22,6 +22,8 @@ function readText(path: string, what: string): string {
 /** JSON or YAML, which must hold an object. Its text is never quoted in an error, since it may hold credentials. */
 export function readObject(path: string, what: string): Record<string, unknown> {
   const text = readText(path, what).replace(/\r\n?/g, '\n');
+  // Most crawls read no such file, and start sooner without the parser.
+  const { parse } = createRequire(import.meta.url)('yaml') as typeof import('yaml');
   let value: unknown;
   try {
     value = parse(text, { logLevel: 'error' }) ?? {};

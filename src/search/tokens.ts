@@ -14,6 +14,9 @@ const PIECE = new RegExp(
   String.raw`([${LETTER}&&[${UNSPACED}]]+)|[${LETTER}--[${UNSPACED}]]+(?:(?:\+\+|#)(?!\w))?`,
   'gv',
 );
+/** The same pieces several times as fast, for text with no letter or digit beyond ASCII. */
+const ASCII_PIECE = /[a-zA-Z0-9]+(?:(?:\+\+|#)(?!\w))?/g;
+const MAY_BE_LETTER = /[^\0-\xa9\u2000-\u206f]/;
 const LONGEST_WORD = 64;
 const MOST_REMEMBERED = 50_000;
 /** Letters that Unicode does not see as accented, though people type them without their strokes. */
@@ -90,6 +93,7 @@ export function pairTokens(run: string): string[] {
 
 /** A text as the index takes it: its tokens, with spaces between them. */
 export function indexText(text: string): string {
+  if (!MAY_BE_LETTER.test(text)) return (text.match(ASCII_PIECE) ?? []).map(wordToken).join(' ');
   const tokens: string[] = [];
   for (const [piece, run] of text.matchAll(PIECE)) tokens.push(run ? pairTokens(run).join(' ') : wordToken(piece));
   return tokens.join(' ');

@@ -26,7 +26,11 @@ const ASCII_RUN = new RegExp(`[a-zA-Z0-9]{1,64}${ENDING}`, 'g');
 const MAY_BE_LETTER = /[^\0-\xa9\u2000-\u206f]/;
 const NOT_ASCII = /[^\0-\x7f]/;
 const PLAIN_LETTERS: Readonly<Record<string, string>> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', '’': "'" };
+const MOST_REMEMBERED = 50_000;
 
+type Meaning = Pick<Word, 'term' | 'isStop'>;
+
+const meanings = new Map<string, Meaning>();
 let segmenter: Intl.Segmenter | undefined;
 
 function fold(word: string): string {
@@ -37,6 +41,16 @@ function fold(word: string): string {
     .replace(/[\u0300-\u036f\ufe00-\ufe0f]/g, '')
     .replace(/[ßæœøłđ’]/g, (letter) => PLAIN_LETTERS[letter] ?? letter)
     .normalize('NFC');
+}
+
+function learnMeaning(slice: string): Meaning {
+  // A slice of a page's text would keep the whole page in memory.
+  const word = Buffer.from(slice).toString();
+  const folded = fold(word);
+  const meaning = { term: stem(folded), isStop: STOP_WORDS.has(folded.endsWith("'s") ? folded.slice(0, -2) : folded) };
+  if (meanings.size >= MOST_REMEMBERED) meanings.clear();
+  meanings.set(word, meaning);
+  return meaning;
 }
 
 /** Every word of a text, in order. */
@@ -58,9 +72,8 @@ export function wordsOf(text: string): Word[] {
         words.push({ term, start: at + index, end: at + index + segment.length, isStop, isPart: false });
       }
     } else {
-      const folded = fold(run[0]);
-      const isStop = STOP_WORDS.has(folded.endsWith("'s") ? folded.slice(0, -2) : folded);
-      if (folded) words.push({ term: stem(folded), start: at, end: runs.lastIndex, isStop, isPart: false });
+      const { term, isStop } = meanings.get(run[0]) ?? learnMeaning(run[0]);
+      if (term) words.push({ term, start: at, end: runs.lastIndex, isStop, isPart: false });
     }
   }
   return words;

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { type BrowserContext, chromium, type LaunchOptions } from 'playwright';
+import type { BrowserContext, LaunchOptions } from 'playwright';
 import { CrawlError } from '../../errors.js';
+import { chromium } from './playwright.js';
 import { makeScratch, removeScratch } from './scratch.js';
 
 export type ContextOptions = NonNullable<Parameters<typeof chromium.launchPersistentContext>[1]>;

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import type { BrowserContext } from 'playwright';
 import { makeScratch, removeScratch } from '../browser/scratch.js';
 import type { Tab } from '../tab/tab.js';
-import { scrubTrace } from './trace-secrets.js';
 
 const SNAPSHOT_MS = 2000;
 
@@ -57,6 +56,7 @@ export class Trace {
     try {
       const path = join(scratch, 'trace.zip');
       await this.tab.page.context().tracing.stop({ path });
+      const { scrubTrace } = await import('./trace-secrets.js');
       return scrubTrace(await readFile(path), secretHeaders);
     } finally {
       removeScratch(scratch);

@@ -18,6 +18,8 @@ export interface World {
   readonly frameId: string;
   readonly id: number;
   readonly uniqueId: string;
+  /** The handle on its document, once that has been asked for. */
+  documentId?: string;
 }
 
 export class Worlds {
@@ -65,8 +67,9 @@ export class Worlds {
 
   /** The document as HTML, with all its shadow roots in declarative form. */
   async html(world: World): Promise<string> {
-    const { objectId } = await this.evaluate(world, 'document', false);
-    return (await this.#in(world, this.cdp.send('DOM.getOuterHTML', { objectId, includeShadowDOM: true }))).outerHTML;
+    world.documentId ??= (await this.evaluate(world, 'document', false)).objectId;
+    const asked = { objectId: world.documentId, includeShadowDOM: true };
+    return (await this.#in(world, () => this.cdp.send('DOM.getOuterHTML', asked))).outerHTML;
   }
 
   async evaluate(
@@ -75,19 +78,15 @@ export class Worlds {
     returnByValue = true,
   ): Promise<{ value?: unknown; objectId?: string }> {
     if (!world) throw new GoneDocumentError('the page has no document');
-    const evaluating = this.cdp.send('Runtime.evaluate', {
-      expression,
-      uniqueContextId: world.uniqueId,
-      returnByValue,
-      awaitPromise: true,
-    });
-    const { result, exceptionDetails } = await this.#in(world, evaluating);
+    const asked = { expression, uniqueContextId: world.uniqueId, returnByValue, awaitPromise: true };
+    const { result, exceptionDetails } = await this.#in(world, () => this.cdp.send('Runtime.evaluate', asked));
     if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
     return result;
   }
 
-  #in<T>(world: World, work: Promise<T>): Promise<T> {
-    return work.catch((error: unknown) => {
+  #in<T>(world: World, send: () => Promise<T>): Promise<T> {
+    // Playwright formats and parses the stack of each call, so the call is made from an empty one.
+    return new Promise<T>((resolve) => queueMicrotask(() => resolve(send()))).catch((error: unknown) => {
       const isGone =
         this.#worlds.get(world.frameId) !== world ||
         /navigated|context was destroyed|ContextId not found|find context/i.test(String(error));
