@@ -38,6 +38,7 @@ const CLOCK_MS = 1000;
 function wire(run: Run, client: HttpClient, stop: AbortController): { scheduler: Scheduler; frontier: Frontier } {
   const { store, options, events } = run;
   const { signal } = stop;
+  store.db.keepJournalsInMemory();
   const failed = (error: unknown): void => stop.abort(error);
   const notice = (each: Notice): void => void events.emit('notice', each);
   const changed = (): void => scheduler.changed();

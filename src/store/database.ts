@@ -49,6 +49,11 @@ export class Database {
     return statement as Sqlite.Statement<unknown[], Row>;
   }
 
+  /** For a run of small writes, each of whose journals would spill to a file. Large sorts would then fill memory. */
+  keepJournalsInMemory(): void {
+    this.#db.pragma('temp_store = MEMORY');
+  }
+
   /** Runs `work`, which writes, wholly or not at all. */
   transaction<T>(work: () => T): T {
     return this.#db.inTransaction ? work() : (this.#inTransaction.immediate(work) as T);
