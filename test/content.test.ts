@@ -93,3 +93,14 @@ describe.each(['always', 'never'] as const)('with --render %s', (render) => {
     expect(saved).toEqual(['/', '/about-errors']);
   });
 });
+
+test('each page is laid out in the whole viewport, and sees what is in it', async () => {
+  const measuring = `<div id="corner" style="position: fixed; right: 0; bottom: 0">x</div>${js(`
+    new IntersectionObserver(([{ isIntersecting, boundingClientRect: { right, bottom } }]) => {
+      const seen = [innerWidth, innerHeight, visualViewport.width, right, bottom, isIntersecting];
+      document.body.append('sees ' + seen.join(' '));
+    }).observe(corner)`)}`;
+  const site = await serve({ '/': doc('home', anchors('/next') + measuring), '/next': doc('next', measuring) });
+  const { at } = await crawlSite(site, { render: 'always', concurrency: 1, viewport: '900x700' });
+  for (const path of ['/', '/next']) expect(at(path).text).toContain('sees 900 700 900 900 700 true');
+});

@@ -44,7 +44,11 @@ export async function startRecording(tab: Tab, settings: SnapshotSettings): Prom
     },
 
     async finish(capture, hasFailed): Promise<Attachments> {
-      if (hasFailed) taken.screenshot ??= await tryFor(EVIDENCE_MS, screenshotOf(tab, 'viewport'));
+      if (hasFailed)
+        taken.screenshot ??= await tryFor(
+          EVIDENCE_MS,
+          tab.painted(() => screenshotOf(tab, 'viewport')),
+        );
       if (responses) await tryFor(EVIDENCE_MS, responses.stop());
       if (capture.kind === 'file' && !hasFailed) responses?.addFile(capture);
       if (responses?.exchanges.length) taken.archive = packExchanges(responses.exchanges);

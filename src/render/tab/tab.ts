@@ -14,6 +14,8 @@ import { Worlds } from './worlds.js';
 /** For a step that a healthy page does at once, even on a busy machine. */
 const STEP_MS = 3000;
 const MOST_WAITS = 20;
+/** Painting is a seventh of a page's cost, so no more is painted while nobody looks. The page still sees its viewport. */
+const UNWATCHED_AREA = { width: 16, height: 16 };
 /** A page drawn by a router leaves less behind in its tab than a load does. */
 const WEAR_OF_A_ROUTE = 0.25;
 
@@ -47,7 +49,7 @@ export class Tab {
     readonly page: Page,
     readonly cdp: CDPSession,
     mainFrame: string,
-    settings: RenderSettings,
+    private readonly settings: RenderSettings,
     history: PathHistory,
   ) {
     this.gate = new Gate(cdp, mainFrame, settings);
@@ -75,7 +77,7 @@ export class Tab {
     const { frameTree } = await unlessClosed(page, cdp.send('Page.getFrameTree'));
     const tab = new Tab(page, cdp, frameTree.frame.id, settings, history);
     const domains = [cdp.send('Page.enable'), cdp.send('Runtime.enable'), cdp.send('Network.enable')];
-    await tab.whileAlive(Promise.all([...domains, tab.worlds.install(), tab.gate.open()]));
+    await tab.whileAlive(Promise.all([...domains, tab.worlds.install(), tab.gate.open(), tab.#paint(false)]));
     return tab;
   }
 
@@ -90,6 +92,19 @@ export class Tab {
       this.#onLoss.add(reject);
       work.then(resolve, reject).finally(() => this.#onLoss.delete(reject));
     });
+  }
+
+  /** Runs `work` with the whole viewport painted. */
+  async painted<T>(work: () => Promise<T>): Promise<T> {
+    await this.#paint(true);
+    return work().finally(() => this.#paint(false));
+  }
+
+  async #paint(isWanted: boolean): Promise<void> {
+    const { snapshots, viewport } = this.settings;
+    if (snapshots.needsFullLoads) return;
+    // The call is deprecated. A browser without it just paints all.
+    await this.cdp.send('Emulation.setVisibleSize', isWanted ? viewport : UNWATCHED_AREA).catch(() => {});
   }
 
   /** A call can fail a moment before the news that its tab has gone. */
