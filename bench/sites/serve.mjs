@@ -31,7 +31,7 @@ function pageOf(id, size) {
 }
 
 const htmlOf = ({ title, paragraphs, links }) =>
-  `<!doctype html><title>${title}</title><main><h1>${title}</h1>${paragraphs.map((text) => `<p>${text}</p>`).join('')}
+  `<!doctype html><html lang=en><title>${title}</title><main><h1>${title}</h1>${paragraphs.map((text) => `<p>${text}</p>`).join('')}
   <ul>${links.map(({ path, text }) => `<li><a href="${path}">${text}</a></li>`).join('')}</ul></main><script src="/site.js"></script>`;
 
 async function appScript() {
@@ -48,7 +48,7 @@ async function appScript() {
 /** `kind` is `app` or `static`. */
 export async function serveSite(kind, size = 300) {
   const script = kind === 'app' ? await appScript() : 'document.documentElement.dataset.scripted = "yes"';
-  const shell = '<!doctype html><title>App</title><div id="root"></div><script src="/site.js"></script>';
+  const shell = '<!doctype html><html lang=en><title>App</title><div id="root"></div><script src="/site.js"></script>';
   const answer = (path) => {
     const [, folder, id = 0] = /^\/(?:(page|api)\/(\d+))?$/.exec(path) ?? [null, 'other'];
     if (path === '/site.js')

@@ -11,6 +11,7 @@ export class Database {
   readonly #db: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement>();
   readonly #inTransaction: Sqlite.Transaction<(work: () => unknown) => unknown>;
+  #lastWrites: (() => void)[] = [];
 
   private constructor(readonly dir: string) {
     let db: Sqlite.Database | undefined;
@@ -19,6 +20,8 @@ export class Database {
       db.pragma('journal_mode = WAL');
       // A commit survives a killed process. A power cut may take the last few, but never damages the file.
       db.pragma('synchronous = NORMAL');
+      // A longer log rewrites the same hot pages to the file less often.
+      db.pragma('wal_autocheckpoint = 4000');
       migrate(db);
     } catch (error) {
       db?.close();
@@ -27,7 +30,12 @@ export class Database {
         : new CrawlError(`cannot open ${join(dir, FILE_NAME)}: ${causeOf(error)}`);
     }
     this.#db = db;
-    this.#inTransaction = db.transaction((work: () => unknown) => work());
+    this.#inTransaction = db.transaction((work: () => unknown) => {
+      this.#lastWrites = [];
+      const result = work();
+      for (const write of this.#lastWrites.splice(0)) write();
+      return result;
+    });
   }
 
   static existsIn(dir: string): boolean {
@@ -57,6 +65,12 @@ export class Database {
   /** Runs `work`, which writes, wholly or not at all. */
   transaction<T>(work: () => T): T {
     return this.#db.inTransaction ? work() : (this.#inTransaction.immediate(work) as T);
+  }
+
+  /** Makes a write at the end of the transaction that is under way, or else now. */
+  writeLast(write: () => void): void {
+    if (this.#db.inTransaction) this.#lastWrites.push(write);
+    else write();
   }
 
   close(): void {

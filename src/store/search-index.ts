@@ -23,12 +23,14 @@ const MOST_SCORED = 10_000;
 export class SearchIndex {
   constructor(private readonly db: Database) {}
 
+  /** FTS5 writes a segment whenever another statement follows, so the pages of a transaction are added at its end. */
   add(id: number, title: string, body: string): void {
-    this.db.sql('INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)').run(id, indexText(title), indexText(body));
+    const insert = this.db.sql('INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)');
+    this.db.writeLast(() => insert.run(id, indexText(title), indexText(body)));
   }
 
   remove(id: number): void {
-    this.db.sql('DELETE FROM search WHERE rowid = ?').run(id);
+    this.db.writeLast(() => this.db.sql('DELETE FROM search WHERE rowid = ?').run(id));
   }
 
   /** The best `most` pages for an FTS5 expression, by BM25. */
