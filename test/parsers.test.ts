@@ -130,3 +130,11 @@ test('no text makes a parser of robots.txt, directives, refreshes or Retry-After
     ),
   );
 });
+
+test('a seed file with several columns gives the one that holds the URLs', () => {
+  const seeds = ['https://example.com/a?x=1,2', 'https://example.org/'];
+  expect(parseSeedList('url,status\r\n"https://example.com/a?x=1,2",ok\r\nexample.org,new\r\n', 'f')).toEqual(seeds);
+  expect(parseSeedList('My sites\n\n名称;网址\n甲;https://example.com/a?x=1,2\n;\n乙;example.org', 'f')).toEqual(seeds);
+  expect(parseSeedList('Name\tHome\nOne, Inc.\thttps://example.com/a?x=1,2\nTwo\texample.org', 'f')).toEqual(seeds);
+  expect(() => parseSeedList('url,note\nexample.com,a\nnone,b', 'f')).toThrow('f, line 3');
+});

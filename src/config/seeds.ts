@@ -1,8 +1,16 @@
-import { UsageError } from '../errors.js';
+import { parse } from 'csv-parse/sync';
+import { causeOf, UsageError } from '../errors.js';
 
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+([/?#]|$))/i;
 /** Hosts that seldom have a certificate. */
 const LOCAL_HOST = /^(localhost|.*\.localhost|[\d.]+|\[.*\])$/;
+const HAS_ADDRESS = /:\/|\w\.[a-z]{2}/i;
+const URL_COLUMN = /^(url|link|address|website|网址|網址|链接)s?$/i;
+
+interface Row {
+  readonly record: readonly string[];
+  readonly info: { readonly lines: number };
+}
 
 /** A seed as people type it, as a full URL. Without a scheme it gets https, or http for an address or localhost. */
 export function seedUrl(typed: string): string | undefined {
@@ -27,14 +35,34 @@ function cellOf(line: string): string {
   return cell.startsWith('#') ? '' : cell;
 }
 
-/** The URLs of a seed file: one a line, or a one-column CSV whose header is passed over. */
+/** The column of URLs in a table with a header, by the index of each line. */
+function columnOf(lines: readonly string[], headerAt: number, name: string): string[] {
+  const delimiter = /[,;\t]/.exec(cellOf(lines[headerAt] ?? ''))?.[0];
+  const cells = lines.map(() => '');
+  try {
+    const options = { delimiter, from_line: headerAt + 1, relax_column_count: true, relax_quotes: true, info: true };
+    const [header, ...rows] = parse(lines.join('\n'), options) as unknown as Row[];
+    const named = header?.record.findIndex((title) => URL_COLUMN.test(title.trim())) ?? -1;
+    const column = named >= 0 ? named : Math.max(0, rows[0]?.record.findIndex((cell) => /:\/\//.test(cell)) ?? 0);
+    for (const { record, info } of rows) cells[info.lines - 1] = record[column]?.replace(/^\s*#.*/s, '').trim() ?? '';
+  } catch (error) {
+    throw new UsageError(`${name} is not a valid table: ${causeOf(error)}`);
+  }
+  return cells;
+}
+
+/** The URLs of a seed file: one a line, or a column of a CSV file whose header is passed over. */
 export function parseSeedList(text: string, name: string): string[] {
+  const lines = text.split(/\r\n?|\n/);
+  const plain = lines.map(cellOf);
+  const firstAt = plain.findIndex((cell) => HAS_ADDRESS.test(cell));
+  const headerAt = plain.slice(0, Math.max(0, firstAt)).findLastIndex(Boolean);
+  const isTable = [plain[headerAt], lines[firstAt]].every((line) => /[,;\t]/.test(line ?? ''));
   const seeds: string[] = [];
-  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
-    const cell = cellOf(line);
+  for (const [index, cell] of (isTable ? columnOf(lines, headerAt, name) : plain).entries()) {
     if (!cell) continue;
     const url = /^\S+\s+https?:\/\//i.test(cell) ? undefined : seedUrl(cell);
-    const isHeader = !seeds.length && !/:\/|\w\.[a-z]{2}/i.test(cell);
+    const isHeader = !seeds.length && !HAS_ADDRESS.test(cell);
     if (url) seeds.push(url);
     else if (!isHeader)
       throw new UsageError(`${name}, line ${index + 1}: expected one http or https URL, but got "${cell}"`);
