@@ -10,6 +10,8 @@ import type { Effect } from './plan.js';
 const TRIFLE_CHARS = 20;
 /** Text this short, after a request was held back, is the page's complaint about that. */
 const COMPLAINT_CHARS = 200;
+/** A pager that only shows and hides rows which the page has already draws nothing new but its own numbers. */
+const PAGE_NUMBERS = /^\d{1,5}$/;
 
 export interface Verdict extends Effect {
   readonly gain: Gain;
@@ -38,7 +40,9 @@ export function verdictOn(
   if (hasLeft) gain = { lines: [], links: gain.links, isReal: gain.links.length > 0 };
   const isBrief = !gain.links.length && charsOf(gain.lines.map(({ text }) => text)) < COMPLAINT_CHARS;
   const wasMeant = nature === 'plain' ? hasAsked : nature !== 'hover';
-  if (wasHeldBack && !hasAsked && nature === 'plain' && isBrief) gain = NO_GAIN;
+  const isOnlyPager =
+    nature === 'page' && !hasAsked && isBrief && gain.lines.every(({ text }) => PAGE_NUMBERS.test(text));
+  if (isOnlyPager || (wasHeldBack && !hasAsked && nature === 'plain' && isBrief)) gain = NO_GAIN;
   else if (wasMeant && gain.lines.length && !changes.isInPlace) gain = { ...gain, isReal: true };
   return {
     gain,
