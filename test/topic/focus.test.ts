@@ -84,6 +84,17 @@ describe('what goes first', () => {
     expect(site.paths(/^\/note/).length).toBeGreaterThanOrEqual(13);
   });
 
+  test("while no link names the topic, it looks through the site's sections before their pages", async () => {
+    const sections = numbered('/part', 6);
+    const site = await serve({
+      '/': doc('home', list(sections.map((path) => link(path, prose(path, 2))))),
+      '/part5': doc('last part', link('/pick', 'Honey bees')),
+      rest: ({ url: { pathname } }) => doc(pathname, `<p>${prose(pathname, 1500)} honey</p>${decoys}`),
+    });
+    await crawlSite(site, { ...BEES, maxPages: 8 });
+    expect(site.count('/pick')).toBe(1);
+  });
+
   test('a resumed crawl goes on as the unbroken one does', async () => {
     const site = await shelves();
     await crawlSite(site, { ...BEES, maxPages: 45 });
