@@ -139,7 +139,7 @@ async function compareFrontiers(topic) {
 }
 
 const PARTS = {
-  rendered: () => compareCrawls('rendered', { render: 'always', maxPages: 150, concurrency: 4 }, 5),
+  rendered: () => compareCrawls('rendered', { render: 'always', maxPages: 150, concurrency: 4 }, 9),
   http: () => compareCrawls('over HTTP', { render: 'never', maxPages: 2000, concurrency: 16, hostConcurrency: 16 }, 3),
   frontier: () => compareFrontiers().then(() => compareFrontiers(TOPIC)),
 };

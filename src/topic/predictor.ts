@@ -1,4 +1,5 @@
 /** Predicts from its clues what a URL will be worth, and learns from each visit which kinds of link pay. */
+import { LRUCache } from 'lru-cache';
 import { type ClueFinder, type Clues, wordsOfUrl } from './clues.js';
 import type { ScoreParts, Standing } from './importance.js';
 import type { Memory } from './memory.js';
@@ -6,6 +7,12 @@ import { isNumeric } from './passages.js';
 
 /** The visits to a group of URLs: how many, what they were worth together, and how much they widened the crawl. */
 type Yield = readonly [visits: number, worth: number, breadth: number];
+
+/** What is learned from in an address. */
+interface Traits {
+  readonly places: readonly string[];
+  readonly tokens: readonly string[];
+}
 
 /** The most that each part adds to a score. They were fitted to the tuning tasks of `bench/harvest.mjs`. */
 const WEIGHTS = {
@@ -58,12 +65,20 @@ function placesOf(url: string): string[] {
 
 const kinOf = ({ hub, section }: Clues): string[] => (hub === undefined ? [] : [`on ${hub}`, `on ${hub} ${section}`]);
 
-function tokensOf(url: string, { words = [] }: Clues): string[] {
-  const inUrl = new Set(wordsOfUrl(url).filter((word) => !isNumeric(word)));
-  return [...[...inUrl].slice(-MOST_URL_WORDS).map((word) => `url ${word}`), ...words.map((word) => `anchor ${word}`)];
+function traitsOf(url: string): Traits {
+  const words = new Set(wordsOfUrl(url).filter((word) => !isNumeric(word)));
+  return { places: placesOf(url), tokens: [...words].slice(-MOST_URL_WORDS).map((word) => `url ${word}`) };
 }
 
+const tokensOf = ({ tokens }: Traits, { words = [] }: Clues): string[] => [
+  ...tokens,
+  ...words.map((word) => `anchor ${word}`),
+];
+
 export class Predictor {
+  /** The URLs at the head of the line are scored again after every visit. */
+  readonly #traits = new LRUCache<string, Traits>({ max: 5000, memoMethod: traitsOf });
+
   constructor(
     private readonly finder: ClueFinder,
     private readonly memory: Memory,
@@ -72,7 +87,7 @@ export class Predictor {
   partsOf({ url, depth, inlinks }: Standing, clues: Clues): ScoreParts {
     const match = (set: number): number => this.finder.match(set);
     const own = clues.anchor | clues.url;
-    const kin = kinOf(clues);
+    const [traits, kin] = [this.#traits.memo(url), kinOf(clues)];
     return {
       anchor: WEIGHTS.anchor * match(clues.anchor),
       context: WEIGHTS.context * match(clues.context | clues.anchor),
@@ -81,8 +96,8 @@ export class Predictor {
       url: WEIGHTS.url * match(clues.url),
       parent: WEIGHTS.parent * clues.inherited,
       siblings: WEIGHTS.siblings * this.#expected(kin, TRUST_IN_WIDER.siblings),
-      folder: WEIGHTS.folder * this.#expected(placesOf(url), TRUST_IN_WIDER.folder),
-      learned: WEIGHTS.learned * this.#learned(tokensOf(url, clues)),
+      folder: WEIGHTS.folder * this.#expected(traits.places, TRUST_IN_WIDER.folder),
+      learned: WEIGHTS.learned * this.#learned(tokensOf(traits, clues)),
       hub: WEIGHTS.hub * this.#hubness(url, depth, kin),
       inlinks: (WEIGHTS.inlinks * inlinks) / (inlinks + 3),
       depth: WEIGHTS.depth / (1 + depth / 2),
@@ -91,7 +106,8 @@ export class Predictor {
 
   /** Learns what a visit was worth, and gives how far off the prediction was. A second lesson teaches the difference. */
   learn(url: string, clues: Clues, worth: number): number {
-    const [places, kin] = [placesOf(url), kinOf(clues)];
+    const [traits, kin] = [this.#traits.memo(url), kinOf(clues)];
+    const { places } = traits;
     const expected = Math.min(
       this.#expected(kin, TRUST_IN_WIDER.siblings),
       this.#expected(places, TRUST_IN_WIDER.folder),
@@ -100,7 +116,7 @@ export class Predictor {
     const gain = worth - (clues.paid ?? 0);
     for (const group of [...places, ...kin]) this.#add(group, [Number(isFirst), gain, 0]);
     // A step of logistic regression over the words of the address and the anchor.
-    const tokens = tokensOf(url, clues);
+    const tokens = tokensOf(traits, clues);
     const step = (LEARNING_RATE * (isFirst ? worth - this.#learned(tokens) : gain)) / Math.sqrt(tokens.length);
     for (const token of tokens) this.memory.set(token, (this.memory.get<number>(token) ?? 0) + step);
     return Math.abs(worth - expected);
