@@ -87,12 +87,12 @@ async function compareCrawls(name, options, rounds) {
 }
 
 /** A crawl with `waiting` URLs in its frontier. `step` claims and settles one, and gives the time that took. */
-function crawlWith(waiting, topic) {
+function crawlWith(waiting) {
   const origin = 'http://127.0.0.1';
   const dir = scratch();
-  const options = parseOptions({ seeds: [origin], delay: 0, topic });
+  const options = parseOptions({ seeds: [origin], delay: 0, topic: TOPIC });
   const { store, close } = createFolder(dir, options);
-  if (topic) store.meta.set({ topicTerms: topicTermsOf(topic, []) });
+  store.meta.set({ topicTerms: topicTermsOf(TOPIC, []) });
   const frontier = new Frontier(store, options);
   const { discovery, ledger } = booksOf(store, frontier, new Admission(new Scope('host', [origin]), options), options);
   store.db.transaction(() =>
@@ -120,8 +120,8 @@ function crawlWith(waiting, topic) {
   };
 }
 
-async function compareFrontiers(topic) {
-  const crawls = [crawlWith(10_000, topic), crawlWith(1_000_000, topic)];
+async function compareFrontiers() {
+  const crawls = [crawlWith(10_000), crawlWith(1_000_000)];
   const [warmUp, steps] = [200, 1000];
   const sums = [0, 0];
   for (let step = -warmUp; step < steps; step++) {
@@ -132,16 +132,14 @@ async function compareFrontiers(topic) {
   }
   for (const each of crawls) each.close();
   const [few, many] = sums.map((sum) => (sum / steps).toFixed(2));
-  console.log(
-    `claim and settle ${topic ? 'with' : 'without'} a topic: ${few} ms with 10,000 waiting, ${many} ms with 1,000,000`,
-  );
+  console.log(`claim and settle with a topic: ${few} ms with 10,000 waiting, ${many} ms with 1,000,000`);
   console.log(`  ratio: ${(sums[1] / sums[0]).toFixed(2)}`);
 }
 
 const PARTS = {
   rendered: () => compareCrawls('rendered', { render: 'always', maxPages: 150, concurrency: 4 }, 9),
   http: () => compareCrawls('over HTTP', { render: 'never', maxPages: 2000, concurrency: 16, hostConcurrency: 16 }, 3),
-  frontier: () => compareFrontiers().then(() => compareFrontiers(TOPIC)),
+  frontier: () => compareFrontiers(),
 };
 
 const asked = process.argv.slice(2);

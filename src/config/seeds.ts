@@ -1,4 +1,4 @@
-import { parse } from 'csv-parse/sync';
+import { createRequire } from 'node:module';
 import { causeOf, UsageError } from '../errors.js';
 
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+([/?#]|$))/i;
@@ -38,6 +38,8 @@ function cellOf(line: string): string {
 /** The column of URLs in a table with a header, by the index of each line. */
 function columnOf(lines: readonly string[], headerAt: number, name: string): string[] {
   const delimiter = /[,;\t]/.exec(cellOf(lines[headerAt] ?? ''))?.[0];
+  // Every command loads this module, and few read a table.
+  const { parse } = createRequire(import.meta.url)('csv-parse/sync') as typeof import('csv-parse/sync');
   const cells = lines.map(() => '');
   try {
     const options = { delimiter, from_line: headerAt + 1, relax_column_count: true, relax_quotes: true, info: true };

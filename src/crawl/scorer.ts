@@ -23,6 +23,8 @@ export interface Sighting extends Pick<Placing, 'foundOn'> {
 const RESCORED = { first: 12, siblings: 40, beside: 25, inTurn: 20 };
 /** A visit that is nearer than this to its prediction changes little for the URLs like it. */
 const SURPRISE = 0.05;
+/** A visit that leads to more new URLs than this is news for its siblings too, whatever it was worth. */
+const MANY_FOUND = 40;
 /** A smaller change in a score is not worth a write. */
 const LEAST_CHANGE = 0.003;
 /** What a page is worth for leading to another, as a share of what that one is. */
@@ -77,7 +79,7 @@ export class Scorer {
       if (this.rules.scoreLink) return;
       const seen = new Set<number>();
       if (isHub) this.#rescore(leads.beside(parent.url, RESCORED.beside), seen);
-      if (surprise > SURPRISE || found > RESCORED.siblings) {
+      if (surprise > SURPRISE || found > MANY_FOUND) {
         if (clues.hub) this.#rescore(leads.siblings(clues.hub, row.id, RESCORED.siblings), seen);
         this.#rescore(leads.beside(row.url, RESCORED.beside), seen);
       }

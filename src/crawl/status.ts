@@ -4,7 +4,7 @@ import { isLocked } from '../store/lock.js';
 import type { Ending, WorkerReport } from '../store/meta.js';
 import type { Store } from '../store/store.js';
 import type { HostCount, ReasonCount, StateCounts } from '../store/tally.js';
-import { ON_TOPIC } from '../topic/importance.js';
+import { onTopicFrom } from '../topic/importance.js';
 
 /** The figures that are cheap enough to ask for many times a second. */
 export interface Progress {
@@ -43,7 +43,7 @@ export function progressOf({ tally, meta, urls }: Store, rules: ProgressRules = 
   const elapsedMs = meta.get('elapsedMs') ?? 0;
   const left = Math.max(0, Math.min(states.waiting, maxPages - urls.visitedCount())) + states.processing;
   const pagesPerSecond = elapsedMs ? (states.done * 1000) / elapsedMs : 0;
-  const harvestRate = tally.shareRelevant(minRelevance || ON_TOPIC);
+  const harvestRate = tally.shareRelevant(onTopicFrom(minRelevance));
   return { states, elapsedMs, pagesPerSecond, left, ...(harvestRate !== undefined && { harvestRate }) };
 }
 

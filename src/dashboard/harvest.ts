@@ -1,7 +1,7 @@
 /** A crawl's yield against the number of its visits. */
 import { Overview } from '../store/overview.js';
 import type { Store } from '../store/store.js';
-import { ON_TOPIC } from '../topic/importance.js';
+import { onTopicFrom } from '../topic/importance.js';
 
 /** Each figure is over all the visits so far. */
 export interface HarvestPoint {
@@ -17,7 +17,7 @@ export function harvestOf({ db, urls }: Store): HarvestPoint[] {
   const sum = { visits: 0, saved: 0, judged: 0, harvested: 0 };
   const overview = new Overview(db);
   const length = Math.ceil(urls.visitedCount() / MOST_POINTS) || 1;
-  return overview.stretches(length, overview.options().minRelevance || ON_TOPIC).map((stretch) => {
+  return overview.stretches(length, onTopicFrom(overview.options().minRelevance)).map((stretch) => {
     for (const key of Object.keys(sum) as (keyof typeof sum)[]) sum[key] += stretch[key];
     return { visits: sum.visits, saved: sum.saved, harvestRate: sum.judged ? sum.harvested / sum.judged : undefined };
   });

@@ -6,6 +6,7 @@
  */
 import { createRequire } from 'node:module';
 import { stem } from 'porter2';
+import { MAY_BE_LETTER, remembering } from '../topic/word-cache.js';
 
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const LETTER = String.raw`[\p{L}\p{N}\p{M}]`;
@@ -16,9 +17,7 @@ const PIECE = new RegExp(
 );
 /** The same pieces several times as fast, for text with no letter or digit beyond ASCII. */
 const ASCII_PIECE = /[a-zA-Z0-9]+(?:(?:\+\+|#)(?!\w))?/g;
-const MAY_BE_LETTER = /[^\0-\xa9\u2000-\u206f]/;
 const LONGEST_WORD = 64;
-const MOST_REMEMBERED = 50_000;
 /** Letters that Unicode does not see as accented, though people type them without their strokes. */
 const PLAIN: Readonly<Record<string, string>> = {
   ß: 'ss',
@@ -53,18 +52,7 @@ export const fold = (word: string): string =>
     .replace(/[ßæœøłđıς+#]/g, (letter) => PLAIN[letter] ?? letter)
     .replace(/[\u0300-\u036f]|[^\p{L}\p{N}\p{M}]/gu, '');
 
-const remembered = new Map<string, string>();
-
-export function wordToken(word: string): string {
-  let token = remembered.get(word);
-  if (token === undefined) {
-    if (remembered.size >= MOST_REMEMBERED) remembered.clear();
-    token = stem(fold(word));
-    // A slice of a page's text would keep the whole page in memory.
-    remembered.set(Buffer.from(word).toString(), Buffer.from(token).toString());
-  }
-  return token;
-}
+export const wordToken: (word: string) => string = remembering((word) => stem(fold(word)));
 
 let toSimplified: ((text: string) => string) | undefined;
 const foldedCharacters = new Map<string, string>();

@@ -12,7 +12,7 @@ export interface Standing {
 export type ScoreParts = Readonly<Record<string, number>>;
 
 /** The relevance from which a page counts towards the harvest rate, unless `--min-relevance` names another. */
-export const ON_TOPIC = 0.15;
+export const onTopicFrom = (minRelevance?: number): number => minRelevance || 0.15;
 
 const DAMPING = 0.85;
 /** Keeps a page far from the seeds from passing on nothing at all. */

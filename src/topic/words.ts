@@ -2,6 +2,7 @@
 import { stem } from 'porter2';
 import { splitHan } from './han.js';
 import { STOP_WORDS } from './stop-words.js';
+import { MAY_BE_LETTER, remembering } from './word-cache.js';
 
 export interface Word {
   /** In lower case, without accents, stemmed if English and simplified if Chinese. */
@@ -23,14 +24,9 @@ const ENDING = String.raw`(?:['’][a-zA-Z]{1,2}\b|(?<=\b[a-zA-Z])(?:\+\+|#)(?!\
 const ANY_RUN = new RegExp(String.raw`(\p{sc=Han}{1,500})|([${UNSPACED}]{1,200})|${LETTER}{1,64}${ENDING}`, 'gu');
 /** The same words several times as fast, for text with no letter beyond ASCII. */
 const ASCII_RUN = new RegExp(`[a-zA-Z0-9]{1,64}${ENDING}`, 'g');
-const MAY_BE_LETTER = /[^\0-\xa9\u2000-\u206f]/;
 const NOT_ASCII = /[^\0-\x7f]/;
 const PLAIN_LETTERS: Readonly<Record<string, string>> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', '’': "'" };
-const MOST_REMEMBERED = 50_000;
 
-type Meaning = Pick<Word, 'term' | 'isStop'>;
-
-const meanings = new Map<string, Meaning>();
 let segmenter: Intl.Segmenter | undefined;
 
 function fold(word: string): string {
@@ -43,15 +39,10 @@ function fold(word: string): string {
     .normalize('NFC');
 }
 
-function learnMeaning(slice: string): Meaning {
-  // A slice of a page's text would keep the whole page in memory.
-  const word = Buffer.from(slice).toString();
+const meaningOf = remembering((word): Pick<Word, 'term' | 'isStop'> => {
   const folded = fold(word);
-  const meaning = { term: stem(folded), isStop: STOP_WORDS.has(folded.endsWith("'s") ? folded.slice(0, -2) : folded) };
-  if (meanings.size >= MOST_REMEMBERED) meanings.clear();
-  meanings.set(word, meaning);
-  return meaning;
-}
+  return { term: stem(folded), isStop: STOP_WORDS.has(folded.endsWith("'s") ? folded.slice(0, -2) : folded) };
+});
 
 /** Every word of a text, in order. */
 export function wordsOf(text: string): Word[] {
@@ -72,7 +63,7 @@ export function wordsOf(text: string): Word[] {
         words.push({ term, start: at + index, end: at + index + segment.length, isStop, isPart: false });
       }
     } else {
-      const { term, isStop } = meanings.get(run[0]) ?? learnMeaning(run[0]);
+      const { term, isStop } = meaningOf(run[0]);
       if (term) words.push({ term, start: at, end: runs.lastIndex, isStop, isPart: false });
     }
   }

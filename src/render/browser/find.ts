@@ -20,7 +20,7 @@ const firstOf = (names: readonly string[]): string | undefined =>
 
 /** Playwright names only its whole browser. Its shell, of the same revision, lies in a folder beside that one's. */
 async function playwrightsOwn(needsWindow: boolean): Promise<string | undefined> {
-  const whole = (await import('playwright')).chromium.executablePath();
+  const whole = (await import('./playwright.js')).chromium.executablePath();
   const [, home = dirname(whole), revision] = /^(.*)[\\/]chromium-(\d+)[\\/]/.exec(whole) ?? [];
   const folder = join(home, `chromium_headless_shell-${revision}`);
   const files = existsSync(folder) && !needsWindow ? (readdirSync(folder, { recursive: true }) as string[]) : [];

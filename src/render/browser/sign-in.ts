@@ -1,9 +1,10 @@
 /** A window in which a person signs in by hand. */
-import { chromium, type Page } from 'playwright';
+import type { Page } from 'playwright';
 import { CrawlError, causeOf } from '../../errors.js';
 import type { Identity, Session } from '../../net/identity.js';
 import { findBrowser } from './find.js';
 import { playwrightProxy } from './launcher.js';
+import { chromium } from './playwright.js';
 import { launchSafely } from './start.js';
 
 export interface SignInOptions extends Pick<Identity, 'userAgent' | 'locale' | 'proxy' | 'session'> {

@@ -185,10 +185,9 @@ export class Plan {
 
   #noteTrail(control: Control, { hasGained, hasReplaced, hasLeft }: Effect): void {
     const [key = ''] = [...this.#controls].find(([, each]) => each === control) ?? [];
-    const isLasting = turnsPages(control) || control.nature === 'switch';
     if (hasLeft) this.#trail.noteReturn(key, this.#born.get(key) ?? 0);
-    else if (hasGained || (isLasting && hasReplaced) || control.nature === 'switch')
-      this.#trail.note({ key, control, survey: this.#surveys + 1, isLasting });
+    else if (hasGained || (turnsPages(control) && hasReplaced) || control.nature === 'switch')
+      this.#trail.note({ key, control, survey: this.#surveys + 1 });
   }
 
   #noteRepeat({ hasGained, hasLeft, hasReplaced, drawing }: Effect): void {

@@ -7,11 +7,11 @@ interface Step {
   readonly control: Control;
   /** The number of the survey that showed what it brought. */
   readonly survey: number;
-  /** It turned, switched or extended the view. Other steps only opened something. */
-  readonly isLasting: boolean;
 }
 
 export const turnsPages = ({ nature }: Control): boolean => nature === 'page' || nature === 'onward';
+/** It turns, switches or extends the view. Other controls only open something. */
+const isLasting = (control: Control): boolean => turnsPages(control) || control.nature === 'switch';
 
 export class Trail {
   readonly #steps: Step[] = [];
@@ -27,7 +27,7 @@ export class Trail {
 
   /** The control `key`, which was first seen in survey `born`, led to another page and back. */
   noteReturn(key: string, born: number): void {
-    this.#lost = { key, steps: this.#steps.filter(({ isLasting, survey }) => isLasting || survey === born) };
+    this.#lost = { key, steps: this.#steps.filter(({ control, survey }) => isLasting(control) || survey === born) };
   }
 
   /** The next control to press again, until the one that led away is back on the page. */
