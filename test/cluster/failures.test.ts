@@ -139,8 +139,8 @@ test('a crawl and a worker can be stopped while Redis is away', async () => {
   await redis.kill();
   await crawl.heard(/Redis was lost/);
   expect(await crawl.running.stop()).toMatchObject({ phase: 'interrupted', states: { done: 1, waiting: 3 } });
-  // The worker closes its browser before it begins to wait.
-  await expect.poll(() => worker.output.stderr, { timeout: 30_000 }).toContain('was lost');
+  // A worker that is signalled while it still drops its pages ends without a word about Redis.
+  await until(() => worker.output.stderr.includes('was lost'));
   worker.child.kill('SIGTERM');
   expect(await worker.ended).toMatchObject({ code: 0, stderr: expect.stringContaining('waiting for it to come back') });
   site.open();
