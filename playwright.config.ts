@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { findBrowser } from './dist/render/browser/find.js';
+import { findBrowser } from './dist/fetch/browser/find.js';
 
 export default defineConfig({
   testDir: 'test',

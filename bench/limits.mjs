@@ -1,7 +1,7 @@
 // Below its limits, input should cost in proportion to its size: ten times as much, about ten times as long.
 import { Readable } from 'node:stream';
 import { readHtml } from '../dist/extract/content.js';
-import { featuresOf } from '../dist/render/shortcuts/features.js';
+import { featuresOf } from '../dist/fetch/shortcuts/features.js';
 import { RobotsRules } from '../dist/robots/rules.js';
 import { parseSitemap } from '../dist/robots/sitemap-parser.js';
 import { normalise } from '../dist/urls/normalise.js';

@@ -7,13 +7,13 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseOptions } from '../dist/config/options.js';
-import { booksOf } from '../dist/crawl/books.js';
 import { createFolder } from '../dist/crawl/folder.js';
+import { Admission } from '../dist/discovery/admission.js';
 import { readHtml } from '../dist/extract/content.js';
 import { Frontier } from '../dist/frontier/frontier.js';
 import { crawl } from '../dist/index.js';
-import { topicTermsOf } from '../dist/topic/topic.js';
-import { Admission } from '../dist/urls/admission.js';
+import { booksOf } from '../dist/pipeline/pipeline.js';
+import { topicTermsOf } from '../dist/scoring/topic.js';
 import { Scope } from '../dist/urls/scope.js';
 
 const TOPIC = 'honey bees';

@@ -12,9 +12,9 @@ execFileSync(process.execPath, [join(typescript, 'bin/tsc')], { stdio: 'inherit'
 chmodSync('dist/cli/main.js', 0o755);
 
 // Each file at the top of the folder is a script for pages, but for the channel that they share.
-const pageScripts = readdirSync('src/render/page').filter((name) => name.endsWith('.ts') && name !== 'channel.ts');
+const pageScripts = readdirSync('src/fetch/page').filter((name) => name.endsWith('.ts') && name !== 'channel.ts');
 await build({
-  entryPoints: pageScripts.map((name) => `src/render/page/${name}`),
+  entryPoints: pageScripts.map((name) => `src/fetch/page/${name}`),
   outdir: 'dist/page',
   bundle: true,
   minify: true,

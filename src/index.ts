@@ -7,8 +7,8 @@ export type { FoundLink } from './config/groups/order.js';
 export type { CrawlEvents, Notice, Settled } from './crawl/events.js';
 export type { Progress, Status } from './crawl/status.js';
 export { CrawlError, UsageError } from './errors.js';
+export * from './library.js';
 export type { Candidate, FetchedBy, Order, PageRecord, Reason, State } from './model.js';
-export * from './reading/index.js';
 export type { CrawlOptions, ResumeOptions, RunningCrawl };
 
 /** Starts a new crawl. Loop over the result for its pages, or await its `finished`. */

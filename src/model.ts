@@ -27,7 +27,7 @@ export type Reason =
 export type FetchedBy = 'browser' | 'in-app' | 'http';
 
 /** Why a URL goes no further. The message names the rule or the error. */
-export interface Refusal {
+export interface SkipReason {
   readonly reason: Reason;
   readonly message: string;
 }
@@ -150,7 +150,7 @@ export interface RedirectCapture extends Answered {
   readonly to: string;
 }
 
-export interface FailureCapture extends Fetched, Refusal {
+export interface FailureCapture extends Fetched, SkipReason {
   readonly kind: 'failure';
   /** The browser or worker was lost, most likely through no fault of this page. */
   readonly blameless?: boolean;
@@ -166,8 +166,8 @@ export type Capture = PageCapture | FileCapture | RedirectCapture | FailureCaptu
 /** What a capture means for its URL. */
 export type Outcome =
   | { readonly kind: 'save'; readonly capture: PageCapture | FileCapture; readonly follow: boolean }
-  | ({ readonly kind: 'discard'; readonly follow: boolean } & Refusal)
-  | ({ readonly kind: 'fail'; readonly passing: boolean; readonly retryAfterMs?: number } & Refusal)
+  | ({ readonly kind: 'discard'; readonly follow: boolean } & SkipReason)
+  | ({ readonly kind: 'fail'; readonly passing: boolean; readonly retryAfterMs?: number } & SkipReason)
   | { readonly kind: 'hop'; readonly to: string }
   | { readonly kind: 'unchanged' }
   | { readonly kind: 'needs-browser' };

@@ -1,7 +1,7 @@
 // What the pool leans on in Crawlee. Each of these must be looked at when Crawlee is upgraded.
 import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
-import { crawlee } from '../dist/render/crawlee.js';
+import { crawlee } from '../dist/fetch/crawlee.js';
 import { crawlSite } from './rig/dowser.js';
 import { anchors, anyPage, doc, numbered, serve } from './rig/site.js';
 

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { requireBrowser } from '../dist/fetch/browser/find.js';
 import { resume } from '../dist/index.js';
-import { requireBrowser } from '../dist/render/browser/find.js';
 import { crawlSite, resultsOf, scratch, startCommand } from './rig/dowser.js';
 import { descendantsOf, isRunning } from './rig/processes.js';
 import { anchors, anyPage, doc, js, movedTo, numbered, serve } from './rig/site.js';

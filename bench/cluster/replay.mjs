@@ -1,11 +1,11 @@
 // Records the captures of a whole site, then runs workers that answer from the recording, with no fetch and no parse.
-import { unwrap, wrap } from '../../dist/cluster/parcel.js';
+import { unwrap, wrap } from '../../dist/cluster/codec.js';
 import { runWorker } from '../../dist/cluster/worker.js';
 import { parseOptions } from '../../dist/config/options.js';
 import { identityOf } from '../../dist/crawl/identity.js';
+import { renderAll } from '../../dist/fetch/pool.js';
+import { renderSettingsOf } from '../../dist/fetch/settings.js';
 import { ALL_KINDS } from '../../dist/net/address-guard.js';
-import { renderAll } from '../../dist/render/pool.js';
-import { renderSettingsOf } from '../../dist/render/settings.js';
 import { pathOf, serveSite } from './site.mjs';
 
 const { url, pages, workers, concurrency } = JSON.parse(process.argv[2]);

@@ -1,7 +1,7 @@
 // The baseline: Crawlee's PlaywrightCrawler as its guides use it, on the same browser. usage: <url> <concurrency>
 import { chromium } from 'playwright';
-import { requireBrowser } from '../../dist/render/browser/find.js';
-import { crawlee } from '../../dist/render/crawlee.js';
+import { requireBrowser } from '../../dist/fetch/browser/find.js';
+import { crawlee } from '../../dist/fetch/crawlee.js';
 
 const [url, concurrency] = [process.argv[2], Number(process.argv[3])];
 const executablePath = await requireBrowser();

@@ -1,11 +1,11 @@
 /** Has a source's visits rendered by the workers of a Redis, over as many sessions as Redis's troubles make it take. */
 import { ReplyError } from 'ioredis';
+import type { RenderSettings } from '../fetch/settings.js';
 import type { VisitSource } from '../model.js';
-import type { RenderSettings } from '../render/settings.js';
 import type { WorkerReport } from '../store/meta.js';
-import { Link, shownUrl } from './link.js';
-import { Roster } from './roster.js';
-import { Session, type SessionParts } from './session.js';
+import { CoordinatorSession, type SessionParts } from './coordinator-session.js';
+import { RedisConnection, shownUrl } from './redis-connection.js';
+import { WorkerRegistry } from './worker-registry.js';
 
 /** Long enough for a machine to restart. After it the crawl stops, and can be resumed. */
 const LONGEST_OUTAGE_MS = 5 * 60_000;
@@ -27,13 +27,13 @@ const isRefusal = (error: unknown): boolean =>
 
 /** Throws a CrawlError if this Redis cannot be used. */
 export async function checkRedis(url: string): Promise<void> {
-  (await Link.open(url)).close();
+  (await RedisConnection.open(url)).close();
 }
 
 /** The cluster's counterpart of `renderAll`. Resolves when the source is done or the signal aborts. */
 export async function coordinate(source: VisitSource, settings: RenderSettings, cluster: Cluster): Promise<void> {
   const { url, signal, concurrency } = cluster;
-  const roster = new Roster();
+  const roster = new WorkerRegistry();
   const parts: SessionParts = {
     source,
     settings,
@@ -43,8 +43,8 @@ export async function coordinate(source: VisitSource, settings: RenderSettings, 
     notice: (message) => cluster.notice({ url: shownUrl(url), message }),
     report: () => cluster.report(roster.reports()),
   };
-  let link: Link | undefined = await Link.open(url);
-  let session: Session | undefined;
+  let link: RedisConnection | undefined = await RedisConnection.open(url);
+  let session: CoordinatorSession | undefined;
   let stopping: NodeJS.Timeout | undefined;
   // A source may call its listeners from within `take`.
   const changed = (): void => queueMicrotask(() => session?.changed());
@@ -56,14 +56,14 @@ export async function coordinate(source: VisitSource, settings: RenderSettings, 
   signal.addEventListener('abort', stop);
   try {
     while (link) {
-      session = new Session(link, parts);
+      session = new CoordinatorSession(link, parts);
       await session.run();
       if (signal.aborted || source.done()) return;
       if (isRefusal(link.broken.reason))
         throw new Error(`Redis at ${shownUrl(url)} refused a command: ${link.problem}`);
       parts.notice(`Redis was lost (${link.problem}); waiting for it to come back`);
       link.close();
-      link = await Link.reopen(url, signal, LONGEST_OUTAGE_MS);
+      link = await RedisConnection.reopen(url, signal, LONGEST_OUTAGE_MS);
       if (link) parts.notice('Redis is back');
     }
   } finally {

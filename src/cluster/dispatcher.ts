@@ -1,13 +1,13 @@
 /** Turns a source's leases into jobs, and ends each lease exactly once: with its capture, or as lost. */
 import { LRUCache } from 'lru-cache';
 import { causeOf } from '../errors.js';
+import type { RenderSettings } from '../fetch/settings.js';
 import type { Capture, Visit, VisitSource } from '../model.js';
-import type { RenderSettings } from '../render/settings.js';
-import type { Link } from './link.js';
-import { unwrap } from './parcel.js';
+import { unwrap } from './codec.js';
 import { captureKey, undelivered } from './protocol.js';
-import type { Roster } from './roster.js';
+import type { RedisConnection } from './redis-connection.js';
 import { VisitQueue } from './visit-queue.js';
+import type { WorkerRegistry } from './worker-registry.js';
 
 /** A live worker takes a job from its own queue at once. One that has not in this long is frozen. */
 const PICK_UP_MS = 20_000;
@@ -16,7 +16,7 @@ const BEGUN_REMEMBERED = 10_000;
 
 export interface Dispatch {
   readonly source: VisitSource;
-  readonly roster: Roster;
+  readonly roster: WorkerRegistry;
   /** The most pages at once, if fewer than the workers can take. */
   readonly concurrency?: number;
   readonly settings: RenderSettings;
@@ -46,7 +46,7 @@ export class Dispatcher {
   #isClosed = false;
 
   constructor(
-    private readonly link: Link,
+    private readonly link: RedisConnection,
     private readonly session: string,
     private readonly parts: Dispatch,
   ) {}

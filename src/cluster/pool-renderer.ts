@@ -1,7 +1,7 @@
-import { requireBrowser } from '../render/browser/find.js';
-import { renderAll } from '../render/pool.js';
-import type { Machine } from '../render/settings.js';
-import type { Renderer } from './shift.js';
+import { requireBrowser } from '../fetch/browser/find.js';
+import { renderAll } from '../fetch/pool.js';
+import type { Machine } from '../fetch/settings.js';
+import type { Renderer } from './worker-session.js';
 
 /** A worker renders with the same pool as a local crawl. */
 export function poolRenderer(machine: Pick<Machine, 'concurrency' | 'browser'>): Renderer {

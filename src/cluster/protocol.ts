@@ -1,8 +1,9 @@
 /** What a coordinator and its workers say to each other, and where in Redis they keep things. */
+
+import type { RenderSettings } from '../fetch/settings.js';
 import type { FailureCapture } from '../model.js';
-import type { RenderSettings } from '../render/settings.js';
 import { VERSION } from '../version.js';
-import { PARCEL_FORMAT } from './parcel.js';
+import { PARCEL_FORMAT } from './codec.js';
 
 /** What a process runs. */
 export interface Build {

@@ -1,9 +1,9 @@
 /** A BullMQ queue of visits, from the coordinator's side. */
 import { Queue, Worker } from 'bullmq';
 import type { Visit } from '../model.js';
-import type { Link } from './link.js';
-import { wrapAsText } from './parcel.js';
+import { wrapAsText } from './codec.js';
 import { queueName } from './protocol.js';
+import type { RedisConnection } from './redis-connection.js';
 
 const STALL_CHECK_MS = 5000;
 
@@ -13,7 +13,7 @@ export class VisitQueue {
   readonly #watchdog: Worker;
 
   constructor(
-    private readonly link: Link,
+    private readonly link: RedisConnection,
     session: string,
     stalled: (lease: string) => void,
     worker?: string,

@@ -2,9 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { Link, shownUrl } from './link.js';
 import type { ToWorker } from './protocol.js';
-import { type Post, type Renderer, Shift } from './shift.js';
+import { RedisConnection, shownUrl } from './redis-connection.js';
+import { type Post, type Renderer, WorkerSession } from './worker-session.js';
 
 /** How soon the pages of a killed coordinator are dropped. */
 const ROLL_CALL_MS = 500;
@@ -23,12 +23,12 @@ export interface WorkerSettings {
 async function serve(post: Post, signal: AbortSignal): Promise<void> {
   const { link } = post;
   /** By session. One that has finished stays until its session is over, and its keys can be swept up. */
-  const shifts = new Map<string, Shift>();
-  const running = new Set<Shift>();
+  const shifts = new Map<string, WorkerSession>();
+  const running = new Set<WorkerSession>();
   const hear = (message: ToWorker): void => {
     if (message.type === 'end') shifts.get(message.session)?.stop();
     if (message.type !== 'invite' || signal.aborted) return;
-    const shift = new Shift(post, message);
+    const shift = new WorkerSession(post, message);
     shifts.set(message.session, shift);
     running.add(shift);
     void shift.finished.then(() => running.delete(shift));
@@ -67,12 +67,12 @@ async function serve(post: Post, signal: AbortSignal): Promise<void> {
 export async function runWorker({ url, name, concurrency, renderer, signal, notice }: WorkerSettings): Promise<void> {
   const card = { instance: randomUUID(), name, concurrency };
   const slots = pLimit(concurrency);
-  let link: Link | undefined = await Link.open(url);
+  let link: RedisConnection | undefined = await RedisConnection.open(url);
   while (link) {
     await serve({ link, id: randomUUID(), card, renderer, slots, notice }, signal);
     link.close();
     if (signal.aborted) return;
     notice(`Redis at ${shownUrl(url)} was lost (${link.problem}); waiting for it to come back`);
-    link = await Link.reopen(url, signal, Number.POSITIVE_INFINITY);
+    link = await RedisConnection.reopen(url, signal, Number.POSITIVE_INFINITY);
   }
 }

@@ -1,10 +1,10 @@
 /** Hands the frontier to whatever renders. */
 import type { Options } from '../config/options.js';
 import { UsageError } from '../errors.js';
+import { renderSettingsOf } from '../fetch/settings.js';
 import type { VisitSource } from '../model.js';
 import type { Resolver } from '../net/address-guard.js';
 import type { Identity } from '../net/identity.js';
-import { renderSettingsOf } from '../render/settings.js';
 import type { WorkerReport } from '../store/meta.js';
 import type { Store } from '../store/store.js';
 import type { Notice } from './events.js';
@@ -27,7 +27,7 @@ export async function checkRenderer({ redis, onPage, render, browser }: Options)
     const { checkRedis } = await import('../cluster/coordinator.js');
     await checkRedis(redis);
   } else if (render !== 'never') {
-    const { requireBrowser } = await import('../render/browser/find.js');
+    const { requireBrowser } = await import('../fetch/browser/find.js');
     await requireBrowser(browser);
   }
 }
@@ -42,7 +42,7 @@ export async function drive({ source, options, identity, store, resolver, signal
     const { coordinate } = await import('../cluster/coordinator.js');
     await coordinate(source, settings, { url: redis, concurrency, signal, notice, report });
   } else {
-    const { renderAll } = await import('../render/pool.js');
+    const { renderAll } = await import('../fetch/pool.js');
     await renderAll(source, settings, { concurrency, browser, onPage, resolver, signal });
   }
 }

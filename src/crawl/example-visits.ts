@@ -1,12 +1,12 @@
 /** A `VisitSource` of a few URLs, one at a time, that follows their redirects and is as polite as a crawl. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Options } from '../config/options.js';
+import { refusalBy } from '../discovery/site-files.js';
 import { LIMITS } from '../limits.js';
-import type { Capture, Refusal, Visit, VisitSource } from '../model.js';
+import type { Capture, SkipReason, Visit, VisitSource } from '../model.js';
+import { classify } from '../pipeline/classify.js';
 import type { RobotsCache } from '../robots/cache.js';
 import { normalise } from '../urls/normalise.js';
-import { judge } from './judge.js';
-import { refusalBy } from './site-files.js';
 
 const RETRY_MS = 1000;
 
@@ -37,7 +37,7 @@ export class ExampleVisits implements VisitSource {
   started(): void {}
 
   async settle({ url }: Visit, capture: Capture): Promise<void> {
-    const outcome = judge(capture, { ignoreRobots: true, linkedUrl: url, now: Date.now() });
+    const outcome = classify(capture, { ignoreRobots: true, linkedUrl: url, now: Date.now() });
     const isRetried = outcome.kind === 'fail' && outcome.passing && this.#failures++ < this.rules.retries;
     const answer = this.robots?.peek(new URL(url).origin);
     const asked = answer && 'rules' in answer ? answer.rules.crawlDelayMs : 0;
@@ -66,7 +66,7 @@ export class ExampleVisits implements VisitSource {
     for (const listener of this.#listeners) listener();
   }
 
-  #refuse(refusal: Refusal): Promise<void> {
+  #refuse(refusal: SkipReason): Promise<void> {
     return this.#end({ kind: 'failure', fetchedBy: 'http', ...refusal });
   }
 

@@ -5,17 +5,17 @@ import { CrawlError } from '../errors.js';
 import type { Capture } from '../model.js';
 import { kindsOfSeeds, type Resolver, systemResolver } from '../net/address-guard.js';
 import { HttpClient } from '../net/http-client.js';
+import { classify } from '../pipeline/classify.js';
+import { textOf, writingOf } from '../pipeline/page-processor.js';
 import { RobotsCache } from '../robots/cache.js';
+import { type TopicTerms, topicTermsOf } from '../scoring/topic.js';
 import { Database } from '../store/database.js';
 import { Meta } from '../store/meta.js';
-import { countTerms, passagesOf, type TermCounts } from '../topic/passages.js';
-import { type TopicTerms, topicTermsOf } from '../topic/topic.js';
+import { countTerms, passagesOf, type TermCounts } from '../text/passages.js';
 import { normalise } from '../urls/normalise.js';
 import { drive } from './drive.js';
 import { ExampleVisits } from './example-visits.js';
 import { identityOf } from './identity.js';
-import { judge } from './judge.js';
-import { textOf, writingOf } from './saving.js';
 
 /** More examples add little to a topic, and the crawl waits for each. */
 const MOST_SEEDS = 20;
@@ -29,7 +29,7 @@ function isStored(dir: string): boolean {
 }
 
 async function termsIn(url: string, capture: Capture | undefined): Promise<TermCounts> {
-  const outcome = capture && judge(capture, { ignoreRobots: true, linkedUrl: url, now: Date.now() });
+  const outcome = capture && classify(capture, { ignoreRobots: true, linkedUrl: url, now: Date.now() });
   if (outcome?.kind !== 'save') {
     const cause = outcome && 'message' in outcome ? `${outcome.message} (${outcome.reason})` : 'it gave no page';
     throw new CrawlError(`the example page ${url} could not be fetched: ${cause}`);

@@ -1,6 +1,6 @@
 import type { Options } from '../config/options.js';
 import { UsageError } from '../errors.js';
-import { termsOf } from '../topic/words.js';
+import { termsOf } from '../text/words.js';
 
 /** Throws a UsageError if the options ask for a focus that cannot be had. */
 export function checkFocus({ topic, like, minRelevance }: Options, label = (key: string): string => key): void {

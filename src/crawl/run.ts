@@ -1,26 +1,26 @@
 /** One run of a crawl: wires the parts over an open store, drives them, and records how it ended. */
 import { type EventEmitter, setMaxListeners } from 'node:events';
 import type { Options } from '../config/options.js';
+import { Admission } from '../discovery/admission.js';
+import { SiteFiles } from '../discovery/site-files.js';
 import { CrawlError, causeOf, UsageError } from '../errors.js';
 import { Frontier } from '../frontier/frontier.js';
+import { Outages } from '../frontier/outages.js';
 import type { Order, VisitSource } from '../model.js';
 import { kindsOfSeeds, type Resolver, systemResolver } from '../net/address-guard.js';
 import { HttpClient } from '../net/http-client.js';
-import { concludeRecrawl } from '../recrawl/verdicts.js';
+import { booksOf } from '../pipeline/pipeline.js';
+import { concludeRecrawl } from '../recrawl/conclude.js';
 import { RobotsCache } from '../robots/cache.js';
 import type { Ending } from '../store/meta.js';
 import type { Store } from '../store/store.js';
-import { Admission } from '../urls/admission.js';
 import { normalise } from '../urls/normalise.js';
 import { Scope } from '../urls/scope.js';
-import { booksOf } from './books.js';
 import { drive } from './drive.js';
 import type { CrawlEvents, Notice } from './events.js';
 import { identityOf } from './identity.js';
 import { keepLog } from './log.js';
-import { Outages } from './outages.js';
 import { Scheduler } from './scheduler.js';
-import { SiteFiles } from './site-files.js';
 
 export interface Run {
   readonly store: Store;
@@ -109,7 +109,7 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
     }).catch((error: unknown) => stop.abort(error));
     if (stop.signal.aborted && !run.signal.aborted) throw stop.signal.reason;
     scheduler.releaseLeases();
-    if (!store.tally.states().waiting && !run.signal.aborted) return 'complete';
+    if (!store.stats.states().waiting && !run.signal.aborted) return 'complete';
     return run.signal.aborted ? 'interrupted' : frontier.budgetIsSpent || !ranOutOfTime ? 'max-pages' : 'time-limit';
   } finally {
     clearTimeout(timeLimit);
@@ -118,12 +118,12 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
   }
 }
 
-function requireFetchedSeed({ urls, tally }: Store): void {
+function requireFetchedSeed({ urls, stats }: Store): void {
   const seeds = urls.seeds();
   const wasFetched = seeds.some(
     ({ state, reason }) => state === 'waiting' || reason === 'off-topic' || reason === 'duplicate',
   );
-  const { done } = tally.states();
+  const { done } = stats.states();
   const isNoindex = seeds.some(({ reason, status }) => reason === 'robots' && status === 200);
   if (done || wasFetched || isNoindex || !seeds[0]) return;
   throw new CrawlError(`no seed was fetched. ${seeds[0].url}: ${seeds[0].message} (${seeds[0].reason})`);

@@ -1,17 +1,17 @@
 /** The frontier as a `VisitSource`: leases, robots.txt at each URL's turn, and the end of a run. */
 import type { EventEmitter } from 'node:events';
+import type { SiteFiles } from '../discovery/site-files.js';
 import { addressOf, type Frontier } from '../frontier/frontier.js';
+import type { Outages } from '../frontier/outages.js';
 import type { Capture, Visit, VisitSource } from '../model.js';
+import type { ResultRecorder } from '../pipeline/result-recorder.js';
 import { withoutNulls } from '../store/attempts.js';
 import type { UrlRow } from '../store/urls.js';
 import type { CrawlEvents } from './events.js';
-import type { Ledger } from './ledger.js';
-import type { Outages } from './outages.js';
-import type { SiteFiles } from './site-files.js';
 
 export interface SchedulerParts {
   readonly frontier: Frontier;
-  readonly ledger: Ledger;
+  readonly ledger: ResultRecorder;
   readonly siteFiles: SiteFiles;
   /** Absent when failures are not to be tried again. */
   readonly outages?: Outages;

@@ -1,6 +1,7 @@
 /** The two ways in which a crawl begins to run. Wrong options throw a UsageError at once. */
 import { readSeedFile } from '../config/files.js';
 import { type CrawlOptions, parseOptions } from '../config/options.js';
+import { tooDeep } from '../discovery/thresholds.js';
 import { UsageError } from '../errors.js';
 import type { VisitSource } from '../model.js';
 import type { Resolver } from '../net/address-guard.js';
@@ -12,7 +13,6 @@ import { checkFocus } from './focus-check.js';
 import { createFolder, defaultDir, type Folder, openFolder, refuseIfTaken } from './folder.js';
 import { RunningCrawl } from './running-crawl.js';
 import { restoreOptions, storeOptions } from './stored-options.js';
-import { tooDeep } from './thresholds.js';
 
 export interface Caller {
   /** How the caller spells an option, for error messages. */

@@ -1,10 +1,10 @@
 import type { Options } from '../config/options.js';
 import type { FetchedBy } from '../model.js';
+import { onTopicFrom } from '../scoring/importance.js';
+import type { HostCount, ReasonCount, StateCounts } from '../store/crawl-stats.js';
 import { isLocked } from '../store/lock.js';
 import type { Ending, WorkerReport } from '../store/meta.js';
 import type { Store } from '../store/store.js';
-import type { HostCount, ReasonCount, StateCounts } from '../store/tally.js';
-import { onTopicFrom } from '../topic/importance.js';
 
 /** The figures that are cheap enough to ask for many times a second. */
 export interface Progress {
@@ -37,18 +37,18 @@ const HOSTS_SHOWN = 20;
 
 export type ProgressRules = Partial<Pick<Options, 'maxPages' | 'minRelevance'>>;
 
-export function progressOf({ tally, meta, urls }: Store, rules: ProgressRules = {}): Progress {
+export function progressOf({ stats, meta, urls }: Store, rules: ProgressRules = {}): Progress {
   const { maxPages = Number.POSITIVE_INFINITY, minRelevance } = rules;
-  const states = tally.states();
+  const states = stats.states();
   const elapsedMs = meta.get('elapsedMs') ?? 0;
   const left = Math.max(0, Math.min(states.waiting, maxPages - urls.visitedCount())) + states.processing;
   const pagesPerSecond = elapsedMs ? (states.done * 1000) / elapsedMs : 0;
-  const harvestRate = tally.shareRelevant(onTopicFrom(minRelevance));
+  const harvestRate = stats.shareRelevant(onTopicFrom(minRelevance));
   return { states, elapsedMs, pagesPerSecond, left, ...(harvestRate !== undefined && { harvestRate }) };
 }
 
 export function statusOf(store: Store, isRunning = isLocked(store.db.dir)): Status {
-  const { meta, tally, db } = store;
+  const { meta, stats, db } = store;
   const options = meta.get('options') as ({ seeds: string[] } & ProgressRules) | undefined;
   return {
     dir: db.dir,
@@ -57,9 +57,9 @@ export function statusOf(store: Store, isRunning = isLocked(store.db.dir)): Stat
     phase: isRunning ? 'running' : (meta.get('ending') ?? 'killed'),
     error: meta.get('error') ?? undefined,
     ...progressOf(store, options),
-    reasons: tally.reasons().map((each) => ({ ...each, example: tally.example(each.state, each.reason) })),
-    ways: tally.ways(),
-    hosts: tally.hosts(HOSTS_SHOWN),
+    reasons: stats.reasons().map((each) => ({ ...each, example: stats.example(each.state, each.reason) })),
+    ways: stats.ways(),
+    hosts: stats.hosts(HOSTS_SHOWN),
     workers: meta.get('workers') ?? [],
   };
 }

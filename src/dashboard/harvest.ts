@@ -1,7 +1,8 @@
 /** A crawl's yield against the number of its visits. */
+
+import { onTopicFrom } from '../scoring/importance.js';
 import { Overview } from '../store/overview.js';
 import type { Store } from '../store/store.js';
-import { onTopicFrom } from '../topic/importance.js';
 
 /** Each figure is over all the visits so far. */
 export interface HarvestPoint {

@@ -1,6 +1,6 @@
 /** One screenful of a crawl's URLs, found by filters and by words. */
-import { searchWords } from '../search/search.js';
-import type { Snippet } from '../search/snippet.js';
+import { searchWords } from '../query/search/search.js';
+import type { Snippet } from '../query/search/snippet.js';
 import type { Database } from '../store/database.js';
 import { Listing, type PageRow, type RowFilter, type Sort } from '../store/listing.js';
 import { type Ranked, SearchIndex } from '../store/search-index.js';

@@ -1,5 +1,5 @@
 /** Recognises pages that stand in for the one that was asked for: challenges, sign-in walls and "not found" views. */
-import type { PageCapture, Refusal } from '../model.js';
+import type { PageCapture, SkipReason } from '../model.js';
 
 /** A stand-in says little. A longer page that uses the same words is about the subject. */
 const BRIEF_CHARS = 600;
@@ -20,7 +20,7 @@ const NOT_FOUND =
 const partsOf = (title: string): string[] => [title, ...title.split(/\s+[-–—·:]\s+|\s*[|｜_]\s*/)];
 
 /** `linkedUrl` is the address before any redirect: a sign-in page that was linked as such is no wall. */
-export function wallOf(capture: PageCapture, linkedUrl: string): Refusal | undefined {
+export function wallOf(capture: PageCapture, linkedUrl: string): SkipReason | undefined {
   const { content, status, headers, html } = capture;
   const isBrief = content.mainText.length <= BRIEF_CHARS;
   const signs = [CHALLENGE_TITLE.test(content.title), CHALLENGE_TEXT.test(content.text), CHALLENGE_MARKUP.test(html)];

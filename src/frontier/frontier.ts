@@ -3,8 +3,8 @@ import type { Order } from '../model.js';
 import type { Store } from '../store/store.js';
 import type { UrlRow, WaitingRow } from '../store/urls.js';
 import { Heap } from './heap.js';
-import { Lane } from './lane.js';
-import { comparedLines, type Lines, storedLines } from './lines.js';
+import { HostQueue } from './host-queue.js';
+import { comparedLines, type Lines, storedLines } from './ordering.js';
 
 export interface FrontierSettings {
   readonly delay: number;
@@ -15,16 +15,16 @@ export interface FrontierSettings {
 
 export class Frontier {
   readonly #lines: Lines;
-  readonly #lanes = new Map<string, Lane>();
+  readonly #lanes = new Map<string, HostQueue>();
   /** Lanes whose head may start now. Pages already begun go before new ones. */
-  readonly #ready = new Heap<Lane>(
+  readonly #ready = new Heap<HostQueue>(
     (a, b) =>
       Number(b.headIsAgain) - Number(a.headIsAgain) || this.#lines.compare(a.head as WaitingRow, b.head as WaitingRow),
   );
-  readonly #cooling = new Heap<Lane>((a, b) => a.opensAt - b.opensAt);
+  readonly #cooling = new Heap<HostQueue>((a, b) => a.opensAt - b.opensAt);
   /** Lanes that something has happened to since they were last placed. */
-  readonly #stale = new Set<Lane>();
-  readonly #unfinished = new Set<Lane>();
+  readonly #stale = new Set<HostQueue>();
+  readonly #unfinished = new Set<HostQueue>();
   /** The rows in the lanes' `again` heaps, by id. */
   readonly #again = new Map<number, UrlRow>();
   #visited: number;
@@ -140,8 +140,8 @@ export class Frontier {
     this.store.hosts.save(lane);
   }
 
-  #touch(host: string): Lane {
-    const lane = this.#lanes.get(host) ?? new Lane(host, this.settings.delay);
+  #touch(host: string): HostQueue {
+    const lane = this.#lanes.get(host) ?? new HostQueue(host, this.settings.delay);
     this.#lanes.set(host, lane);
     this.#stale.add(lane);
     return lane;
@@ -157,7 +157,7 @@ export class Frontier {
     this.#stale.clear();
   }
 
-  #placeLane(lane: Lane, now: number): void {
+  #placeLane(lane: HostQueue, now: number): void {
     this.#ready.remove(lane);
     this.#cooling.remove(lane);
     const fresh = this.budgetIsSpent ? undefined : this.#lines.first(lane.host);

@@ -5,7 +5,7 @@ import bytes from 'bytes';
 import { Agent, type Dispatcher, ProxyAgent, request } from 'undici';
 import { causeOf } from '../errors.js';
 import { TooLargeError } from '../limits.js';
-import type { HeaderMap, Refusal } from '../model.js';
+import type { HeaderMap, SkipReason } from '../model.js';
 import { AddressGuard, PrivateAddressError, type Resolver } from './address-guard.js';
 import { Cookies } from './cookies.js';
 import { headersFor, type Identity } from './identity.js';
@@ -135,7 +135,7 @@ export async function readBody(body: AsyncIterable<Uint8Array>, maxBytes: number
 }
 
 /** The reason and message for an error from a request. */
-export function refusalFor(error: unknown): Refusal {
+export function skipReasonFor(error: unknown): SkipReason {
   const message = causeOf(error);
   if (error instanceof PrivateAddressError) return { reason: 'private-address', message };
   if (error instanceof TooLargeError) return { reason: 'too-large', message };

@@ -3,12 +3,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { decodeBuffer } from 'encoding-sniffer';
 import pLimit from 'p-limit';
 import { LIMITS } from '../limits.js';
-import type { Refusal } from '../model.js';
-import { type HttpClient, refusalFor, withTimeout } from '../net/http-client.js';
+import type { SkipReason } from '../model.js';
+import { type HttpClient, skipReasonFor, withTimeout } from '../net/http-client.js';
 import { RobotsRules, UNAVAILABLE } from './rules.js';
 
 /** An origin's rules, or why they could not be had, in which case the crawler stays out. */
-export type RobotsAnswer = { readonly rules: RobotsRules } | { readonly refusal: Refusal };
+export type RobotsAnswer = { readonly rules: RobotsRules } | { readonly refusal: SkipReason };
 
 export interface RobotsSettings {
   readonly timeout: number;
@@ -76,7 +76,7 @@ export class RobotsCache {
     };
     return this.#limit(() =>
       withTimeout(this.settings.timeout, this.signal, ask).catch((error: unknown) => {
-        const { reason, message } = refusalFor(error);
+        const { reason, message } = skipReasonFor(error);
         return {
           refusal: { reason, message: reason === 'private-address' ? message : `${message} (asking for ${url})` },
         };

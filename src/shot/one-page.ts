@@ -1,7 +1,8 @@
 /** A `VisitSource` of one URL, which follows its redirects. */
-import { refuseHop } from '../crawl/hops.js';
+
+import { Admission } from '../discovery/admission.js';
 import type { Capture, Visit, VisitSource } from '../model.js';
-import { Admission } from '../urls/admission.js';
+import { refuseHop } from '../pipeline/redirects.js';
 import { Scope } from '../urls/scope.js';
 
 export class OnePage implements VisitSource {

@@ -1,8 +1,9 @@
 /** What one visit shows about a page. Pure. */
-import { judge } from '../crawl/judge.js';
+
 import { readHtml } from '../extract/content.js';
 import { decodeBody } from '../extract/parse.js';
-import type { Capture, Content, Diagnostics, Refusal } from '../model.js';
+import type { Capture, Content, Diagnostics, SkipReason } from '../model.js';
+import { classify } from '../pipeline/classify.js';
 import type { Exchange } from '../store/exchanges.js';
 
 /** What the rendered page has that the server's HTML lacks. */
@@ -21,7 +22,7 @@ export interface ShotFindings extends Diagnostics {
   readonly contentType?: string;
   readonly title?: string;
   /** Why a crawl would not save this page. */
-  readonly problem?: Refusal;
+  readonly problem?: SkipReason;
   readonly cutShort?: string;
   readonly scriptsAdded?: ScriptsAdded;
   readonly fields?: Content['fields'];
@@ -52,7 +53,7 @@ export function findingsOf(
   document?: Exchange,
 ): ShotFindings {
   const [url = '', ...redirects] = path;
-  const outcome = judge(capture, { ignoreRobots: false, linkedUrl: url, now: Date.now() });
+  const outcome = classify(capture, { ignoreRobots: false, linkedUrl: url, now: Date.now() });
   const answer = 'status' in capture ? capture : document;
   const page = capture.kind === 'page' ? capture : undefined;
   return {

@@ -7,9 +7,9 @@ import { checkRenderer } from '../crawl/drive.js';
 import { defaultDir } from '../crawl/folder.js';
 import { identityOf } from '../crawl/identity.js';
 import { CrawlError, causeOf } from '../errors.js';
+import { renderSettingsOf } from '../fetch/settings.js';
 import type { Capture } from '../model.js';
 import { kindsOfSeeds, systemResolver } from '../net/address-guard.js';
-import { renderSettingsOf } from '../render/settings.js';
 import { type Exchange, unpackExchanges } from '../store/exchanges.js';
 import { normalise } from '../urls/normalise.js';
 import { OnePage } from './one-page.js';
@@ -29,7 +29,7 @@ async function visit(url: string, options: Options): Promise<OnePage> {
   const { browser, onPage, proxy, signal = new AbortController().signal } = options;
   const identity = identityOf(options, await kindsOfSeeds([url], proxy ? undefined : systemResolver));
   const source = new OnePage(url);
-  const { renderAll } = await import('../render/pool.js');
+  const { renderAll } = await import('../fetch/pool.js');
   await renderAll(source, renderSettingsOf(options, identity), { concurrency: 1, browser, onPage, signal });
   return source;
 }

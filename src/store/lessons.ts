@@ -1,4 +1,4 @@
-import type { Memory } from '../topic/memory.js';
+import type { Memory } from '../text/memory.js';
 import type { Database } from './database.js';
 
 const MOST_CACHED = 50_000;

@@ -1,8 +1,9 @@
 /** The menus that no markup names as such: lines that most of a host's pages share, and that are made of links. */
-import { piecesOf } from '../search/tokens.js';
-import { hashText } from '../topic/hash.js';
-import type { Memory } from '../topic/memory.js';
-import { repeatedLines } from '../topic/repeats.js';
+
+import { repeatedLines } from '../text/boilerplate.js';
+import { hashText } from '../text/hash.js';
+import type { Memory } from '../text/memory.js';
+import { piecesOf } from '../text/search-tokens.js';
 import type { Database } from './database.js';
 import { LinkGraph } from './link-graph.js';
 

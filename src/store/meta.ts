@@ -1,5 +1,5 @@
 import type { AddressKind } from '../net/address-guard.js';
-import type { TopicTerms } from '../topic/topic.js';
+import type { TopicTerms } from '../scoring/topic.js';
 import type { Database } from './database.js';
 
 /** Why a run ended. */

@@ -1,5 +1,5 @@
 import type { PageRecord } from '../model.js';
-import type { Memory } from '../topic/memory.js';
+import type { Memory } from '../text/memory.js';
 import type { Database } from './database.js';
 import { Menus, withoutMenus } from './menus.js';
 import { Recrawls } from './recrawls.js';

@@ -1,5 +1,5 @@
 /** The full-text index of the saved pages. */
-import { indexText } from '../search/tokens.js';
+import { indexText } from '../text/search-tokens.js';
 import type { Database } from './database.js';
 
 export interface Ranked {

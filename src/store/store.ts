@@ -1,15 +1,15 @@
 import { Attempts } from './attempts.js';
+import { CrawlStats } from './crawl-stats.js';
 import type { Database } from './database.js';
 import { Files } from './files.js';
 import { Fingerprints } from './fingerprints.js';
 import { GroupCommit } from './group-commit.js';
 import { Hosts } from './hosts.js';
-import { Leads } from './leads.js';
 import { Lessons } from './lessons.js';
+import { Leads } from './link-targets.js';
 import { Meta } from './meta.js';
 import { Pages } from './pages.js';
 import { Records } from './records.js';
-import { Tally } from './tally.js';
 import { Urls } from './urls.js';
 
 /** A crawl's folder, by its parts. */
@@ -26,7 +26,7 @@ export interface Store {
   readonly pages: Pages;
   readonly files: Files;
   readonly records: Records;
-  readonly tally: Tally;
+  readonly stats: CrawlStats;
 }
 
 export function storeOn(db: Database): Store {
@@ -44,6 +44,6 @@ export function storeOn(db: Database): Store {
     pages: new Pages(db, lessons),
     files: new Files(db.dir),
     records: new Records(db),
-    tally: new Tally(db),
+    stats: new CrawlStats(db),
   };
 }

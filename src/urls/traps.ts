@@ -1,5 +1,5 @@
 /** What an address alone says about the endless spaces that a site can generate. */
-import type { Refusal } from '../model.js';
+import type { SkipReason } from '../model.js';
 
 /** Real paths repeat a name up to three times, as in `/docs/docs/docs`. Numbers repeat freely: `/tiles/0/0/0/0`. */
 const MOST_REPEATS = 3;
@@ -25,8 +25,8 @@ function loopIn(segments: readonly string[]): string | undefined {
   return undefined;
 }
 
-export function trapIn({ pathname, search, hash }: URL): Refusal | undefined {
-  const trap = (message: string): Refusal => ({ reason: 'trap', message });
+export function trapIn({ pathname, search, hash }: URL): SkipReason | undefined {
+  const trap = (message: string): SkipReason => ({ reason: 'trap', message });
   // Single characters repeat in paths that spread files over folders: `/a/a/a/aaa.jpg`.
   const segments = (pathname + hash).split('/').filter((segment) => segment.length > 1 && !/^\d+$/.test(segment));
   const segment = loopIn(segments) ?? repeated(segments, MOST_SCATTERED_REPEATS);

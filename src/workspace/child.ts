@@ -1,10 +1,10 @@
 /** The process in which one crawl of a workspace runs. It stops, resumably, if the workspace goes away. */
 import { openFolder } from '../crawl/folder.js';
+import { startRecrawl } from '../crawl/recrawl.js';
 import type { RunningCrawl } from '../crawl/running-crawl.js';
 import { type Caller, resumeCrawl } from '../crawl/start.js';
 import { CrawlError, causeOf, UsageError } from '../errors.js';
 import type { VisitSource } from '../model.js';
-import { startRecrawl } from '../recrawl/start.js';
 import { UNAVAILABLE } from '../robots/rules.js';
 import { Database } from '../store/database.js';
 import { Overview } from '../store/overview.js';

@@ -10,7 +10,7 @@ interface Turn {
   readonly visit: number;
 }
 
-interface Gate {
+interface HostTurns {
   readonly delays: Map<Pacer, number>;
   line: Turn[];
   /** The turn whose request has not left yet. Until it has, the delay has no start to run from. */
@@ -20,13 +20,18 @@ interface Gate {
   alarm?: NodeJS.Timeout;
 }
 
-const delayOf = ({ delays }: Gate): number => Math.max(0, ...delays.values());
+const delayOf = ({ delays }: HostTurns): number => Math.max(0, ...delays.values());
 
 export class SharedPace {
-  readonly #gates = new Map<string, Gate>();
+  readonly #gates = new Map<string, HostTurns>();
 
   hear(crawl: Pacer, report: PaceReport): void {
-    const gate: Gate = this.#gates.get(report.host) ?? { delays: new Map(), line: [], lastSentAt: 0, notBefore: 0 };
+    const gate: HostTurns = this.#gates.get(report.host) ?? {
+      delays: new Map(),
+      line: [],
+      lastSentAt: 0,
+      notBefore: 0,
+    };
     this.#gates.set(report.host, gate);
     if (report.type === 'ask') {
       gate.delays.set(crawl, report.delayMs);
@@ -52,7 +57,7 @@ export class SharedPace {
     }
   }
 
-  #admit(gate: Gate): void {
+  #admit(gate: HostTurns): void {
     clearTimeout(gate.alarm);
     for (let turn = gate.line[0]; turn && !gate.unsent; turn = gate.line[0]) {
       const waitMs = Math.max(gate.lastSentAt + delayOf(gate), gate.notBefore) - Date.now();

@@ -1,6 +1,6 @@
 import { chromium } from 'playwright';
 import { onTestFinished } from 'vitest';
-import { findBrowser } from '../../dist/render/browser/find.js';
+import { findBrowser } from '../../dist/fetch/browser/find.js';
 
 /** A page in a browser that the crawler has no part in. */
 export async function browserPage() {

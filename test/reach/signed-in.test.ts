@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { findBrowser } from '../../dist/render/browser/find.js';
+import { findBrowser } from '../../dist/fetch/browser/find.js';
 import { command, crawlSite, scratch, startCommand } from '../rig/dowser.js';
 import { anchors, anyPage, doc, js, movedTo, serve, text } from '../rig/site.js';
 

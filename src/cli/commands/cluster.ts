@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { REDIS_URL_FORM, redisUrlOf } from '../../config/groups/cluster.js';
 import { parseOptions } from '../../config/options.js';
 import { UsageError } from '../../errors.js';
-import { defaultConcurrency } from '../../render/concurrency.js';
+import { defaultConcurrency } from '../../fetch/concurrency.js';
 import { flagOf } from '../flags.js';
 import { stopOnSignals } from '../signals.js';
 import { say } from '../terminal.js';
@@ -22,7 +22,7 @@ async function worker({ redis, name, ...flags }: WorkerFlags): Promise<void> {
   const [{ runWorker }, { poolRenderer }, { findBrowser }] = await Promise.all([
     import('../../cluster/worker.js'),
     import('../../cluster/pool-renderer.js'),
-    import('../../render/browser/find.js'),
+    import('../../fetch/browser/find.js'),
   ]);
   if (!(await findBrowser(browser))) {
     say('no browser was found, so only crawls with --render never can be served; run "dowser setup"');

@@ -16,7 +16,7 @@ function enterIsPressed(): Promise<unknown> {
 async function login(url: string, { session: file }: { session: string }, command: Command): Promise<void> {
   const [{ identityOf }, { signInByHand }] = await Promise.all([
     import('../../crawl/identity.js'),
-    import('../../render/browser/sign-in.js'),
+    import('../../fetch/browser/sign-in.js'),
   ]);
   // A file that exists is added to, so that one session can hold several sites.
   const given = { ...typedOptions(command), seeds: [url], session: existsSync(file) ? file : undefined };

@@ -6,12 +6,12 @@ interface BrowserFlag {
 }
 
 async function setup({ browser }: BrowserFlag): Promise<void> {
-  const { ensureBrowser } = await import('../../render/browser/install.js');
+  const { ensureBrowser } = await import('../../fetch/browser/install.js');
   say(`The browser is ${await ensureBrowser(browser, say)}`);
 }
 
 async function doctor({ browser }: BrowserFlag): Promise<void> {
-  const { examine } = await import('../../render/browser/doctor.js');
+  const { examine } = await import('../../fetch/browser/doctor.js');
   const findings = await examine(browser);
   for (const { level, subject, text } of findings) print(`${level.padEnd(8)}${subject.padEnd(9)}${text}`);
   if (findings.some(({ level }) => level === 'problem')) process.exitCode = 1;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import type { Explanation } from '../../reading/explanation.js';
+import type { Explanation } from '../../query/explanation.js';
 import { number, print } from '../terminal.js';
 import { diagnosticLines, indented, section } from './diagnostics.js';
 import { printJson, storedCommand, withCrawl } from './stored.js';

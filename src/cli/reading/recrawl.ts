@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { count } from '../../config/values.js';
-import type { ChangeOptions } from '../../recrawl/changes.js';
+import type { ChangeOptions } from '../../query/changes.js';
 import { addFlags, flagOf, typedOptions } from '../flags.js';
 import { showProgress } from '../progress.js';
 import { stopOnSignals } from '../signals.js';
@@ -31,7 +31,7 @@ function printChanges(dir: string, { json, diff, recrawl }: Flags): Promise<void
 }
 
 async function recrawl(dir: string, flags: Flags, command: Command): Promise<void> {
-  const { startRecrawl } = await import('../../recrawl/start.js');
+  const { startRecrawl } = await import('../../crawl/recrawl.js');
   const running = startRecrawl(dir, typedOptions(command), { label: flagOf });
   const undos = [stopOnSignals(() => void running.stop()), showProgress(running)];
   const { isConcluded, unchecked, phase } = await running.finished.finally(() => {

@@ -2,13 +2,13 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { z } from 'zod';
 import { jsonLine } from '../../export/jsonl.js';
-import type { StoredCrawl } from '../../reading/stored-crawl.js';
+import type { StoredCrawl } from '../../query/stored-crawl.js';
 
 export const storedCommand = (program: Command, name: string, description: string): Command =>
   program.command(name).description(description).argument('<dir>', "the crawl's folder");
 
 export async function withCrawl<T>(dir: string, work: (crawl: StoredCrawl) => T | Promise<T>): Promise<T> {
-  const crawl = (await import('../../reading/stored-crawl.js')).openCrawl(dir);
+  const crawl = (await import('../../query/stored-crawl.js')).openCrawl(dir);
   try {
     return await work(crawl);
   } finally {

@@ -1,6 +1,6 @@
 /** What the latest recrawl found. */
 import type { ReactNode } from 'react';
-import type { Change } from '../../../recrawl/changes.js';
+import type { Change } from '../../../query/changes.js';
 import type { ChangeList } from '../../api/pages.js';
 import { Card, Empty, Loaded } from '../parts/notes.js';
 import { Pager, useOffset } from '../parts/table.js';

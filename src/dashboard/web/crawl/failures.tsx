@@ -1,8 +1,8 @@
 /** What failed, grouped by cause, with the evidence of each one's last attempt. */
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import type { ReasonCount } from '../../../store/crawl-stats.js';
 import type { PageRow } from '../../../store/listing.js';
-import type { ReasonCount } from '../../../store/tally.js';
 import type { PageDetail } from '../../api/pages.js';
 import type { Table } from '../../table.js';
 import { counted, number } from '../format.js';

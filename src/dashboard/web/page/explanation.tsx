@@ -1,7 +1,7 @@
 /** All that `dowser explain` knows of a URL. */
 import type { ReactNode } from 'react';
 import type { State } from '../../../model.js';
-import type { Explanation } from '../../../reading/explanation.js';
+import type { Explanation } from '../../../query/explanation.js';
 import { filePath } from '../api.js';
 import { PageLink, useCrawl } from '../crawl/context.js';
 import { counted, dateTime, duration, label, number, readableUrl } from '../format.js';

@@ -1,7 +1,7 @@
 /** States and scores, at a glance. */
 import type { ReactNode } from 'react';
 import { type Reason, STATES, type State } from '../../../model.js';
-import type { StateCounts } from '../../../store/tally.js';
+import type { StateCounts } from '../../../store/crawl-stats.js';
 import { number, percent } from '../format.js';
 
 export const REASONS: Readonly<Record<Reason, string>> = {

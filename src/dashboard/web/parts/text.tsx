@@ -1,6 +1,6 @@
 /** Text that came from a site. */
 import { type ReactNode, useRef, useState } from 'react';
-import type { Snippet } from '../../../search/snippet.js';
+import type { Snippet } from '../../../query/search/snippet.js';
 
 /** Han characters take other shapes in each language, so text that names none is told apart by its script. */
 export function languageOf(text: string, declared?: string): string | undefined {

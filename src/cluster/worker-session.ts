@@ -1,0 +1,144 @@
+/** A worker's service to one session. It has a renderer of its own, so that no two crawls share cookies. */
+import { once } from 'node:events';
+import { type Job, Worker } from 'bullmq';
+import type { LimitFunction } from 'p-limit';
+import { causeOf } from '../errors.js';
+import type { RenderSettings } from '../fetch/settings.js';
+import type { Capture, Visit, VisitSource } from '../model.js';
+import { unwrapText, wrap } from './codec.js';
+import { Inbox } from './inbox.js';
+import {
+  BUILD,
+  captureKey,
+  mismatchOf,
+  queueName,
+  type Report,
+  type ToWorker,
+  undelivered,
+  type WorkerCard,
+} from './protocol.js';
+import type { RedisConnection } from './redis-connection.js';
+
+/** A worker that is frozen for this long loses its pages. Shorter would mistake a busy machine for a dead one. */
+const LOCK_MS = 20_000;
+/** The coordinator collects a capture at once. This bounds what a dead one leaves behind. */
+const CAPTURE_LIFE_MS = 10 * 60_000;
+
+export interface Renderer {
+  /** Throws if this machine cannot render with these settings. */
+  check(settings: RenderSettings): Promise<void>;
+  /** Resolves when the signal aborts. */
+  render(source: VisitSource, settings: RenderSettings, signal: AbortSignal): Promise<void>;
+}
+
+export interface Post {
+  readonly link: RedisConnection;
+  /** The worker's id on this link. */
+  readonly id: string;
+  readonly card: WorkerCard;
+  readonly renderer: Renderer;
+  /** The worker's concurrency, which its shifts share. */
+  readonly slots: LimitFunction;
+  notice(message: string): void;
+}
+
+type Invite = ToWorker & { type: 'invite' };
+
+/** A page can nest its data too deeply to be cloned. Its lease must end all the same. */
+function parcelOf(capture: Capture, settings: RenderSettings): Buffer {
+  try {
+    return wrap(capture);
+  } catch (error) {
+    return wrap(undelivered(settings, `its capture could not be sent: ${causeOf(error)}`));
+  }
+}
+
+export class WorkerSession {
+  /** Resolves, and never rejects, once the browser is closed. */
+  readonly finished: Promise<void>;
+  readonly #inbox = new Inbox();
+  readonly #stop = new AbortController();
+  readonly #session: string;
+  #consumers: Worker<string>[] = [];
+  #pages = 0;
+
+  constructor(
+    private readonly post: Post,
+    invite: Invite,
+  ) {
+    this.#session = invite.session;
+    this.finished = this.#run(invite);
+  }
+
+  /** Drops the pages in flight. */
+  stop(): void {
+    this.#stop.abort();
+  }
+
+  /** Takes no more pages, and stops when those in flight have been delivered. */
+  async drain(): Promise<void> {
+    void this.#tell({ type: 'draining' });
+    await Promise.allSettled(this.#consumers.map((consumer) => consumer.close()));
+    this.stop();
+  }
+
+  async #run(invite: Invite): Promise<void> {
+    const { card, renderer, notice } = this.post;
+    const { signal } = this.#stop;
+    const crawl = `crawl ${this.#session.slice(0, 8)}`;
+    let rendering: Promise<void> | undefined;
+    let problem: string | undefined;
+    try {
+      const mismatch = mismatchOf(BUILD, invite.build);
+      if (mismatch) throw new Error(mismatch);
+      const settings = unwrapText<RenderSettings>(invite.settings);
+      await renderer.check(settings);
+      if (!signal.aborted) {
+        notice(`serving ${crawl}`);
+        void this.#tell({ type: 'joined', card });
+        this.#consumers = [queueName(), queueName(this.post.id)].map((name) => this.#consume(name, settings));
+        rendering = renderer.render(this.#inbox, settings, signal);
+        await Promise.race([rendering, once(signal, 'abort')]);
+      }
+    } catch (error) {
+      problem = causeOf(error);
+    }
+    this.stop();
+    const closing = Promise.allSettled(this.#consumers.map((consumer) => consumer.close(true)));
+    this.#inbox.close();
+    await closing;
+    await this.#tell({ type: 'left', name: card.name, problem });
+    await rendering?.catch(() => {});
+    notice(problem ? `cannot serve ${crawl}: ${problem}` : `left ${crawl} after ${this.#pages} visits`);
+  }
+
+  #consume(name: string, settings: RenderSettings): Worker<string> {
+    const { link, card } = this.post;
+    const consumer = new Worker<string>(name, (job) => this.#process(job, settings), {
+      ...link.queueOptions(this.#session),
+      concurrency: card.concurrency,
+      lockDuration: LOCK_MS,
+      skipStalledCheck: true,
+    });
+    // A broken link is seen by the link, and a lapsed lock by the coordinator. BullMQ retries the rest.
+    return consumer.on('error', () => {});
+  }
+
+  async #process({ id: lease = '', data }: Job<string>, settings: RenderSettings): Promise<void> {
+    const { link, slots } = this.post;
+    const visit = unwrapText<Visit>(data);
+    void this.#tell({ type: 'taken', lease });
+    const capture = await slots(() => this.#inbox.render(visit, () => void this.#tell({ type: 'started', lease })));
+    if (!capture) return;
+    this.#pages++;
+    // Not as the job's result, which BullMQ would copy into its stream of events.
+    await link.redis
+      .set(captureKey(this.#session, lease), parcelOf(capture, settings), 'PX', CAPTURE_LIFE_MS)
+      .catch(link.break);
+    await this.#tell({ type: 'captured', lease });
+  }
+
+  #tell(report: Report): Promise<void> {
+    return this.post.link.send('session', this.#session, { ...report, worker: this.post.id });
+  }
+}

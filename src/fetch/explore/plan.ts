@@ -1,0 +1,220 @@
+/** Decides what to try next on one page. What adds to the page goes before what would replace a part of it. Pure. */
+import type { Control, Nature } from '../page/agent/explore/controls.js';
+import type { Scroller } from '../page/agent/explore/scrolling.js';
+import type { Survey } from '../page/agent/explore/survey.js';
+import type { PageActionStats } from './action-stats.js';
+import { Trail, turnsPages } from './trail.js';
+
+export interface Press {
+  readonly control: Control;
+  /** Others of its group, to be pressed with it. */
+  readonly together: readonly Control[];
+  readonly isRepeat: boolean;
+}
+
+/** `again` is a press that has been made before, and only leads back to where the exploring was. */
+export type Move = Press | { readonly scroller: Scroller } | { readonly again: Control };
+
+/** What came of a press. */
+export interface Effect {
+  readonly hasGained: boolean;
+  /** It took content away, as a tab or a pager does. */
+  readonly hasReplaced: boolean;
+  /** It led to another page. */
+  readonly hasLeft: boolean;
+  readonly keepsPrevious: boolean;
+  /** It fetched data. */
+  readonly hasAsked: boolean;
+  /** What it drew, to notice a pager going round. */
+  readonly drawing: string;
+}
+
+interface Repeater {
+  readonly control: Control;
+  /** It is tried again even if others of its kind gave nothing more. */
+  readonly isPromising: boolean;
+  /** Set while it makes up ground that another control lost it: what it has drawn since then. */
+  retraced?: Set<string>;
+}
+
+const RANKS: Record<Nature, number> = {
+  chosen: 0,
+  open: 0,
+  plain: 1,
+  hover: 1,
+  onward: 2,
+  back: 4,
+  page: 5,
+  switch: 6,
+};
+const [REPEAT_RANK, SCROLL_RANK, HIDDEN_RANK] = [2, 3, 7];
+/** Tries in vain, in a row, that end a label or a whole kind on this page. */
+const MOST_MISSES = { label: 3, kind: 15, repeat: 4 };
+/** A group this large is opened before what is in its panels is looked at. */
+const LARGE_GROUP = 8;
+
+const labelKey = ({ kind, label }: Control): string => `${kind} ${label}`;
+/** Openers of one kind are a group. Tabs are one only with their namesakes in other tab bars. */
+export const groupOf = (control: Control): string => (control.nature === 'switch' ? labelKey(control) : control.kind);
+const isSameAction = (a: Control, b: Control): boolean =>
+  a.id === b.id && a.option === b.option && (a.nature === 'hover') === (b.nature === 'hover');
+
+export class Plan {
+  #controls = new Map<string, Control>();
+  #scrollers: readonly Scroller[] = [];
+  #surveys = 0;
+  #lastPressed?: Control;
+  #mayGoBack = false;
+  readonly #trail = new Trail();
+  readonly #born = new Map<string, number>();
+  readonly #tried = new Map<string, Control>();
+  readonly #scrolled = new Set<number>();
+  readonly #misses = new Map<string, number>();
+  readonly #repeaters: Repeater[] = [];
+  /** For each group that has gained: whether its members stay open side by side. Unknown after the first. */
+  readonly #sideBySide = new Map<string, boolean | Control>();
+
+  constructor(private readonly lessons: Pick<PageActionStats, 'favours' | 'favoursScrolling'>) {}
+
+  see({ controls, scrollers }: Survey): void {
+    const counts = new Map<string, number>();
+    this.#surveys++;
+    this.#scrollers = scrollers;
+    this.#controls = new Map();
+    for (const control of controls) {
+      const name = turnsPages(control) ? labelKey(control) : `${labelKey(control)} ${control.place}`;
+      counts.set(name, (counts.get(name) ?? 0) + 1);
+      const key = `${name} ${counts.get(name)}`;
+      this.#controls.set(key, control);
+      if (!this.#born.has(key)) this.#born.set(key, this.#surveys);
+      // A control that its own press has renamed, from "Show" to "Hide", is not a new one.
+      const wasJustPressed = this.#lastPressed && isSameAction(control, this.#lastPressed);
+      if (wasJustPressed || (control.isOn && control.nature !== 'chosen')) this.#tried.set(key, control);
+    }
+    this.#lastPressed = undefined;
+  }
+
+  next(): Move | undefined {
+    const again = this.#trail.stepBack(this.#controls);
+    if (again) return { again };
+    const open = [...this.#controls].filter(([key, control]) => this.#isWorthTrying(key, control));
+    const rankOf = ({ nature, isHidden }: Control): number =>
+      isHidden && nature !== 'chosen' ? HIDDEN_RANK : RANKS[nature];
+    const membersOf = (group: string): typeof open => open.filter(([, control]) => groupOf(control) === group);
+    const pressing = [...this.#sideBySide].find(([group, state]) =>
+      state === true
+        ? membersOf(group).length
+        : state && state.nature === 'open' && membersOf(group).length >= LARGE_GROUP,
+    );
+    if (pressing) return this.#press(membersOf(pressing[0]).slice(0, pressing[1] === true ? undefined : 1));
+
+    // What appeared last goes first, while it is still there.
+    const age = (key: string): number => -(this.#born.get(key) ?? 0);
+    const [best] = open.sort(([a, one], [b, other]) => rankOf(one) - rankOf(other) || age(a) - age(b));
+    const rank = best ? rankOf(best[1]) : Number.POSITIVE_INFINITY;
+    const repeat = rank >= REPEAT_RANK ? this.#repeat() : undefined;
+    const scroller = this.#scrollers.find(
+      (each) => !this.#scrolled.has(each.id) && this.lessons.favoursScrolling(each),
+    );
+    return repeat ?? (scroller && rank > SCROLL_RANK ? { scroller } : best && this.#press([best]));
+  }
+
+  noteScrolled({ id }: Scroller): void {
+    this.#scrolled.add(id);
+  }
+
+  note(press: Press, effect: Effect): void {
+    const { control, isRepeat } = press;
+    const { hasGained, hasReplaced, hasLeft } = effect;
+    this.#noteTrail(control, effect);
+    if (isRepeat) this.#noteRepeat(effect);
+    else {
+      for (const key of [labelKey(control), control.kind])
+        this.#misses.set(key, hasGained ? 0 : (this.#misses.get(key) ?? 0) + 1);
+      if (hasReplaced && !hasLeft) for (const repeater of this.#repeaters) repeater.retraced = new Set();
+    }
+    if (control.nature === 'back') this.#mayGoBack = false;
+    if (!hasGained || hasLeft) return;
+    if (hasReplaced || control.nature === 'onward') this.#scrolled.clear();
+    if (isRepeat) return;
+    if (hasReplaced && !turnsPages(control)) this.#noteNewView();
+    if (!turnsPages(control) && !press.together.length) this.#noteGroup(control, effect.keepsPrevious);
+    if (
+      control.nature === 'onward' ||
+      control.nature === 'chosen' ||
+      (control.nature === 'plain' && !press.together.length)
+    )
+      this.#repeaters.push({ control, isPromising: control.nature !== 'plain' || (effect.hasAsked && !hasReplaced) });
+  }
+
+  #isWorthTrying(key: string, control: Control): boolean {
+    if (control.nature === 'back')
+      return this.#mayGoBack || (!this.#tried.has(key) && this.#born.get(key) === 1 && this.lessons.favours(control));
+    if (this.#tried.has(key)) return false;
+    const isSpent = (name: string, most: number): boolean => (this.#misses.get(name) ?? 0) >= most;
+    const isKindSpent = control.nature !== 'onward' && isSpent(control.kind, MOST_MISSES.kind);
+    return (
+      control.nature === 'chosen' ||
+      (!isKindSpent && !isSpent(labelKey(control), MOST_MISSES.label) && this.lessons.favours(control))
+    );
+  }
+
+  #press(entries: readonly (readonly [string, Control])[]): Press {
+    for (const [key, control] of entries) this.#tried.set(key, control);
+    const [control, ...together] = entries.map(([, each]) => each) as [Control, ...Control[]];
+    this.#lastPressed = control;
+    return { control, together, isRepeat: false };
+  }
+
+  /** The latest control that has kept giving, as it is now drawn. */
+  #repeat(): Press | undefined {
+    for (let last = this.#repeaters.at(-1); last; last = this.#repeaters.at(-1)) {
+      const { id, kind } = last.control;
+      const isSpent = !last.isPromising && (this.#misses.get(`repeat ${kind}`) ?? 0) >= MOST_MISSES.repeat;
+      const name = labelKey(last.control);
+      const shown = isSpent ? [] : [...this.#controls.values()].filter(({ isHidden }) => !isHidden);
+      const namesakes = shown.filter((each) => labelKey(each) === name);
+      const control =
+        shown.find((each) => each.id === id && !each.isOn) ?? (namesakes.length <= 2 ? namesakes[0] : undefined);
+      this.#lastPressed = control;
+      if (control) return { control, together: [], isRepeat: true };
+      this.#repeaters.pop();
+    }
+    return undefined;
+  }
+
+  #noteTrail(control: Control, { hasGained, hasReplaced, hasLeft }: Effect): void {
+    const [key = ''] = [...this.#controls].find(([, each]) => each === control) ?? [];
+    if (hasLeft) this.#trail.noteReturn(key, this.#born.get(key) ?? 0);
+    else if (hasGained || (turnsPages(control) && hasReplaced) || control.nature === 'switch')
+      this.#trail.note({ key, control, survey: this.#surveys + 1 });
+  }
+
+  #noteRepeat({ hasGained, hasLeft, hasReplaced, drawing }: Effect): void {
+    const repeater = this.#repeaters.at(-1) as Repeater;
+    const { kind } = repeater.control;
+    const isRetracing = hasReplaced && drawing && repeater.retraced && !repeater.retraced.has(drawing);
+    if (hasGained) repeater.retraced = undefined;
+    repeater.retraced?.add(drawing);
+    if (hasLeft || !(hasGained || isRetracing)) this.#repeaters.pop();
+    this.#misses.set(`repeat ${kind}`, hasGained ? -Infinity : (this.#misses.get(`repeat ${kind}`) ?? 0) + 1);
+  }
+
+  /** Another tab or view has its own pager, and may have a way back to the controls that it has displaced. */
+  #noteNewView(): void {
+    this.#mayGoBack = true;
+    for (const [key, control] of this.#tried) if (turnsPages(control)) this.#tried.delete(key);
+  }
+
+  #noteGroup(control: Control, keepsPrevious: boolean): void {
+    const group = groupOf(control);
+    const first = this.#sideBySide.get(group);
+    if (typeof first === 'boolean') return;
+    // Plain controls of one kind may do unlike things, so only namesakes are taken for a group.
+    const isAlike = control.nature !== 'plain' || first?.label === control.label;
+    this.#sideBySide.set(group, first ? keepsPrevious && isAlike : control);
+    if (!first || keepsPrevious || first.nature !== 'open') return;
+    // The second has closed the first, whose panel may not have been looked into.
+    for (const [key, each] of this.#tried) if (each.id === first.id) this.#tried.delete(key);
+  }
+}

@@ -1,0 +1,117 @@
+/** A visit by a full load in a browser tab. */
+import { CrawlError, causeOf } from '../errors.js';
+import { TooLargeError } from '../limits.js';
+import type { Capture, FailureCapture, PageCapture, Visit } from '../model.js';
+import { skipReasonFor } from '../net/http-client.js';
+import { DeadlineError, within } from './deadline.js';
+import { finish, HookError, isStandIn, look, type PageSnapshot, READING_MS } from './finishing.js';
+import { startRecording } from './snapshots/recorder.js';
+import type { Navigation } from './tab/navigation.js';
+import { waitUntilReady } from './tab/readiness.js';
+import { LostTabError, type Tab } from './tab/tab.js';
+import type { FetchContext } from './visitor.js';
+
+const fetchedBy = 'browser';
+
+/** Is shown a finished page while its tab still holds it, and gives the capture to go on with. */
+type Examiner = (tab: Tab, first: PageSnapshot, page: PageCapture) => Promise<PageCapture>;
+
+/** The page is likely to be judged a failure, so a picture of it is wanted. */
+function looksWrong(capture: Capture, url: string): boolean {
+  if (capture.kind !== 'page') return capture.kind === 'failure' || (capture.kind === 'file' && capture.status >= 400);
+  return capture.content.hasPasswordField || isStandIn(capture, url);
+}
+
+function failureOf(error: unknown, navigation: Navigation): FailureCapture {
+  const failure = { kind: 'failure', fetchedBy } as const;
+  if (error instanceof LostTabError)
+    return { ...failure, reason: 'crash', message: error.message, blameless: error.isBlameless };
+  if (error instanceof TooLargeError) return { ...failure, ...skipReasonFor(error) };
+  if (error instanceof HookError) return { ...failure, reason: 'crash', message: error.message };
+  if (!(error instanceof DeadlineError))
+    return { ...failure, reason: 'crash', message: causeOf(error), blameless: true };
+  const message = navigation.answer
+    ? 'the page stopped responding, most likely in an endless script'
+    : 'the server did not answer in time';
+  return { ...failure, reason: 'timeout', message };
+}
+
+async function loadAndRead(
+  tab: Tab,
+  navigation: Navigation,
+  { settings, launcher }: FetchContext,
+): Promise<PageSnapshot | Capture> {
+  const deadline = Date.now() + settings.timeout;
+  const error = await within(settings.timeout, tab.navigate(navigation.url));
+  const { answer } = navigation;
+  if (error) {
+    // The gate cancels the navigations that it ends by itself, and gives their capture.
+    if (navigation.isEnding) return navigation.ended;
+    const status = error.includes('INVALID_AUTH_CREDENTIALS') ? 401 : (answer?.status ?? 0);
+    if (status >= 300)
+      return {
+        kind: 'file',
+        fetchedBy,
+        url: navigation.url,
+        status,
+        headers: answer?.headers ?? {},
+        body: new Uint8Array(),
+      };
+    return { kind: 'failure', fetchedBy, ...launcher.skipReasonFor(error, navigation.url) };
+  }
+  const { isUsable, cutShort } = await waitUntilReady(tab, { deadline, selector: settings.waitFor });
+  if (!isUsable)
+    return { kind: 'failure', fetchedBy, reason: 'timeout', message: `the page was still waiting for ${cutShort}` };
+  return look({ tab, navigation, fetchedBy }, settings, cutShort && `stopped waiting for ${cutShort}`);
+}
+
+async function visitIn(
+  tab: Tab,
+  visit: Visit,
+  started: () => void,
+  means: FetchContext,
+  examine?: Examiner,
+): Promise<Capture> {
+  const { settings } = means;
+  const recorder = await startRecording(tab, settings.snapshots);
+  const navigation = tab.expect(visit.url, started);
+  let capture: Capture;
+  try {
+    const loading = Promise.race([loadAndRead(tab, navigation, means), navigation.ended]);
+    const seen = await within(settings.timeout + READING_MS, tab.whileAlive(loading));
+    capture =
+      seen.kind === 'sight'
+        ? await Promise.race([finish({ tab, navigation, fetchedBy }, seen, means, recorder), navigation.ended])
+        : seen;
+    if (examine && seen.kind === 'sight' && capture.kind === 'page') capture = await examine(tab, seen, capture);
+  } catch (error) {
+    capture = failureOf(await tab.causeOf(error), navigation);
+  }
+  navigation.close();
+  if (capture.kind === 'failure') await tab.halt();
+  capture = { ...capture, diagnostics: capture.diagnostics ?? tab.diagnostics() };
+  const hasFailed = looksWrong(capture, visit.url) && !tab.isLost;
+  if (hasFailed && capture.kind !== 'page') await tab.clearIfStale();
+  return { ...capture, attachments: await recorder.finish(capture, hasFailed) };
+}
+
+export async function loadInFull(
+  visit: Visit,
+  started: () => void,
+  means: FetchContext,
+  examine?: Examiner,
+): Promise<Capture> {
+  let tab: Tab | undefined;
+  try {
+    tab = await means.tabs.acquire(visit.url);
+    await means.cookies.giveToBrowser();
+    return await visitIn(tab, visit, started, means, examine);
+  } catch (error) {
+    if (means.launcher.failure) throw means.launcher.failure;
+    if (error instanceof CrawlError) throw error;
+    return { kind: 'failure', fetchedBy, reason: 'crash', message: causeOf(error), blameless: true };
+  } finally {
+    means.cookies.noteBrowsing();
+    if (tab) means.tabs.release(tab);
+  }
+}

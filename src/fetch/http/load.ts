@@ -1,0 +1,59 @@
+/** A visit over plain HTTP, read as a browser with scripts would read it. */
+import { type Reading, readHtml } from '../../extract/content.js';
+import { decodeBody, isHtml } from '../../extract/parse.js';
+import { refreshTarget } from '../../extract/refresh.js';
+import type { Capture, HeaderMap, Validators, Visit } from '../../model.js';
+import { overSize, readBody, redirectTarget, skipReasonFor, withTimeout } from '../../net/http-client.js';
+import type { FetchContext } from '../visitor.js';
+
+const conditions = ({ etag, lastModified }: Validators = {}): HeaderMap => ({
+  ...(etag && { 'if-none-match': etag }),
+  ...(lastModified && { 'if-modified-since': lastModified }),
+});
+
+export const isPage = (headers: HeaderMap): boolean =>
+  isHtml(headers['content-type']) && !/^\s*attachment/i.test(headers['content-disposition'] ?? '');
+
+export interface Fetching {
+  readonly capture: Capture;
+  /** A page's. */
+  readonly elements?: Reading['elements'];
+}
+
+export async function fetchAndRead(
+  visit: Visit,
+  started: () => void,
+  { settings, client, machine }: FetchContext,
+): Promise<Fetching> {
+  const { url } = visit;
+  const fetchedBy = 'http';
+  let reading: Reading | undefined;
+  const load = async (signal: AbortSignal): Promise<Capture> => {
+    const response = await client.get(url, signal, conditions(visit.validators), started);
+    const { status, headers } = response;
+    try {
+      const to = redirectTarget(response);
+      if (to) return { kind: 'redirect', fetchedBy, url, status, headers, to };
+      if (status === 304 && visit.validators) return { kind: 'unchanged', fetchedBy };
+      if (Number(headers['content-length']) > settings.maxSize) throw overSize(settings.maxSize);
+      const body = await readBody(response.body, settings.maxSize);
+      if (!isPage(headers)) return { kind: 'file', fetchedBy, url, status, headers, body };
+      const { text: html, encoding } = decodeBody(body, headers['content-type']);
+      reading = readHtml({ html, url, encoding }, settings.extract);
+      const { content, elements } = reading;
+      const refresh = refreshTarget(elements, headers, { url, encoding });
+      if (refresh) return { kind: 'redirect', fetchedBy, url, status, headers, to: refresh };
+      return { kind: 'page', fetchedBy, url, status, headers, html, content, isStatic: true };
+    } finally {
+      response.body.destroy();
+    }
+  };
+  const capture = await withTimeout(settings.timeout, machine.signal, load).catch(
+    (error: unknown): Capture => ({
+      kind: 'failure',
+      fetchedBy,
+      ...skipReasonFor(error),
+    }),
+  );
+  return { capture, elements: reading?.elements };
+}

@@ -1,0 +1,179 @@
+/** The second shortcut: asking a running app's router for the page, where that has been shown to give the same page. */
+import { hash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import type { Capture, Content, Visit } from '../../model.js';
+import { withoutFragment } from '../../urls/normalise.js';
+import { within } from '../deadline.js';
+import { finish, isStandIn, look, type PageSnapshot, READING_MS, type TabVisit } from '../finishing.js';
+import { fetchAndRead } from '../http/load.js';
+import type { Navigation } from '../tab/navigation.js';
+import { waitUntilReady } from '../tab/readiness.js';
+import type { Tab } from '../tab/tab.js';
+import type { FetchContext } from '../visitor.js';
+import { type Evidence, isSameContent } from './evidence.js';
+import { isRebuff, NEEDS_BROWSER } from './plain-http.js';
+import { Trust } from './trust.js';
+
+const fetchedBy = 'in-app';
+const MATCHES_NEEDED = 3;
+/** Tries that give no page, beyond those paid for by pages served, after which an app is left alone. */
+const MOST_MISSES = 5;
+const MISSES_PAID_BY_A_PAGE = 0.25;
+const MOST_SHAPES = 200;
+
+/** All pages for which a server sends the same HTML. */
+interface App {
+  readonly origin: string;
+  readonly shell: string;
+  readonly trust: Trust;
+  /** The kinds of address that have been checked against a full load. */
+  readonly shapes: Set<string>;
+  misses: number;
+}
+
+/** An app as it runs in one tab. */
+interface Running {
+  readonly app: App;
+  readonly answer: Navigation['answer'];
+  /** The address that the answer was for. */
+  readonly document: string;
+  readonly text: string;
+  /** The tab's count of loads at that time. Any later load has replaced the app. */
+  readonly loads: number;
+}
+
+/** What the router drew for a page that is about to be loaded in full. */
+export interface Trial {
+  readonly app: App;
+  readonly content?: Content;
+}
+
+/** Without the tokens that differ in every response. */
+const shellOf = (html: string): string =>
+  hash('sha1', html.replace(/^\ufeff|\snonce=("[^"]*"|'[^']*')|<meta[^<>]{0,300}csrf[^<>]{0,300}>/gi, ''), 'base64');
+
+/** Routes differ by their first folder, their depth and their parameters. */
+function shapeOf(url: string): string {
+  const { pathname, search, hash: fragment } = new URL(url);
+  const [path = '', query] = (fragment ? fragment.replace(/^#!?/, '') : pathname + search).split('?');
+  const segments = path.split('/');
+  return `${segments.length > 2 ? segments[1] : ''} ${segments.length} ${[...new URLSearchParams(query).keys()]}`;
+}
+
+const isUsable = ({ trust, misses }: App): boolean => !trust.isDropped && misses < MOST_MISSES;
+
+export class InApp {
+  readonly #apps = new LRUCache<string, App>({ max: 200 });
+  readonly #running = new WeakMap<Tab, Running>();
+
+  constructor(private readonly means: FetchContext) {}
+
+  /** Serves the visit; or tries the router, for the full load to be compared with; or has no app for it. */
+  async attempt(visit: Visit, started: () => void): Promise<Capture | Trial | undefined> {
+    const { tabs } = this.means;
+    const { origin } = new URL(visit.url);
+    const tab = tabs.takeIdle((each) => this.#runningIn(each)?.app.origin === origin);
+    if (!tab) return undefined;
+    const running = this.#runningIn(tab) as Running;
+    const { app } = running;
+    try {
+      if (app.trust.isEarned && app.shapes.has(shapeOf(visit.url)) && !app.trust.picksForCheck())
+        return await this.#serve(tab, running, visit, started);
+      const drawn = await this.#route(tab, running, visit.url, running.answer);
+      return { app, content: drawn?.sight.page.content };
+    } finally {
+      this.means.cookies.noteBrowsing();
+      tabs.release(tab);
+    }
+  }
+
+  /** Notes the app that a full load has started in `tab`. Gives the visits to repeat, if its trial proved it wrong. */
+  learn(tab: Tab, { url, first, page, original }: Evidence, trial?: Trial): number[] | undefined {
+    const { origin } = new URL(url);
+    const shell = shellOf(original);
+    const app = this.#apps.get(origin + shell) ?? {
+      origin,
+      shell,
+      trust: new Trust(MATCHES_NEEDED),
+      shapes: new Set(),
+      misses: 0,
+    };
+    this.#apps.set(origin + shell, app);
+    const { status, headers } = page;
+    this.#note(tab, { app, answer: { status, headers }, document: withoutFragment(url) }, first);
+    if (!trial) return undefined;
+    if (trial.app !== app || !trial.content) trial.app.misses++;
+    else if (!isSameContent(trial.content, first.page.content)) return app.trust.drop();
+    else {
+      app.trust.noteMatch();
+      app.misses = Math.max(0, app.misses - 1);
+      if (app.shapes.size < MOST_SHAPES) app.shapes.add(shapeOf(url));
+    }
+    return undefined;
+  }
+
+  async #serve(tab: Tab, running: Running, visit: Visit, started: () => void): Promise<Capture> {
+    const { app } = running;
+    const { url } = visit;
+    const missed = (): Capture => {
+      app.misses++;
+      return NEEDS_BROWSER;
+    };
+    let { answer } = running;
+    if (withoutFragment(url) === running.document) started();
+    else {
+      // The router cannot know that the server has moved this page, or has a page of its own there.
+      await this.means.cookies.takeFromBrowser();
+      const { capture } = await fetchAndRead(visit, started, this.means);
+      if (isRebuff(capture, url)) return missed();
+      if (capture.kind !== 'page' || capture.status >= 400) return capture;
+      if (shellOf(capture.html) !== app.shell) return missed();
+      answer = { status: capture.status, headers: capture.headers };
+      await this.means.cookies.giveToBrowser();
+    }
+    const drawn = await this.#route(tab, running, url, answer);
+    if (!drawn) return missed();
+    const capture = await finish(drawn.stay, drawn.sight, this.means).catch(() => undefined);
+    if (!capture || app.trust.isDropped) return missed();
+    this.#note(tab, { app, answer, document: withoutFragment(url) }, drawn.sight);
+    app.trust.noteServed(visit.id);
+    app.misses = Math.max(0, app.misses - MISSES_PAID_BY_A_PAGE);
+    return capture;
+  }
+
+  /** Gives nothing unless the router has plainly drawn a new and sound page at that very address. */
+  async #route(
+    tab: Tab,
+    { text }: Running,
+    url: string,
+    answer: Navigation['answer'],
+  ): Promise<{ stay: TabVisit; sight: PageSnapshot } | undefined> {
+    const { settings } = this.means;
+    const navigation = tab.expectRoute(url, answer);
+    const stay = { tab, navigation, fetchedBy } as const;
+    const drawing = async (): Promise<PageSnapshot | Capture | undefined> => {
+      await tab.worlds.call(tab.worlds.main, 'goTo', url);
+      const { cutShort } = await waitUntilReady(tab, { deadline: Date.now() + settings.timeout });
+      return cutShort ? undefined : look(stay, settings);
+    };
+    const racing = tab.whileAlive(Promise.race([drawing(), navigation.ended]));
+    const sight = await within(settings.timeout + READING_MS, racing).catch(() => tab.halt());
+    navigation.close();
+    if (sight?.kind !== 'sight') return undefined;
+    const { page, appraisal } = sight;
+    const hasTrouble =
+      tab.traffic.hasFailedData || page.diagnostics?.console.some(({ level }) => level === 'exception');
+    const isSound = !hasTrouble && !appraisal.hasBanner && !isStandIn(page, url);
+    return isSound && unescape(page.url) === unescape(url) && page.content.text !== text ? { stay, sight } : undefined;
+  }
+
+  #note(tab: Tab, place: Omit<Running, 'text' | 'loads'>, { page }: PageSnapshot): void {
+    this.#running.set(tab, { ...place, text: page.content.text, loads: tab.loads });
+  }
+
+  /** A page that was clicked stays sealed, and may be in any state. */
+  #runningIn(tab: Tab): Running | undefined {
+    const running = this.#running.get(tab);
+    return running?.loads === tab.loads && !tab.interceptor.isWatched && isUsable(running.app) ? running : undefined;
+  }
+}

@@ -1,0 +1,165 @@
+/** Stands between a tab and the network. No page is loaded but the one that the frontier has let through. */
+import type { CDPSession } from 'playwright';
+import type { Capture, HeaderMap } from '../../model.js';
+import { overSize, readBody, redirectTarget, skipReasonFor } from '../../net/http-client.js';
+import { headersFor } from '../../net/identity.js';
+import { withoutFragment } from '../../urls/normalise.js';
+import { isPage } from '../http/load.js';
+import type { RenderSettings } from '../settings.js';
+import type { Navigation } from './navigation.js';
+
+export interface PausedRequest {
+  readonly url: string;
+  readonly urlFragment?: string;
+  readonly method: string;
+  readonly headers: Record<string, string>;
+  readonly postData?: string;
+}
+
+interface Paused {
+  readonly requestId: string;
+  readonly networkId?: string;
+  readonly frameId: string;
+  readonly resourceType: string;
+  readonly request: PausedRequest;
+  readonly responseErrorReason?: string;
+  readonly responseStatusCode?: number;
+  readonly responseHeaders?: readonly { name: string; value: string }[];
+}
+
+/** Rules on every request of a page that has been read. */
+export interface Watch {
+  allows(request: PausedRequest): boolean;
+  /** The page tried to leave for this address, and was kept from it. */
+  onLeaving(request: PausedRequest): void;
+}
+
+/** A page may reload itself, as after setting a cookie. One that goes on doing so is read as it stands. */
+const MOST_REQUESTS = 3;
+const fetchedBy = 'browser';
+
+function headersOf({ responseHeaders = [] }: Paused): HeaderMap {
+  const headers = new Map<string, string>();
+  for (const { name, value } of responseHeaders) {
+    const earlier = headers.get(name.toLowerCase());
+    headers.set(name.toLowerCase(), earlier === undefined ? value : `${earlier}\n${value}`);
+  }
+  return Object.fromEntries(headers);
+}
+
+/** Chromium and Node escape a few characters of a URL differently. */
+const isSameDocument = (a: string, b: string): boolean => unescape(withoutFragment(a)) === unescape(withoutFragment(b));
+
+export class RequestInterceptor {
+  navigation?: Navigation;
+  #watch?: Watch;
+
+  constructor(
+    private readonly cdp: CDPSession,
+    private readonly mainFrame: string,
+    private readonly settings: Pick<RenderSettings, 'identity' | 'maxSize' | 'snapshots'>,
+  ) {
+    cdp.on('Fetch.requestPaused', (paused) => void this.#decide(paused).catch(() => {}));
+  }
+
+  get isWatched(): boolean {
+    return this.#watch !== undefined;
+  }
+
+  /** Without a watch, only documents, media, fetches (a prefetch is one) and requests for the user's headers stop here. */
+  async open(watch?: Watch): Promise<void> {
+    this.#watch = watch;
+    const hosts = Object.keys(this.settings.identity.headersByOrigin).map((origin) => new URL(origin).host);
+    const some = [{ resourceType: 'Document' }, { resourceType: 'Fetch' }, { resourceType: 'Media' }] as const;
+    const requests = watch ? [{}] : [...some, ...hosts.map((host) => ({ urlPattern: `http*://${host}/*` }))];
+    await this.cdp.send('Fetch.enable', {
+      patterns: [...requests, { resourceType: 'Document', requestStage: 'Response' }],
+    });
+  }
+
+  async #decide(paused: Paused): Promise<unknown> {
+    const { requestId, request } = paused;
+    const isMain = paused.resourceType === 'Document' && paused.frameId === this.mainFrame;
+    const isResponse = paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined;
+    const isAllowed = isResponse
+      ? !isMain || (await this.#takeResponse(paused))
+      : isMain
+        ? this.#takeRequest(paused)
+        : this.#allows(paused);
+    if (!isAllowed) return this.cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+    const added = isResponse ? undefined : headersFor(this.settings.identity, new URL(request.url));
+    const own = Object.entries(request.headers).filter(([name]) => !added?.[name.toLowerCase()]);
+    const headers = added && [...own, ...Object.entries(added)].map(([name, value]) => ({ name, value }));
+    await this.cdp.send('Fetch.continueRequest', { requestId, headers });
+    return isMain && !isResponse && this.navigation?.started();
+  }
+
+  #allows({ request, resourceType }: Paused): boolean {
+    if (resourceType === 'Media' && !this.settings.snapshots.needsFullLoads) return false;
+    const isPrefetch = Object.entries(request.headers).some(
+      ([name, value]) => /^(sec-)?purpose$/i.test(name) && value.includes('prefetch'),
+    );
+    return !isPrefetch && (this.#watch?.allows(request) ?? true);
+  }
+
+  #takeRequest({ request, networkId }: Paused): boolean {
+    const { navigation } = this;
+    const url = request.url + (request.urlFragment ?? '');
+    if (!navigation || navigation.isClosed || navigation.isEnding) {
+      this.#watch?.onLeaving({ ...request, url });
+      return false;
+    }
+    if (navigation.isInApp) navigation.end({ kind: 'needs-browser', fetchedBy: 'in-app' });
+    if (request.method !== 'GET' || navigation.isInApp) return false;
+    if (isSameDocument(url, navigation.url)) {
+      if (++navigation.requests > MOST_REQUESTS) return false;
+      navigation.requestId = networkId;
+      return true;
+    }
+    // With no answer yet, this is the tab's previous page on its way out.
+    if (navigation.answer && !navigation.mayOnlyReload)
+      navigation.end({ kind: 'redirect', fetchedBy, url: navigation.url, ...navigation.answer, to: url });
+    return false;
+  }
+
+  async #takeResponse(paused: Paused): Promise<boolean> {
+    const { navigation } = this;
+    const status = paused.responseStatusCode;
+    if (!navigation || status === undefined) return true;
+    const headers = headersOf(paused);
+    const { url } = navigation;
+    navigation.answer = { status, headers };
+    const to = redirectTarget({ url, status, headers });
+    const failure = (error: unknown): Capture => ({ kind: 'failure', fetchedBy, ...skipReasonFor(error) });
+    if (to) navigation.end({ kind: 'redirect', fetchedBy, url, status, headers, to });
+    else if (Number(headers['content-length']) > this.settings.maxSize)
+      navigation.end(failure(overSize(this.settings.maxSize)));
+    else if (status === 204 || status === 205)
+      navigation.end({ kind: 'failure', fetchedBy, reason: 'blank', message: `HTTP ${status}: no content` });
+    else if (isPage(headers) || (status >= 400 && /^text\/plain|json/.test(headers['content-type'] ?? ''))) {
+      // The explored page stays under watch until the very moment that it is replaced.
+      if (this.#watch) await this.open();
+      return true;
+    } else {
+      const reading = readBody(this.#body(paused.requestId), this.settings.maxSize);
+      navigation.end(
+        reading.then((body): Capture => ({ kind: 'file', fetchedBy, url, status, headers, body }), failure),
+      );
+      await navigation.ended;
+    }
+    return false;
+  }
+
+  async *#body(requestId: string): AsyncGenerator<Uint8Array> {
+    const { stream: handle } = await this.cdp.send('Fetch.takeResponseBodyAsStream', { requestId });
+    try {
+      for (let isLast = false; !isLast; ) {
+        const { data, base64Encoded, eof } = await this.cdp.send('IO.read', { handle, size: 1 << 20 });
+        isLast = eof;
+        yield Buffer.from(data, base64Encoded ? 'base64' : 'utf8');
+      }
+    } finally {
+      await this.cdp.send('IO.close', { handle }).catch(() => {});
+    }
+  }
+}

@@ -1,0 +1,84 @@
+/** Why a URL was first, skipped or missed, as plain data. */
+import type { Link, PageRecord, Reason, State } from '../model.js';
+import { type Attempt, withoutNulls } from '../store/attempts.js';
+import { LinkGraph, type LinkSource } from '../store/link-graph.js';
+import type { Store } from '../store/store.js';
+import type { UrlRow } from '../store/urls.js';
+import { type Change, historyOf } from './changes.js';
+
+export interface PathStep {
+  readonly url: string;
+  /** How the step before led here. The first step is a seed or comes from a sitemap. */
+  readonly via: Link['via'] | 'seed';
+  /** The text of that link. */
+  readonly text?: string;
+}
+
+export interface Explanation {
+  readonly url: string;
+  readonly finalUrl?: string;
+  readonly title?: string;
+  readonly state: State;
+  readonly reason?: Reason;
+  /** The rule, the robots.txt line or the error that decided the state. */
+  readonly message?: string;
+  readonly duplicateOf?: string;
+  readonly cutShort?: string;
+  readonly depth: number;
+  /** From a seed to this URL. */
+  readonly path: readonly PathStep[];
+  readonly inlinks: number;
+  /** The first of the pages that link here. */
+  readonly linkedFrom: readonly LinkSource[];
+  readonly score: number;
+  /** What the score is made of. */
+  readonly scoreParts: Readonly<Record<string, number>>;
+  readonly relevance?: number;
+  /** What ordered the crawl: a strategy, or the path of a comparator. */
+  readonly order: string;
+  /** 1 for the first URL that was visited. Absent if it never was. */
+  readonly visitOrder?: number;
+  /** For a URL that still waits: the budget or the event that ended the latest run. */
+  readonly stoppedBy?: string;
+  readonly attempts: readonly (Omit<Attempt, 'at'> & { readonly at: string })[];
+  /** Paths within the crawl's folder. */
+  readonly evidence: Pick<PageRecord, 'file' | 'screenshot' | 'mhtml' | 'trace' | 'archive'>;
+  /** What recrawls found, oldest first. */
+  readonly changes: readonly Change[];
+}
+
+const MOST_SOURCES = 10;
+
+function pathTo({ urls }: Store, links: LinkGraph, last: UrlRow): PathStep[] {
+  const steps = new Map<number, PathStep>();
+  for (let row: UrlRow | undefined = last; row && !steps.has(row.id); ) {
+    const { id, url, via, parentId }: UrlRow = row;
+    const text = (parentId && links.textOf(parentId, id)) || undefined;
+    steps.set(id, withoutNulls({ url, via: via === 'sitemap' && parentId ? 'link' : via, text }));
+    row = parentId ? urls.get(parentId) : undefined;
+  }
+  return [...steps.values()].reverse();
+}
+
+export function explanationOf(store: Store, row: UrlRow): Explanation {
+  const { url, finalUrl, state, reason, message, depth, inlinks, score, relevance, visitOrder } = row;
+  const { title, duplicateOf, cutShort, file, screenshot, mhtml, trace, archive } =
+    store.records.withoutText(row.id) ?? {};
+  const { compare, strategy } = store.meta.get('options') ?? {};
+  const links = new LinkGraph(store.db);
+  return withoutNulls({
+    ...{ url, finalUrl, title, state, reason, message, duplicateOf, cutShort, depth },
+    path: pathTo(store, links, row),
+    inlinks,
+    linkedFrom: links.to(row.id, MOST_SOURCES),
+    score,
+    scoreParts: JSON.parse(row.scoreParts ?? '{}'),
+    relevance,
+    order: compare ?? strategy,
+    visitOrder,
+    stoppedBy: state === 'waiting' ? store.meta.get('ending') : undefined,
+    attempts: store.attempts.of(row.id).map((attempt) => ({ ...attempt, at: new Date(attempt.at).toISOString() })),
+    evidence: withoutNulls({ file, screenshot, mhtml, trace, archive }),
+    changes: historyOf(store, row.id),
+  });
+}

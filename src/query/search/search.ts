@@ -1,0 +1,88 @@
+/** Finds saved pages by their words, or by their likeness to another. */
+import { UsageError } from '../../errors.js';
+import type { Ranked, SearchIndex } from '../../store/search-index.js';
+import { fold, piecesOf } from '../../text/search-tokens.js';
+import { expressionOf, loosened, type Phrase, parseQuery } from './query.js';
+import { type Snippet, snippetOf } from './snippet.js';
+
+export interface SearchOptions {
+  /** How many hits to give; 10 by default. */
+  readonly limit?: number;
+  /** How many of the best hits to pass over. */
+  readonly offset?: number;
+}
+
+export interface SearchHit extends Snippet {
+  readonly url: string;
+  readonly title: string;
+  /** Higher is better: BM25 for words, and a cosine from 0 to 1 for similar pages. */
+  readonly score: number;
+}
+
+type Vector = Readonly<Record<string, number>>;
+
+/** How many of a page's heaviest terms are weighed for their rarity, and how many of those then look for its like. */
+const WEIGHED_TERMS = 60;
+const PROBING_TERMS = 12;
+/** A term in this many pages is as common as any. */
+const COMMON_PAGES = 3000;
+const SIMILAR_CANDIDATES = 100;
+
+function windowOf({ limit = 10, offset = 0 }: SearchOptions): { offset: number; end: number } {
+  for (const [name, value] of Object.entries({ limit, offset }))
+    if (!Number.isSafeInteger(value) || value < 0)
+      throw new UsageError(`${name}: expected a whole number, 0 or more, but got ${value}`);
+  return { offset, end: offset + limit };
+}
+
+function hitsOf(index: SearchIndex, ranked: readonly Ranked[], phrases: readonly Phrase[]): SearchHit[] {
+  return ranked.flatMap(({ id, score }) => {
+    const page = index.page(id);
+    return page ? [{ url: page.url, title: page.title, score, ...snippetOf(page.mainText, phrases) }] : [];
+  });
+}
+
+export function searchWords(index: SearchIndex, query: string, options: SearchOptions): SearchHit[] {
+  const { offset, end } = windowOf(options);
+  const tried = new Set(['']);
+  for (const parse of [parseQuery, loosened]) {
+    const phrases = parse(query);
+    const expression = phrases.map((phrase) => expressionOf(phrase)).join(' AND ');
+    const ranked = tried.has(expression) ? [] : index.best(expression, end);
+    if (ranked.length) return hitsOf(index, ranked.slice(offset), phrases);
+    tried.add(expression);
+  }
+  return [];
+}
+
+function cosine(a: Vector, b: Vector): number {
+  const product = Object.entries(a).reduce(
+    (sum, [term, weight]) => sum + (Object.hasOwn(b, term) ? weight * (b[term] ?? 0) : 0),
+    0,
+  );
+  return product && product / (Math.hypot(...Object.values(a)) * Math.hypot(...Object.values(b)));
+}
+
+/** The index finds pages that share the page's most telling terms, and their term vectors put them in order. */
+export function searchSimilar(index: SearchIndex, id: number, terms: Vector, options: SearchOptions): SearchHit[] {
+  const { offset, end } = windowOf(options);
+  const probes = Object.entries(terms)
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, WEIGHED_TERMS)
+    .flatMap(([term, weight]) => {
+      const pieces = [...piecesOf(term)];
+      // A term is a stem already.
+      const expression = expressionOf({ pieces }, fold);
+      const pages = pieces.length ? index.count(expression, COMMON_PAGES) : 0;
+      return pages > 1 ? [{ expression, worth: weight * Math.log(1 + COMMON_PAGES / pages) }] : [];
+    })
+    .sort((a, b) => b.worth - a.worth)
+    .slice(0, PROBING_TERMS);
+  if (!probes.length) return [];
+  const ranked = index
+    .best(probes.map(({ expression }) => expression).join(' OR '), end + SIMILAR_CANDIDATES)
+    .map((each) => ({ id: each.id, score: cosine(terms, index.terms(each.id) ?? {}) }))
+    .filter((each) => each.id !== id && each.score > 0)
+    .sort((a, b) => b.score - a.score);
+  return hitsOf(index, ranked.slice(offset, end), []);
+}
