@@ -1,4 +1,4 @@
-/** Acts on a page while it is sealed off from the site, and reports what each action changed. */
+/** Acts on a page while its writes to the site are blocked, and reports what each action changed. */
 import { within } from '../deadline.js';
 import type { Changes } from '../page/agent/explore/changes.js';
 import type { Agent } from '../page/agent.js';
@@ -14,14 +14,14 @@ const OVERTIME_MS = 5000;
 export interface Reaction {
   readonly changes: Changes;
   /** It fetched data. */
-  readonly hasAsked: boolean;
+  readonly hasFetched: boolean;
   /** It tried a request that could have changed something. */
-  readonly wasHeldBack: boolean;
+  readonly wasBlocked: boolean;
 }
 
 export class PageActions {
   readonly deadline: number;
-  #heldBack = 0;
+  #blocked = 0;
   readonly #addresses: string[] = [];
   readonly #onWindow = ({ url }: { url: string }): void => void this.#addresses.push(url);
 
@@ -32,29 +32,29 @@ export class PageActions {
     this.deadline = Date.now() + settings.exploreTime;
   }
 
-  async seal(): Promise<void> {
+  async blockWrites(): Promise<void> {
     const { tab, settings } = this;
     tab.cdp.on('Page.windowOpen', this.#onWindow);
     const watching = tab.interceptor.open({
-      allows: (request) => onlyReads(request, settings.allowUnsafe) || !++this.#heldBack,
+      allows: (request) => onlyReads(request, settings.allowUnsafe) || !++this.#blocked,
       onLeaving: ({ method, url }) => void (method === 'GET' && this.#addresses.push(url)),
     });
     await this.inTime(Promise.all([watching, this.call('beginExploring')]));
   }
 
   /** Only for a page that was not clicked: a click may have set off work that comes later. */
-  async unseal(): Promise<void> {
+  async unblockWrites(): Promise<void> {
     await this.inTime(Promise.all([this.call('endExploring'), this.tab.interceptor.open()]));
   }
 
-  withdraw(): void {
+  dispose(): void {
     this.tab.cdp.off('Page.windowOpen', this.#onWindow);
   }
 
   /** Does something and waits for the page to finish its answer. `group` names actions of the same kind. */
   async act<T>(action: () => Promise<T>, group = ''): Promise<Reaction & { readonly result: T }> {
     const { traffic } = this.tab;
-    const [asked, heldBack] = [traffic.dataAnswers, this.#heldBack];
+    const [asked, blocked] = [traffic.dataAnswers, this.#blocked];
     traffic.noteProgress();
     const result = await action();
     await this.settle();
@@ -63,8 +63,8 @@ export class PageActions {
     return {
       result,
       changes: { ...changes, addresses },
-      hasAsked: traffic.dataAnswers > asked,
-      wasHeldBack: this.#heldBack > heldBack,
+      hasFetched: traffic.dataAnswers > asked,
+      wasBlocked: this.#blocked > blocked,
     };
   }
 

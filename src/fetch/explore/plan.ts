@@ -1,9 +1,9 @@
 /** Decides what to try next on one page. What adds to the page goes before what would replace a part of it. Pure. */
-import type { Control, Nature } from '../page/agent/explore/controls.js';
+import type { Control, Role } from '../page/agent/explore/controls.js';
 import type { Scroller } from '../page/agent/explore/scrolling.js';
 import type { Survey } from '../page/agent/explore/survey.js';
 import type { PageActionStats } from './action-stats.js';
-import { Trail, turnsPages } from './trail.js';
+import { ClickHistory, turnsPages } from './click-history.js';
 
 export interface Press {
   readonly control: Control;
@@ -24,7 +24,7 @@ export interface Effect {
   readonly hasLeft: boolean;
   readonly keepsPrevious: boolean;
   /** It fetched data. */
-  readonly hasAsked: boolean;
+  readonly hasFetched: boolean;
   /** What it drew, to notice a pager going round. */
   readonly drawing: string;
 }
@@ -37,7 +37,7 @@ interface Repeater {
   retraced?: Set<string>;
 }
 
-const RANKS: Record<Nature, number> = {
+const RANKS: Record<Role, number> = {
   chosen: 0,
   open: 0,
   plain: 1,
@@ -55,9 +55,9 @@ const LARGE_GROUP = 8;
 
 const labelKey = ({ kind, label }: Control): string => `${kind} ${label}`;
 /** Openers of one kind are a group. Tabs are one only with their namesakes in other tab bars. */
-export const groupOf = (control: Control): string => (control.nature === 'switch' ? labelKey(control) : control.kind);
+export const groupOf = (control: Control): string => (control.role === 'switch' ? labelKey(control) : control.kind);
 const isSameAction = (a: Control, b: Control): boolean =>
-  a.id === b.id && a.option === b.option && (a.nature === 'hover') === (b.nature === 'hover');
+  a.id === b.id && a.option === b.option && (a.role === 'hover') === (b.role === 'hover');
 
 export class Plan {
   #controls = new Map<string, Control>();
@@ -65,7 +65,7 @@ export class Plan {
   #surveys = 0;
   #lastPressed?: Control;
   #mayGoBack = false;
-  readonly #trail = new Trail();
+  readonly #history = new ClickHistory();
   readonly #born = new Map<string, number>();
   readonly #tried = new Map<string, Control>();
   readonly #scrolled = new Set<number>();
@@ -74,7 +74,7 @@ export class Plan {
   /** For each group that has gained: whether its members stay open side by side. Unknown after the first. */
   readonly #sideBySide = new Map<string, boolean | Control>();
 
-  constructor(private readonly lessons: Pick<PageActionStats, 'favours' | 'favoursScrolling'>) {}
+  constructor(private readonly stats: Pick<PageActionStats, 'favours' | 'favoursScrolling'>) {}
 
   see({ controls, scrollers }: Survey): void {
     const counts = new Map<string, number>();
@@ -89,22 +89,21 @@ export class Plan {
       if (!this.#born.has(key)) this.#born.set(key, this.#surveys);
       // A control that its own press has renamed, from "Show" to "Hide", is not a new one.
       const wasJustPressed = this.#lastPressed && isSameAction(control, this.#lastPressed);
-      if (wasJustPressed || (control.isOn && control.nature !== 'chosen')) this.#tried.set(key, control);
+      if (wasJustPressed || (control.isOn && control.role !== 'chosen')) this.#tried.set(key, control);
     }
     this.#lastPressed = undefined;
   }
 
   next(): Move | undefined {
-    const again = this.#trail.stepBack(this.#controls);
+    const again = this.#history.stepBack(this.#controls);
     if (again) return { again };
     const open = [...this.#controls].filter(([key, control]) => this.#isWorthTrying(key, control));
-    const rankOf = ({ nature, isHidden }: Control): number =>
-      isHidden && nature !== 'chosen' ? HIDDEN_RANK : RANKS[nature];
+    const rankOf = ({ role, isHidden }: Control): number => (isHidden && role !== 'chosen' ? HIDDEN_RANK : RANKS[role]);
     const membersOf = (group: string): typeof open => open.filter(([, control]) => groupOf(control) === group);
     const pressing = [...this.#sideBySide].find(([group, state]) =>
       state === true
         ? membersOf(group).length
-        : state && state.nature === 'open' && membersOf(group).length >= LARGE_GROUP,
+        : state && state.role === 'open' && membersOf(group).length >= LARGE_GROUP,
     );
     if (pressing) return this.#press(membersOf(pressing[0]).slice(0, pressing[1] === true ? undefined : 1));
 
@@ -113,9 +112,7 @@ export class Plan {
     const [best] = open.sort(([a, one], [b, other]) => rankOf(one) - rankOf(other) || age(a) - age(b));
     const rank = best ? rankOf(best[1]) : Number.POSITIVE_INFINITY;
     const repeat = rank >= REPEAT_RANK ? this.#repeat() : undefined;
-    const scroller = this.#scrollers.find(
-      (each) => !this.#scrolled.has(each.id) && this.lessons.favoursScrolling(each),
-    );
+    const scroller = this.#scrollers.find((each) => !this.#scrolled.has(each.id) && this.stats.favoursScrolling(each));
     return repeat ?? (scroller && rank > SCROLL_RANK ? { scroller } : best && this.#press([best]));
   }
 
@@ -126,36 +123,32 @@ export class Plan {
   note(press: Press, effect: Effect): void {
     const { control, isRepeat } = press;
     const { hasGained, hasReplaced, hasLeft } = effect;
-    this.#noteTrail(control, effect);
+    this.#noteHistory(control, effect);
     if (isRepeat) this.#noteRepeat(effect);
     else {
       for (const key of [labelKey(control), control.kind])
         this.#misses.set(key, hasGained ? 0 : (this.#misses.get(key) ?? 0) + 1);
       if (hasReplaced && !hasLeft) for (const repeater of this.#repeaters) repeater.retraced = new Set();
     }
-    if (control.nature === 'back') this.#mayGoBack = false;
+    if (control.role === 'back') this.#mayGoBack = false;
     if (!hasGained || hasLeft) return;
-    if (hasReplaced || control.nature === 'onward') this.#scrolled.clear();
+    if (hasReplaced || control.role === 'onward') this.#scrolled.clear();
     if (isRepeat) return;
     if (hasReplaced && !turnsPages(control)) this.#noteNewView();
     if (!turnsPages(control) && !press.together.length) this.#noteGroup(control, effect.keepsPrevious);
-    if (
-      control.nature === 'onward' ||
-      control.nature === 'chosen' ||
-      (control.nature === 'plain' && !press.together.length)
-    )
-      this.#repeaters.push({ control, isPromising: control.nature !== 'plain' || (effect.hasAsked && !hasReplaced) });
+    if (control.role === 'onward' || control.role === 'chosen' || (control.role === 'plain' && !press.together.length))
+      this.#repeaters.push({ control, isPromising: control.role !== 'plain' || (effect.hasFetched && !hasReplaced) });
   }
 
   #isWorthTrying(key: string, control: Control): boolean {
-    if (control.nature === 'back')
-      return this.#mayGoBack || (!this.#tried.has(key) && this.#born.get(key) === 1 && this.lessons.favours(control));
+    if (control.role === 'back')
+      return this.#mayGoBack || (!this.#tried.has(key) && this.#born.get(key) === 1 && this.stats.favours(control));
     if (this.#tried.has(key)) return false;
     const isSpent = (name: string, most: number): boolean => (this.#misses.get(name) ?? 0) >= most;
-    const isKindSpent = control.nature !== 'onward' && isSpent(control.kind, MOST_MISSES.kind);
+    const isKindSpent = control.role !== 'onward' && isSpent(control.kind, MOST_MISSES.kind);
     return (
-      control.nature === 'chosen' ||
-      (!isKindSpent && !isSpent(labelKey(control), MOST_MISSES.label) && this.lessons.favours(control))
+      control.role === 'chosen' ||
+      (!isKindSpent && !isSpent(labelKey(control), MOST_MISSES.label) && this.stats.favours(control))
     );
   }
 
@@ -183,11 +176,11 @@ export class Plan {
     return undefined;
   }
 
-  #noteTrail(control: Control, { hasGained, hasReplaced, hasLeft }: Effect): void {
+  #noteHistory(control: Control, { hasGained, hasReplaced, hasLeft }: Effect): void {
     const [key = ''] = [...this.#controls].find(([, each]) => each === control) ?? [];
-    if (hasLeft) this.#trail.noteReturn(key, this.#born.get(key) ?? 0);
-    else if (hasGained || (turnsPages(control) && hasReplaced) || control.nature === 'switch')
-      this.#trail.note({ key, control, survey: this.#surveys + 1 });
+    if (hasLeft) this.#history.noteReturn(key, this.#born.get(key) ?? 0);
+    else if (hasGained || (turnsPages(control) && hasReplaced) || control.role === 'switch')
+      this.#history.note({ key, control, survey: this.#surveys + 1 });
   }
 
   #noteRepeat({ hasGained, hasLeft, hasReplaced, drawing }: Effect): void {
@@ -211,9 +204,9 @@ export class Plan {
     const first = this.#sideBySide.get(group);
     if (typeof first === 'boolean') return;
     // Plain controls of one kind may do unlike things, so only namesakes are taken for a group.
-    const isAlike = control.nature !== 'plain' || first?.label === control.label;
+    const isAlike = control.role !== 'plain' || first?.label === control.label;
     this.#sideBySide.set(group, first ? keepsPrevious && isAlike : control);
-    if (!first || keepsPrevious || first.nature !== 'open') return;
+    if (!first || keepsPrevious || first.role !== 'open') return;
     // The second has closed the first, whose panel may not have been looked into.
     for (const [key, each] of this.#tried) if (each.id === first.id) this.#tried.delete(key);
   }

@@ -1,13 +1,14 @@
 /** Runs in an isolated world of each frame. Node calls it as `dowser`. */
+
+import { ask } from './agent/ask-probe.js';
 import { hasBanner, refuseBanner, removeBanner } from './agent/banner.js';
 import { click } from './agent/explore/actions.js';
 import { takeChanges, undoChanges } from './agent/explore/changes.js';
+import { allowNavigation, beginExploring, endExploring } from './agent/explore/navigation-block.js';
 import { scroll } from './agent/explore/scrolling.js';
-import { beginExploring, endExploring, letGo } from './agent/explore/staying.js';
 import { type Survey, survey } from './agent/explore/survey.js';
-import { ask } from './agent/probe-link.js';
 import { announceAddress, goTo, hasRouter } from './agent/routing.js';
-import { holding, settle } from './agent/settle.js';
+import { pendingWork, settle } from './agent/settle.js';
 import { refuseSpeculation } from './agent/speculation.js';
 
 function describe(): { url: string; baseUrl: string; encoding: string; elements: number; chars: number } {
@@ -29,10 +30,10 @@ function appraise(selectors: readonly string[] | null): Appraisal {
 
 /** Leaves nothing of this page for the next one in the tab. */
 function leave(nextUrl: string): void {
-  ask('still');
+  ask('stopTimers');
   addEventListener('visibilitychange', (event) => event.stopImmediatePropagation(), true);
   window.name = '';
-  letGo();
+  allowNavigation();
   try {
     sessionStorage.clear();
     // Going to an address that differs only in its fragment would not load anything.
@@ -51,7 +52,7 @@ const agent = {
   describe,
   endExploring,
   goTo,
-  holding,
+  pendingWork,
   leave,
   refuseBanner,
   removeBanner,

@@ -6,30 +6,30 @@
 export const HELLO = 'dowser:hello';
 export const ASK = 'dowser:ask';
 export const ANSWER = 'dowser:answer';
-/** Sent by the probe on an element of the page, with what the page awaits of that element as its detail. */
-export const AWAITED = 'dowser:awaited';
+/** Sent by the probe on an element of the page, with what the page listens for on that element as its detail. */
+export const LISTENED = 'dowser:listened';
 
-/** What a page's scripts can listen for. `sight` is an element coming into view; `route` a change of address. */
-export type Interest = 'press' | 'hover' | 'change' | 'toggle' | 'scroll' | 'sight' | 'route';
+/** What a page's scripts can listen for. `intersection` is an element coming into view; `route` a change of address. */
+export type ListenerKind = 'press' | 'hover' | 'change' | 'toggle' | 'scroll' | 'intersection' | 'route';
 
 /** What the agent can ask of the probe. Arguments and results are cloned, so they are plain data. */
 export interface ProbeCalls {
   /** One piece of work that the page has scheduled and that is worth waiting for. */
-  holding(isPatient: boolean): string | undefined;
+  pendingWork(isPatient: boolean): string | undefined;
   /** Something has come of the waiting, so loops that had been given up on count again. */
-  renew(): void;
+  resetRounds(): void;
   /** Timers that are running now, such as a clock's, belong to the background. */
   markBackground(): void;
-  /** Whether the background holds the page. */
-  heedBackground(isHeeded: boolean): void;
-  /** The app is about to show another page, which is owed the patience of a new one. */
+  /** Whether the background timers are waited for. */
+  waitForBackground(isWanted: boolean): void;
+  /** The app is about to show another page, whose long timers are waited for as after a load. */
   restart(): void;
   /** What the page listens for on its window or document, and on anything at all. */
-  interests(): { onPage: Interest[]; anywhere: Interest[] };
-  /** Sends `AWAITED` on each element that the page has begun to listen on since the last call. */
+  listeners(): { onPage: ListenerKind[]; anywhere: ListenerKind[] };
+  /** Sends `LISTENED` on each element that the page has begun to listen on since the last call. */
   announce(): void;
-  /** While sealed, the page can store nothing and can send nothing that the gate would not see. */
-  seal(isSealed: boolean): void;
+  /** While writes are blocked, the page can store nothing, and can send nothing that the interceptor would not see. */
+  blockWrites(isBlocked: boolean): void;
   /** The page's timers will do nothing more. */
-  still(): void;
+  stopTimers(): void;
 }

@@ -1,15 +1,25 @@
 /** Runs in the page's own world, before its scripts. */
 import { ANSWER, ASK, HELLO, type ProbeCalls } from './channel.js';
-import { seal } from './probe/block-writes.js';
-import { announce, interests, watchListeners } from './probe/listeners.js';
+import { blockWrites } from './probe/block-writes.js';
+import { announce, listeners, watchListeners } from './probe/listeners.js';
 import { watchMessages } from './probe/messages.js';
-import { heedBackground, holding, markBackground, renew } from './probe/pending-work.js';
+import { markBackground, pendingWork, resetRounds, waitForBackground } from './probe/pending-work.js';
 import { openShadowRoots } from './probe/shadow-roots.js';
-import { restart, still, watchTimers } from './probe/timers.js';
+import { restart, stopTimers, watchTimers } from './probe/timers.js';
 import { disableUnloadHandlers } from './probe/unload-handlers.js';
 import { listen } from './probe/wrap.js';
 
-const calls: ProbeCalls = { announce, holding, heedBackground, markBackground, interests, renew, restart, seal, still };
+const calls: ProbeCalls = {
+  announce,
+  pendingWork,
+  waitForBackground,
+  markBackground,
+  listeners,
+  resetRounds,
+  restart,
+  blockWrites,
+  stopTimers,
+};
 const { CustomEvent: NativeEvent, Reflect: reflect } = globalThis;
 const { dispatchEvent: dispatch } = EventTarget.prototype;
 

@@ -28,7 +28,7 @@ const POLL_MS = 25;
 
 async function busyFrame({ worlds }: Tab): Promise<string | undefined> {
   const frames = worlds.frames.slice(0, LIMITS.framesPerPage);
-  const holds = await Promise.all(frames.map((frame) => worlds.call(frame, 'holding').catch(() => undefined)));
+  const holds = await Promise.all(frames.map((frame) => worlds.call(frame, 'pendingWork').catch(() => undefined)));
   const hold = holds.find(Boolean);
   return hold && `${hold} in a frame`;
 }
@@ -78,9 +78,9 @@ export async function waitUntilReady(
     look = report;
     if (report.hasGrown && mayGrow) traffic.noteProgress();
     if (report.hasGrown && !mayGrow) cutShort = 'the page to stop growing';
-    for (const hold of report.holds) waitedFor.add(hold);
-    const inFrame = report.holding ? undefined : await busyFrame(tab);
-    const hold = report.holding ?? inFrame ?? traffic.holding(look.isUnfinished)?.url;
+    for (const hold of report.waitedFor) waitedFor.add(hold);
+    const inFrame = report.pendingWork ? undefined : await busyFrame(tab);
+    const hold = report.pendingWork ?? inFrame ?? traffic.holding(look.isUnfinished)?.url;
     if (hold) noteBusy(hold);
     else if (traffic.epoch !== epoch) lastBusyAt = Date.now();
     else if (look.lacksSelector) awaited = `--wait-for ${selector}`;

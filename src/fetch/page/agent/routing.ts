@@ -1,8 +1,8 @@
 /** Moves an app from page to page as the Back button would, which every router must follow. */
-import { ask } from './probe-link.js';
+import { ask } from './ask-probe.js';
 import { forgetSize } from './settle.js';
 
-export const hasRouter = (): boolean => ask('interests')?.onPage.includes('route') ?? false;
+export const hasRouter = (): boolean => ask('listeners')?.onPage.includes('route') ?? false;
 
 /** Tells the router to show the page that the address names. */
 export function announceAddress(oldURL = location.href): void {

@@ -1,6 +1,7 @@
 /** Watches the page until it has nothing scheduled. */
-import { lookOfPage, sizeOfPage } from './looks.js';
-import { ask } from './probe-link.js';
+
+import { ask } from './ask-probe.js';
+import { loadingState, sizeOfPage } from './loading-state.js';
 
 export interface SettleRequest {
   readonly sliceMs: number;
@@ -13,8 +14,8 @@ export interface SettleRequest {
 
 export interface SettleReport {
   /** What the page was still waiting for when the slice ended. */
-  readonly holding?: string;
-  readonly holds: readonly string[];
+  readonly pendingWork?: string;
+  readonly waitedFor: readonly string[];
   readonly hasGrown: boolean;
   readonly isEmpty: boolean;
   readonly isUnfinished: boolean;
@@ -24,7 +25,7 @@ export interface SettleReport {
 /** Work can hop from one task queue to another, so the page must be calm for this many turns in a row. */
 const CALM_TURNS = 2;
 const POLL_MS = 8;
-/** The load event is waited for only briefly once the requests are done, since a stalled one holds it for ever. */
+/** The load event is waited for only briefly once the requests are done, since a stalled one delays it for ever. */
 const LOAD_EVENT_MS = 500;
 
 let largest = 0;
@@ -37,11 +38,11 @@ export function forgetSize(): void {
   largest = 0;
 }
 
-export function holding(isPatient = false): string | undefined {
+export function pendingWork(isPatient = false): string | undefined {
   if (document.readyState === 'interactive') parsedAt ??= performance.now();
   if (document.readyState === 'interactive' && performance.now() < (parsedAt ?? 0) + LOAD_EVENT_MS)
     return 'the load event';
-  return ask('holding', isPatient);
+  return ask('pendingWork', isPatient);
 }
 
 export async function settle({
@@ -52,27 +53,27 @@ export async function settle({
   isAfterAction,
 }: SettleRequest): Promise<SettleReport> {
   const until = performance.now() + sliceMs;
-  const holds = new Set<string>();
+  const pending = new Set<string>();
   let hasGrown = false;
-  let hold: string | undefined;
-  if (hasNews) ask('renew');
-  for (let calm = 0; calm < CALM_TURNS && !(hold && performance.now() > until); ) {
-    await pause(hold ? POLL_MS : 0);
+  let work: string | undefined;
+  if (hasNews) ask('resetRounds');
+  for (let calm = 0; calm < CALM_TURNS && !(work && performance.now() > until); ) {
+    await pause(work ? POLL_MS : 0);
     const size = sizeOfPage();
     if (size > largest) {
       largest = size;
       hasGrown = true;
-      if (mayGrow) ask('renew');
+      if (mayGrow) ask('resetRounds');
     }
-    hold = document.readyState === 'loading' ? 'the page to load' : holding();
-    calm = hold ? 0 : calm + 1;
-    if (hold) holds.add(hold);
+    work = document.readyState === 'loading' ? 'the page to load' : pendingWork();
+    calm = work ? 0 : calm + 1;
+    if (work) pending.add(work);
   }
   const lacksSelector = selector ? !document.querySelector(selector) : false;
-  const look = isAfterAction ? { isEmpty: false, isUnfinished: false } : lookOfPage();
-  if (!hold && look.isUnfinished) {
-    hold = holding(true);
-    if (hold) await pause(5 * POLL_MS);
+  const look = isAfterAction ? { isEmpty: false, isUnfinished: false } : loadingState();
+  if (!work && look.isUnfinished) {
+    work = pendingWork(true);
+    if (work) await pause(5 * POLL_MS);
   }
-  return { holding: hold, holds: [...holds], hasGrown, lacksSelector, ...look };
+  return { pendingWork: work, waitedFor: [...pending], hasGrown, lacksSelector, ...look };
 }

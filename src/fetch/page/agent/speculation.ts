@@ -1,4 +1,4 @@
-/** Speculation rules make the browser fetch pages past the gate, so they are taken out before it acts on them. */
+/** Speculation rules fetch pages past the request interceptor, so they are removed before the browser acts on them. */
 export function refuseSpeculation(): void {
   const { scripts } = document;
   new MutationObserver(() => {

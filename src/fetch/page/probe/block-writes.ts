@@ -1,34 +1,34 @@
 /** While a page is explored, a click on a language switch or a sign-out must not change the pages that follow. */
 import { wrap } from './wrap.js';
 
-let isSealed = false;
-let isFitted = false;
+let isBlocked = false;
+let isInstalled = false;
 
-function mute(owner: object | undefined, names: readonly string[], result?: unknown): void {
-  for (const name of names) wrap(owner, name, (call, args) => (isSealed ? result : call(...args)));
+function block(owner: object | undefined, names: readonly string[], result?: unknown): void {
+  for (const name of names) wrap(owner, name, (call, args) => (isBlocked ? result : call(...args)));
 }
 
-function fitMutes(): void {
-  mute(Storage.prototype, ['setItem', 'removeItem', 'clear']);
-  mute(
+function install(): void {
+  block(Storage.prototype, ['setItem', 'removeItem', 'clear']);
+  block(
     (globalThis as { CookieStore?: { prototype: object } }).CookieStore?.prototype,
     ['set', 'delete'],
     Promise.resolve(),
   );
-  mute(IDBFactory.prototype, ['deleteDatabase'], {});
-  mute(History.prototype, ['back', 'forward', 'go']);
-  mute(Navigator.prototype, ['sendBeacon'], true);
-  mute(WebSocket.prototype, ['send']);
+  block(IDBFactory.prototype, ['deleteDatabase'], {});
+  block(History.prototype, ['back', 'forward', 'go']);
+  block(Navigator.prototype, ['sendBeacon'], true);
+  block(WebSocket.prototype, ['send']);
   const cookie = Object.getOwnPropertyDescriptor(Document.prototype, 'cookie');
   Object.defineProperty(Document.prototype, 'cookie', {
     set(value: string): void {
-      if (!isSealed) cookie?.set?.call(this, value);
+      if (!isBlocked) cookie?.set?.call(this, value);
     },
   });
 }
 
-export function seal(wanted: boolean): void {
-  isSealed = wanted;
-  if (!isFitted) fitMutes();
-  isFitted = true;
+export function blockWrites(wanted: boolean): void {
+  isBlocked = wanted;
+  if (!isInstalled) install();
+  isInstalled = true;
 }

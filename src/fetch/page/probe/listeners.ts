@@ -1,9 +1,9 @@
 /** Notes what the page listens for, and where: only that tells a control from plain text. */
-import { AWAITED, type Interest } from '../channel.js';
+import { LISTENED, type ListenerKind } from '../channel.js';
 import { shadowRootOf } from './shadow-roots.js';
 import { wrap } from './wrap.js';
 
-const INTERESTS = new Map<string, Interest>([
+const LISTENER_KINDS = new Map<string, ListenerKind>([
   ['click', 'press'],
   ['mousedown', 'press'],
   ['mouseup', 'press'],
@@ -25,27 +25,28 @@ const ELEMENT_HANDLERS = ['click', 'mousedown', 'mouseover', 'mouseenter', 'chan
 
 const { CustomEvent: NativeEvent } = globalThis;
 const { dispatchEvent: dispatch } = EventTarget.prototype;
-const onPage = new Set<Interest>();
-const anywhere = new Set<Interest>();
-const listened = new WeakMap<object, Set<Interest>>();
+const onPage = new Set<ListenerKind>();
+const anywhere = new Set<ListenerKind>();
+const listened = new WeakMap<object, Set<ListenerKind>>();
 const announced = new WeakMap<object, number>();
 
-function note(target: object | undefined, interest: Interest | undefined): void {
-  if (!interest) return;
-  anywhere.add(interest);
-  if (!target || target === window || target === document) onPage.add(interest);
+function note(target: object | undefined, kind: ListenerKind | undefined): void {
+  if (!kind) return;
+  anywhere.add(kind);
+  if (!target || target === window || target === document) onPage.add(kind);
   else {
     const holder = target instanceof ShadowRoot ? target.host : target;
-    listened.set(holder, (listened.get(holder) ?? new Set<Interest>()).add(interest));
+    listened.set(holder, (listened.get(holder) ?? new Set<ListenerKind>()).add(kind));
   }
 }
 
 function noteHandlers(target: object, types: Iterable<string>): void {
-  for (const type of types) if ((target as Record<string, unknown>)[`on${type}`]) note(target, INTERESTS.get(type));
+  for (const type of types)
+    if ((target as Record<string, unknown>)[`on${type}`]) note(target, LISTENER_KINDS.get(type));
 }
 
-export function interests(): { onPage: Interest[]; anywhere: Interest[] } {
-  noteHandlers(window, INTERESTS.keys());
+export function listeners(): { onPage: ListenerKind[]; anywhere: ListenerKind[] } {
+  noteHandlers(window, LISTENER_KINDS.keys());
   noteHandlers(document, ELEMENT_HANDLERS);
   return { onPage: [...onPage], anywhere: [...anywhere] };
 }
@@ -56,7 +57,7 @@ export function announce(root: ParentNode = document): void {
     const all = listened.get(element);
     if (all && all.size !== announced.get(element)) {
       announced.set(element, all.size);
-      dispatch.call(element, new NativeEvent(AWAITED, { composed: true, detail: [...all].join() }));
+      dispatch.call(element, new NativeEvent(LISTENED, { composed: true, detail: [...all].join() }));
     }
     const shadow = shadowRootOf(element);
     if (shadow) announce(shadow);
@@ -65,12 +66,12 @@ export function announce(root: ParentNode = document): void {
 
 export function watchListeners(): void {
   wrap(EventTarget.prototype, 'addEventListener', (call, args, target) => {
-    note(target, INTERESTS.get(args[0]));
+    note(target, LISTENER_KINDS.get(args[0]));
     return call(...args);
   });
   wrap(IntersectionObserver.prototype, 'observe', (call, args) => {
     const result = call(...args);
-    note(args[0], 'sight');
+    note(args[0], 'intersection');
     return result;
   });
 }

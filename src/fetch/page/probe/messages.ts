@@ -1,5 +1,5 @@
-/** Holds the page for answers that arrive by no request: from ports, workers, sockets, databases and promises. */
-import { holdFor } from './pending-work.js';
+/** Makes the crawler wait for answers that arrive by no request: from ports, workers, sockets, databases and promises. */
+import { waitFor } from './pending-work.js';
 import { afterNew, listen, wrap } from './wrap.js';
 
 /** How long a socket or a worker is given to say something. */
@@ -11,13 +11,13 @@ const PORT_ROUNDS = 2000;
 
 const { then } = Promise.prototype;
 
-function holdUntil(target: EventTarget, events: readonly string[], release: () => void): void {
+function doneOn(target: EventTarget, events: readonly string[], release: () => void): void {
   for (const type of events) listen(target, type, release, { once: true });
 }
 
 function watchPeer(name: string, what: string, send?: string): void {
   const awaitReply = (peer: EventTarget, ms: number): void =>
-    holdUntil(peer, ['message', 'error', 'close'], holdFor(what, ms, 3));
+    doneOn(peer, ['message', 'error', 'close'], waitFor(what, ms, 3));
   afterNew<EventTarget>(name, (peer) => {
     awaitReply(peer, REPLY_MS);
     listen(peer, 'message', () => awaitReply(peer, FOLLOW_UP_MS));
@@ -34,7 +34,7 @@ function watchPromises(owner: object | undefined, names: readonly string[], what
   for (const name of names) {
     wrap(owner, name, (call, args) => {
       const promise = call(...args);
-      const release = holdFor(what, REPLY_MS, 100);
+      const release = waitFor(what, REPLY_MS, 100);
       // The page gets the chained promise, so that a rejection which it ignores is still reported.
       const rethrow = (error: unknown): never => {
         release();
@@ -51,7 +51,7 @@ function watchDatabases(): void {
     for (const name of reads) {
       wrap<object>(prototype, name, (call, args) => {
         const request = call(...args) as IDBRequest;
-        holdUntil(request, ['success', 'error'], holdFor('a database', REPLY_MS, 100));
+        doneOn(request, ['success', 'error'], waitFor('a database', REPLY_MS, 100));
         return request;
       });
     }
@@ -63,7 +63,7 @@ export function watchMessages(): void {
   afterNew<MessageChannel>('MessageChannel', ({ port1, port2 }) => void otherEnds.set(port1, port2).set(port2, port1));
   wrap(MessagePort.prototype, 'postMessage', (call, args, port) => {
     const otherEnd = otherEnds.get(port);
-    if (otherEnd) holdUntil(otherEnd, ['message'], holdFor('a scheduled task', 1000, PORT_ROUNDS));
+    if (otherEnd) doneOn(otherEnd, ['message'], waitFor('a scheduled task', 1000, PORT_ROUNDS));
     return call(...args);
   });
   watchPeer('WebSocket', 'a WebSocket', 'send');

@@ -1,8 +1,8 @@
 /** The work that the page has scheduled. Work that keeps coming round, while nothing comes of it, stops counting. */
 
-export interface Hold {
+export interface PendingWork {
   readonly what: string;
-  /** Work of one key shares its count of fruitless rounds. */
+  /** Work of one key shares its count of rounds that changed nothing. */
   readonly key: string;
   readonly rounds: number;
   /** The time after which it is no longer waited for. */
@@ -11,46 +11,46 @@ export interface Hold {
   readonly patientUntil?: number;
 }
 
-const holds = new Set<Hold>();
-const fruitless = new Map<string, number>();
+const pending = new Set<PendingWork>();
+const idleRounds = new Map<string, number>();
 const background = new Set<string>();
-let isBackgroundHeeded = true;
+let waitsForBackground = true;
 
 export const now: () => number = performance.now.bind(performance);
 
-export const begin = (hold: Hold): void => void holds.add(hold);
-export const cancel = (hold: Hold): void => void holds.delete(hold);
-export const countRound = ({ key }: Hold): void => void fruitless.set(key, (fruitless.get(key) ?? 0) + 1);
-export const renew = (): void => fruitless.clear();
+export const begin = (work: PendingWork): void => void pending.add(work);
+export const cancel = (work: PendingWork): void => void pending.delete(work);
+export const countRound = ({ key }: PendingWork): void => void idleRounds.set(key, (idleRounds.get(key) ?? 0) + 1);
+export const resetRounds = (): void => idleRounds.clear();
 
 export function markBackground(): void {
   background.clear();
   // Only timers have a `patientUntil`.
-  holds.forEach(({ key, patientUntil }) => void (patientUntil !== undefined && background.add(key)));
+  pending.forEach(({ key, patientUntil }) => void (patientUntil !== undefined && background.add(key)));
 }
 
-export function heedBackground(isHeeded: boolean): void {
-  isBackgroundHeeded = isHeeded;
+export function waitForBackground(isWanted: boolean): void {
+  waitsForBackground = isWanted;
 }
 
-/** Holds the page for at most `ms`, and gives the function that ends the hold. */
-export function holdFor(what: string, ms: number, rounds = 10): () => void {
-  const hold = { what, key: what, rounds, until: now() + ms };
-  begin(hold);
+/** Registers work that is waited for at most `ms`, and gives the function that marks it done. */
+export function waitFor(what: string, ms: number, rounds = 10): () => void {
+  const work = { what, key: what, rounds, until: now() + ms };
+  begin(work);
   return () => {
-    if (holds.delete(hold)) countRound(hold);
+    if (pending.delete(work)) countRound(work);
   };
 }
 
-export function holding(isPatient: boolean): string | undefined {
+export function pendingWork(isPatient: boolean): string | undefined {
   const time = now();
   let found: string | undefined;
-  holds.forEach((hold) => {
-    const { until, patientUntil = 0, key, rounds } = hold;
-    if (time > until && time > patientUntil) holds.delete(hold);
-    else if (!isBackgroundHeeded && background.has(key)) return;
-    else if ((isPatient && time < patientUntil) || (time < until && (fruitless.get(key) ?? 0) < rounds))
-      found ??= hold.what;
+  pending.forEach((work) => {
+    const { until, patientUntil = 0, key, rounds } = work;
+    if (time > until && time > patientUntil) pending.delete(work);
+    else if (!waitsForBackground && background.has(key)) return;
+    else if ((isPatient && time < patientUntil) || (time < until && (idleRounds.get(key) ?? 0) < rounds))
+      found ??= work.what;
   });
   return found;
 }

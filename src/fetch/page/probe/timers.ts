@@ -1,5 +1,5 @@
-/** Holds the page for its short timers, animation frames and idle callbacks. */
-import { begin, cancel, countRound, type Hold, holdFor, now } from './pending-work.js';
+/** Makes the crawler wait for the page's short timers, animation frames and idle callbacks. */
+import { begin, cancel, countRound, now, type PendingWork, waitFor } from './pending-work.js';
 import { type Arguments, wrap } from './wrap.js';
 
 /** A longer timer is taken for a refresh, a carousel or a give-up, and not for a step of loading. */
@@ -11,18 +11,18 @@ const FOREVER = Number.POSITIVE_INFINITY;
 
 const { requestAnimationFrame: nextFrame, setTimeout: later } = window;
 const { toString: sourceOf } = Function.prototype;
-let isStill = false;
+let areStopped = false;
 let patienceEnd = PATIENCE_MS;
 
 export function restart(): void {
   patienceEnd = now() + PATIENCE_MS;
 }
 
-export function still(): void {
-  isStill = true;
+export function stopTimers(): void {
+  areStopped = true;
 }
 
-function timerHold(handler: unknown, delay: unknown, repeats: boolean): Hold {
+function timerWork(handler: unknown, delay: unknown, repeats: boolean): PendingWork {
   const ms = Math.max(0, Number(delay) || 0);
   const source = typeof handler === 'function' ? sourceOf.call(handler) : '';
   const rounds = repeats ? Math.min(3, Math.ceil(1000 / ms)) : ms < 50 ? 30 : Math.min(6, Math.ceil(2000 / ms));
@@ -38,57 +38,62 @@ function timerHold(handler: unknown, delay: unknown, repeats: boolean): Hold {
 function watch(
   set: string,
   clears: readonly string[],
-  holds: Map<unknown, Hold>,
-  holdOf: (args: Arguments) => Hold,
+  pending: Map<unknown, PendingWork>,
+  workOf: (args: Arguments) => PendingWork,
 ): void {
   wrap(window, set, (call, args) => {
     const handler = args[0];
-    const hold = holdOf(args);
+    const work = workOf(args);
     const onRound = (): void => {
-      countRound(hold);
+      countRound(work);
       if (set === 'setInterval') return;
-      cancel(hold);
-      holds.delete(id);
+      cancel(work);
+      pending.delete(id);
     };
     // Code given as text cannot be wrapped under every CSP, so a twin timer marks its time.
     if (typeof handler !== 'function') call(onRound, args[1]);
     else {
       args[0] = function (this: unknown, ...given: unknown[]): unknown {
         onRound();
-        return isStill ? undefined : handler.apply(this, given);
+        return areStopped ? undefined : handler.apply(this, given);
       };
     }
     const id = call(...args);
-    holds.set(id, hold);
-    begin(hold);
+    pending.set(id, work);
+    begin(work);
     return id;
   });
   for (const clear of clears) {
     wrap(window, clear, (call, args) => {
-      const hold = holds.get(args[0]);
-      if (hold) cancel(hold);
-      holds.delete(args[0]);
+      const work = pending.get(args[0]);
+      if (work) cancel(work);
+      pending.delete(args[0]);
       return call(...args);
     });
   }
 }
 
-/** Holds the page until it has drawn a frame, and has run the tasks that the frame queued. */
-export function holdForFrame(what: string): void {
-  const release = holdFor(what, 1000);
+/** Makes the crawler wait until the page has drawn a frame, and has run the tasks that the frame queued. */
+export function waitForFrame(what: string): void {
+  const release = waitFor(what, 1000);
   nextFrame(() => later(release));
 }
 
 export function watchTimers(): void {
-  const timers = new Map<unknown, Hold>();
-  const named = (what: string) => (): Hold => ({ what, key: what, rounds: 10, until: now() + LONGEST_TIMEOUT_MS });
-  watch('setTimeout', ['clearTimeout', 'clearInterval'], timers, (args) => timerHold(args[0], args[1], false));
-  watch('setInterval', [], timers, (args) => timerHold(args[0], args[1], true));
+  const timers = new Map<unknown, PendingWork>();
+  const named = (what: string) => (): PendingWork => ({
+    what,
+    key: what,
+    rounds: 10,
+    until: now() + LONGEST_TIMEOUT_MS,
+  });
+  watch('setTimeout', ['clearTimeout', 'clearInterval'], timers, (args) => timerWork(args[0], args[1], false));
+  watch('setInterval', [], timers, (args) => timerWork(args[0], args[1], true));
   watch('requestAnimationFrame', ['cancelAnimationFrame'], new Map(), named('an animation frame'));
   watch('requestIdleCallback', ['cancelIdleCallback'], new Map(), named('an idle callback'));
   for (const observer of [IntersectionObserver, ResizeObserver]) {
     wrap<object>(observer.prototype, 'observe', (call, args) => {
-      holdForFrame('an observer');
+      waitForFrame('an observer');
       return call(...args);
     });
   }

@@ -1,5 +1,5 @@
 /** Presses controls with the events that a mouse would send. */
-import { ask } from '../probe-link.js';
+import { ask } from '../ask-probe.js';
 import { forgetSize } from '../settle.js';
 import { notePressed, unobserved } from './changes.js';
 import { type Control, elementOf } from './controls.js';
@@ -33,15 +33,15 @@ function press(element: Element, types: readonly string[]): void {
 }
 
 /** Unlike a mouse, this reaches a control under an overlay or in a closed menu, and needs no layout. */
-export function click(controls: readonly Pick<Control, 'id' | 'nature' | 'option'>[]): void {
+export function click(controls: readonly Pick<Control, 'id' | 'role' | 'option'>[]): void {
   forgetSize();
-  ask('heedBackground', false);
-  for (const { id, nature, option } of controls) {
+  ask('waitForBackground', false);
+  for (const { id, role, option } of controls) {
     const element = elementOf(id);
     notePressed(element);
     if (element instanceof HTMLSelectElement) {
       element.selectedIndex = option ?? element.selectedIndex;
       for (const type of ['input', 'change']) element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
-    } else if (element) press(element, nature === 'hover' ? HOVER : nature === 'open' ? PRESS : [...HOVER, ...PRESS]);
+    } else if (element) press(element, role === 'hover' ? HOVER : role === 'open' ? PRESS : [...HOVER, ...PRESS]);
   }
 }

@@ -1,13 +1,13 @@
 /** Finds the elements that a person could press to see or reach more. */
 import { findUpwards, parentOf, startOfText } from '../tree.js';
-import { awaits, awaitsAll, isHeard } from './interests.js';
 import { isPageNumber, leadsBack, leadsOnward, wouldChangeSomething } from './labels.js';
+import { listensFor, listensForAll, reachesListener } from './listeners.js';
 
 /**
  * `open` unfolds something; `onward` looks like "more" or "next"; `page` picks a page of a list; `switch` picks a tab or
  * an option; `back` closes a view; `chosen` was named by `--click`.
  */
-export type Nature = 'plain' | 'hover' | 'open' | 'onward' | 'page' | 'switch' | 'back' | 'chosen';
+export type Role = 'plain' | 'hover' | 'open' | 'onward' | 'page' | 'switch' | 'back' | 'chosen';
 
 export interface Control {
   /** The element's number in this page. */
@@ -17,7 +17,7 @@ export interface Control {
   readonly label: string;
   /** The text around it, which tells it from others of its kind and label even after it is drawn anew. */
   readonly place: string;
-  readonly nature: Nature;
+  readonly role: Role;
   /** Which option of a `select`. */
   readonly option?: number;
   /** It is open or selected already. */
@@ -82,29 +82,32 @@ function isTrueLink(element: Element): boolean {
 function isItemOfListener(element: Element): boolean {
   if (!element.matches('li, tbody > tr') || element.querySelector('a, button')) return false;
   const list = element.parentElement as Element;
-  return awaits(list, 'press') || (list.matches('tbody') && awaits(list.parentElement as Element, 'press'));
+  return listensFor(list, 'press') || (list.matches('tbody') && listensFor(list.parentElement as Element, 'press'));
 }
 
 /** Not a list or a framework's root, which listen on behalf of what is in them. */
 const isOnePiece = (element: Element): boolean =>
-  !element.matches('ul, ol, table, tbody') && !awaitsAll(element) && element.querySelectorAll('*').length <= MOST_PARTS;
+  !element.matches('ul, ol, table, tbody') &&
+  !listensForAll(element) &&
+  element.querySelectorAll('*').length <= MOST_PARTS;
 
 function isPressable(element: Element): boolean {
   if (element.matches('a[href^="javascript:" i]')) return true;
-  if (element.matches('summary')) return isHeard(element, 'toggle') || awaits(element, 'press');
-  if (element.matches('select, input[type=radio]')) return isHeard(element, 'change') || awaits(element, 'press');
+  if (element.matches('summary')) return reachesListener(element, 'toggle') || listensFor(element, 'press');
+  if (element.matches('select, input[type=radio]'))
+    return reachesListener(element, 'change') || listensFor(element, 'press');
   // A form's button is for sending it, unless a script has other plans for it.
   if (element instanceof HTMLButtonElement && element.form && element.type === 'submit')
-    return awaits(element, 'press');
-  if (awaits(element, 'press')) return isOnePiece(element) && !element.querySelector('[aria-expanded]');
+    return listensFor(element, 'press');
+  if (listensFor(element, 'press')) return isOnePiece(element) && !element.querySelector('[aria-expanded]');
   const looksSo =
     element.matches(`a:not([name]), ${PRESSABLE}`) ||
     isItemOfListener(element) ||
     (showsPointer(element) && !showsPointer(parentOf(element)) && !element.querySelector('a[href], [aria-expanded]'));
-  return looksSo && isHeard(element, 'press');
+  return looksSo && reachesListener(element, 'press');
 }
 
-function natureOf(element: Element, label: string): Nature {
+function roleOf(element: Element, label: string): Role {
   if (element.matches('select, input[type=radio], [role=tab]')) return 'switch';
   if (element.matches('summary, [aria-expanded]')) return 'open';
   if (isPageNumber(label)) return 'page';
@@ -125,7 +128,7 @@ function placeOf(element: Element): string {
   return around ? startOfText(around, 100) : '';
 }
 
-function describe(element: Element, nature?: Nature): Control[] {
+function describe(element: Element, role?: Role): Control[] {
   const isSelect = element instanceof HTMLSelectElement;
   const label = isSelect ? '' : labelOf(element);
   const control: Control = {
@@ -133,15 +136,15 @@ function describe(element: Element, nature?: Nature): Control[] {
     kind: kindOf(element),
     label,
     place: isSelect ? element.name : placeOf(element),
-    nature: nature ?? natureOf(element, label),
+    role: role ?? roleOf(element, label),
     isOn: element.matches('[aria-expanded=true], [aria-selected=true], details[open] > summary, :checked'),
     isHidden: !element.checkVisibility(),
     inMenu: Boolean(element.closest(MENUS) && !element.closest('main, article')),
   };
-  if (control.isHidden && !nature && element.closest('dialog, [role$=dialog], form')) return [];
+  if (control.isHidden && !role && element.closest('dialog, [role$=dialog], form')) return [];
   if (!isSelect) {
-    const onlyShows = control.nature === 'open' || element.role === 'tab';
-    return nature || onlyShows || !wouldChangeSomething(label) ? [control] : [];
+    const onlyShows = control.role === 'open' || element.role === 'tab';
+    return role || onlyShows || !wouldChangeSomething(label) ? [control] : [];
   }
   return [...element.options]
     .slice(0, MOST_OPTIONS)
@@ -153,15 +156,15 @@ export function controlsOf(element: Element, chosen: string): Control[] {
   if (element.matches(OFF)) return [];
   if (chosen && element.matches(chosen)) return describe(element, 'chosen');
   if (element.matches(NEVER)) return [];
-  const opensOnHover = awaits(element, 'hover') && isOnePiece(element);
+  const opensOnHover = listensFor(element, 'hover') && isOnePiece(element);
   if (isTrueLink(element))
-    return element.matches('[aria-haspopup]') && isHeard(element, 'hover') ? describe(element, 'hover') : [];
+    return element.matches('[aria-haspopup]') && reachesListener(element, 'hover') ? describe(element, 'hover') : [];
   if (!isPressable(element)) return opensOnHover ? describe(element, 'hover') : [];
   if (findUpwards(parentOf(element), isTrueLink)) return [];
   const isFormField = element.matches('select, input') && element.closest('form')?.querySelector(TYPED_INTO);
   if (isFormField) return [];
   // Hovering first would make the press close a menu that opens on either.
   const mayNeedHover =
-    element.matches('[aria-expanded]:is([aria-haspopup], [role=menuitem])') && isHeard(element, 'hover');
+    element.matches('[aria-expanded]:is([aria-haspopup], [role=menuitem])') && reachesListener(element, 'hover');
   return [...describe(element), ...(mayNeedHover ? describe(element, 'hover') : [])];
 }

@@ -1,10 +1,10 @@
 /** Scrolls the page, or a box in it, as far as it goes before the page reacts. */
-import { ask } from '../probe-link.js';
-import { forgetSize, holding, pause } from '../settle.js';
+import { ask } from '../ask-probe.js';
+import { forgetSize, pause, pendingWork } from '../settle.js';
 import { findUpwards } from '../tree.js';
 import { hasChanges } from './changes.js';
 import { elementOf, idOf, kindOf } from './controls.js';
-import { awaits, isHeard, pageAwaits } from './interests.js';
+import { listensFor, pageListensFor, reachesListener } from './listeners.js';
 
 export interface Scroller {
   readonly id: number;
@@ -21,7 +21,7 @@ const STEP = 0.85;
 const SHORT_STEPS = 6;
 
 /** Elements that the page waits to see. Pictures are no reason to stop. */
-let sighted: Element[] = [];
+let observed: Element[] = [];
 
 const nextFrame = (): Promise<unknown> =>
   Promise.race([new Promise(requestAnimationFrame).then(() => pause()), pause(250)]);
@@ -29,7 +29,9 @@ const roomIn = (box: Element): number => box.scrollHeight - box.clientHeight;
 const distinctKinds = (elements: readonly Element[]): string => [...new Set(elements.map(kindOf))].sort().join();
 
 export function scrollersAmong(elements: readonly Element[]): Scroller[] {
-  sighted = elements.filter((element) => awaits(element, 'sight') && !element.matches('img, picture, video, a[href]'));
+  observed = elements.filter(
+    (element) => listensFor(element, 'intersection') && !element.matches('img, picture, video, a[href]'),
+  );
   const boxes = [document.body, ...elements].filter(
     (box) =>
       roomIn(box) > 20 &&
@@ -38,22 +40,22 @@ export function scrollersAmong(elements: readonly Element[]): Scroller[] {
       !box.matches('textarea, select, pre') &&
       /auto|scroll/.test(getComputedStyle(box).overflowY),
   );
-  const holdsSighted = (box: Element): boolean =>
-    sighted.some((element) => findUpwards(element, (each) => each === box));
-  const watched = boxes.filter((box) => isHeard(box, 'scroll') || holdsSighted(box));
+  const containsObserved = (box: Element): boolean =>
+    observed.some((element) => findUpwards(element, (each) => each === box));
+  const watched = boxes.filter((box) => reachesListener(box, 'scroll') || containsObserved(box));
   const page = document.scrollingElement;
-  if (page && roomIn(page) > 0 && (pageAwaits('scroll') || sighted.length)) watched.push(page);
+  if (page && roomIn(page) > 0 && (pageListensFor('scroll') || observed.length)) watched.push(page);
   if (!watched.length) return [];
   const layout = distinctKinds(
     elements.filter((element) => element.childElementCount > 4 && element.matches('div, ul, section, main')),
   );
-  return watched.map((box) => ({ id: idOf(box), kind: `${kindOf(box)} ${distinctKinds(sighted)} ${layout}` }));
+  return watched.map((box) => ({ id: idOf(box), kind: `${kindOf(box)} ${distinctKinds(observed)} ${layout}` }));
 }
 
 /** How far the box may move without passing an element that the page waits to see. */
-function roomBeforeSighted(box: Element): number {
+function roomBeforeObserved(box: Element): number {
   const top = box === document.scrollingElement ? 0 : box.getBoundingClientRect().top;
-  const below = sighted
+  const below = observed
     .map((element) => element.getBoundingClientRect().top - top)
     .filter((y) => y >= box.clientHeight);
   return below.reduce((least, y) => Math.min(least, y), Number.POSITIVE_INFINITY) - (1 - STEP) * box.clientHeight;
@@ -78,12 +80,12 @@ export async function scroll(
   for (let isCalm = true; isCalm; steps++) {
     const before = box.scrollTop;
     const stride = STEP * box.clientHeight * 2 ** Math.min(20, Math.max(0, steps - SHORT_STEPS));
-    moveTo(box, before + (steps > SHORT_STEPS ? Math.min(stride, roomBeforeSighted(box)) : stride));
+    moveTo(box, before + (steps > SHORT_STEPS ? Math.min(stride, roomBeforeObserved(box)) : stride));
     if (box.scrollTop <= before) break;
     // Some pages only note the scroll, and look at it on a timer that has long been running.
-    ask('heedBackground', roomIn(box) - box.scrollTop <= 1);
+    ask('waitForBackground', roomIn(box) - box.scrollTop <= 1);
     await nextFrame();
-    isCalm = !hasChanges() && !holding() && steps < idleSteps + 50;
+    isCalm = !hasChanges() && !pendingWork() && steps < idleSteps + 50;
   }
   return { hasMoved: steps > idleSteps, idleSteps: steps };
 }

@@ -2,7 +2,7 @@
 import { elementsIn } from '../tree.js';
 import { watchRoot } from './changes.js';
 import { type Control, controlsOf, kindOf } from './controls.js';
-import { refreshInterests } from './interests.js';
+import { refreshListeners } from './listeners.js';
 import { type Scroller, scrollersAmong } from './scrolling.js';
 
 export interface Survey {
@@ -17,8 +17,8 @@ const MOST_CONTROLS = 10_000;
 
 /** `selectors` are those of `--click`. */
 export function survey(selectors: readonly string[]): Survey {
-  const interests = refreshInterests().filter((interest) => interest !== 'route');
-  const isInert = !interests.length && !selectors.length && !document.querySelector('a[href^="javascript:" i]');
+  const listeners = refreshListeners().filter((kind) => kind !== 'route');
+  const isInert = !listeners.length && !selectors.length && !document.querySelector('a[href^="javascript:" i]');
   if (isInert || !document.body) return { controls: [], scrollers: [] };
   const elements = elementsIn(document.body);
   const controls: Control[] = [];
@@ -32,6 +32,6 @@ export function survey(selectors: readonly string[]): Survey {
       controls.push(control);
     }
   }
-  const minds = interests.includes('scroll') || interests.includes('sight');
-  return { controls, scrollers: minds ? scrollersAmong(elements) : [] };
+  const reactsToScroll = listeners.includes('scroll') || listeners.includes('intersection');
+  return { controls, scrollers: reactsToScroll ? scrollersAmong(elements) : [] };
 }

@@ -1,5 +1,5 @@
 /** Keeps a page where it is while it is explored: wherever it tries to go is noted, and the going is cancelled. */
-import { ask } from '../probe-link.js';
+import { ask } from '../ask-probe.js';
 import { noteAddress, watchChanges } from './changes.js';
 
 interface Leaving extends Event {
@@ -14,7 +14,7 @@ const { navigation } = globalThis as unknown as { navigation: EventTarget };
 /** Without an anchor such as `#section`, which a page may set freely. A hash route stays. */
 const pageAt = (url: string): string => url.replace(/#(?![/!]).*/s, '');
 
-function stay(event: Event): void {
+function cancelNavigation(event: Event): void {
   const { destination, downloadRequest, formData, navigationType, sourceElement } = event as Leaving;
   const isSamePage = pageAt(destination.url) === pageAt(location.href);
   if (isSamePage && navigationType !== 'reload' && (destination as { sameDocument?: boolean }).sameDocument) return;
@@ -23,30 +23,30 @@ function stay(event: Event): void {
   if (!isSamePage && !isForm && downloadRequest === null) noteAddress(destination.url);
 }
 
-function holdBack(event: Event): void {
+function cancelEvent(event: Event): void {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
 
 export function beginExploring(): void {
-  ask('seal', true);
+  ask('blockWrites', true);
   ask('markBackground');
-  navigation.addEventListener('navigate', stay);
-  addEventListener('submit', holdBack, true);
+  navigation.addEventListener('navigate', cancelNavigation);
+  addEventListener('submit', cancelEvent, true);
   watchChanges(true);
 }
 
-/** Lets the agent change the address. The page stays sealed. */
-export function letGo(): void {
-  navigation.removeEventListener('navigate', stay);
+/** Lets the agent change the address. Writes stay blocked. */
+export function allowNavigation(): void {
+  navigation.removeEventListener('navigate', cancelNavigation);
 }
 
 /** For a page that was only scrolled, and so can go on as if nothing had happened. */
 export function endExploring(): void {
-  letGo();
-  removeEventListener('submit', holdBack, true);
+  allowNavigation();
+  removeEventListener('submit', cancelEvent, true);
   watchChanges(false);
-  ask('seal', false);
-  ask('heedBackground', true);
+  ask('blockWrites', false);
+  ask('waitForBackground', true);
   scrollTo({ top: 0, behavior: 'instant' });
 }

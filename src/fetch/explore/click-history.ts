@@ -9,18 +9,18 @@ interface Step {
   readonly survey: number;
 }
 
-export const turnsPages = ({ nature }: Control): boolean => nature === 'page' || nature === 'onward';
+export const turnsPages = ({ role }: Control): boolean => role === 'page' || role === 'onward';
 /** It turns, switches or extends the view. Other controls only open something. */
-const isLasting = (control: Control): boolean => turnsPages(control) || control.nature === 'switch';
+const isLasting = (control: Control): boolean => turnsPages(control) || control.role === 'switch';
 
-export class Trail {
+export class ClickHistory {
   readonly #steps: Step[] = [];
   #lost?: { readonly key: string; steps: readonly Step[] };
 
   note(step: Step): void {
-    const { nature, kind } = step.control;
+    const { role, kind } = step.control;
     // Another tab puts aside what was done under the one before.
-    const sibling = nature === 'switch' ? this.#steps.findIndex(({ control }) => control.kind === kind) : -1;
+    const sibling = role === 'switch' ? this.#steps.findIndex(({ control }) => control.kind === kind) : -1;
     if (sibling >= 0) this.#steps.length = sibling;
     this.#steps.push(step);
   }
@@ -42,7 +42,7 @@ export class Trail {
     // A page's number saves turning the pages before it.
     for (let next = at; lost.steps[next] && turnsPages((lost.steps[next] as Step).control); next++) {
       const step = lost.steps[next] as Step;
-      if (step.control.nature === 'page' && isThere(step)) at = next;
+      if (step.control.role === 'page' && isThere(step)) at = next;
     }
     const { key } = lost.steps[at] as Step;
     lost.steps = lost.steps.slice(at + 1);

@@ -12,7 +12,7 @@ const isShown = (element: Element): boolean =>
 /** Grows when the page gains text or links. A ticking clock leaves it the same. */
 export const sizeOfPage = (): number => (document.documentElement?.textContent?.length ?? 0) + document.links.length;
 
-export function lookOfPage(): { isEmpty: boolean; isUnfinished: boolean } {
+export function loadingState(): { isEmpty: boolean; isUnfinished: boolean } {
   let hasText = false;
   let isWaiting = false;
   const roots: Node[] = document.body ? [document.body] : [];
