@@ -1,7 +1,7 @@
 import type { Options } from '../config/options.js';
 import type { Resolver } from '../net/address-guard.js';
 import type { Identity } from '../net/identity.js';
-import { type SnapshotSettings, snapshotSettingsOf } from './snapshots/settings.js';
+import { type SnapshotSettings, snapshotSettingsOf } from './snapshot-settings.js';
 
 /** How a crawl's pages are fetched. It is plain JSON, so that it can travel to a worker. */
 export interface RenderSettings

@@ -3,8 +3,15 @@ import { type Reading, readHtml } from '../../extract/content.js';
 import { decodeBody, isHtml } from '../../extract/parse.js';
 import { refreshTarget } from '../../extract/refresh.js';
 import type { Capture, HeaderMap, Validators, Visit } from '../../model.js';
-import { overSize, readBody, redirectTarget, skipReasonFor, withTimeout } from '../../net/http-client.js';
-import type { FetchContext } from '../visitor.js';
+import {
+  type HttpClient,
+  overSize,
+  readBody,
+  redirectTarget,
+  skipReasonFor,
+  withTimeout,
+} from '../../net/http-client.js';
+import type { RenderSettings } from '../settings.js';
 
 const conditions = ({ etag, lastModified }: Validators = {}): HeaderMap => ({
   ...(etag && { 'if-none-match': etag }),
@@ -13,6 +20,12 @@ const conditions = ({ etag, lastModified }: Validators = {}): HeaderMap => ({
 
 export const isPage = (headers: HeaderMap): boolean =>
   isHtml(headers['content-type']) && !/^\s*attachment/i.test(headers['content-disposition'] ?? '');
+
+export interface HttpOptions {
+  readonly settings: Pick<RenderSettings, 'timeout' | 'maxSize' | 'extract'>;
+  readonly client: HttpClient;
+  readonly signal: AbortSignal;
+}
 
 export interface Fetching {
   readonly capture: Capture;
@@ -23,7 +36,7 @@ export interface Fetching {
 export async function fetchAndRead(
   visit: Visit,
   started: () => void,
-  { settings, client, machine }: FetchContext,
+  { settings, client, signal: stop }: HttpOptions,
 ): Promise<Fetching> {
   const { url } = visit;
   const fetchedBy = 'http';
@@ -48,7 +61,7 @@ export async function fetchAndRead(
       response.body.destroy();
     }
   };
-  const capture = await withTimeout(settings.timeout, machine.signal, load).catch(
+  const capture = await withTimeout(settings.timeout, stop, load).catch(
     (error: unknown): Capture => ({
       kind: 'failure',
       fetchedBy,

@@ -1,7 +1,7 @@
 /** What a full load tells about the shortcuts. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Content, PageCapture } from '../../model.js';
-import type { PageSnapshot } from '../finishing.js';
+import type { PageSnapshot } from '../load/page-snapshot.js';
 
 export interface Evidence {
   /** The address that was asked for. */

@@ -4,14 +4,17 @@ import { LRUCache } from 'lru-cache';
 import type { Capture, Content, Visit } from '../../model.js';
 import { withoutFragment } from '../../urls/normalise.js';
 import { within } from '../deadline.js';
-import { finish, isStandIn, look, type PageSnapshot, READING_MS, type TabVisit } from '../finishing.js';
-import { fetchAndRead } from '../http/load.js';
+import { fetchAndRead, type HttpOptions } from '../http/load.js';
+import type { CookieBridge } from '../load/cookie-bridge.js';
+import type { Finisher } from '../load/finisher.js';
+import { isErrorPage, type PageSnapshot, READING_MS, type TabVisit, takeSnapshot } from '../load/page-snapshot.js';
+import type { RenderSettings } from '../settings.js';
 import type { Navigation } from '../tab/navigation.js';
 import { waitUntilReady } from '../tab/readiness.js';
 import type { Tab } from '../tab/tab.js';
-import type { FetchContext } from '../visitor.js';
+import type { Tabs } from '../tab/tabs.js';
 import { type Evidence, isSameContent } from './evidence.js';
-import { isRebuff, NEEDS_BROWSER } from './plain-http.js';
+import { isClientBlocked, NEEDS_BROWSER } from './plain-http.js';
 import { Trust } from './trust.js';
 
 const fetchedBy = 'in-app';
@@ -20,6 +23,14 @@ const MATCHES_NEEDED = 3;
 const MOST_MISSES = 5;
 const MISSES_PAID_BY_A_PAGE = 0.25;
 const MOST_SHAPES = 200;
+
+export interface InAppOptions {
+  readonly settings: Pick<RenderSettings, 'timeout' | 'explore' | 'click' | 'extract'>;
+  readonly http: HttpOptions;
+  readonly tabs: Tabs;
+  readonly cookies: CookieBridge;
+  readonly finisher: Finisher;
+}
 
 /** All pages for which a server sends the same HTML. */
 interface App {
@@ -66,11 +77,11 @@ export class InApp {
   readonly #apps = new LRUCache<string, App>({ max: 200 });
   readonly #running = new WeakMap<Tab, Running>();
 
-  constructor(private readonly means: FetchContext) {}
+  constructor(private readonly options: InAppOptions) {}
 
   /** Serves the visit; or tries the router, for the full load to be compared with; or has no app for it. */
   async attempt(visit: Visit, started: () => void): Promise<Capture | Trial | undefined> {
-    const { tabs } = this.means;
+    const { tabs } = this.options;
     const { origin } = new URL(visit.url);
     const tab = tabs.takeIdle((each) => this.#runningIn(each)?.app.origin === origin);
     if (!tab) return undefined;
@@ -80,9 +91,9 @@ export class InApp {
       if (app.trust.isEarned && app.shapes.has(shapeOf(visit.url)) && !app.trust.picksForCheck())
         return await this.#serve(tab, running, visit, started);
       const drawn = await this.#route(tab, running, visit.url, running.answer);
-      return { app, content: drawn?.sight.page.content };
+      return { app, content: drawn?.snapshot.page.content };
     } finally {
-      this.means.cookies.noteBrowsing();
+      this.options.cookies.noteBrowsing();
       tabs.release(tab);
     }
   }
@@ -123,19 +134,19 @@ export class InApp {
     if (withoutFragment(url) === running.document) started();
     else {
       // The router cannot know that the server has moved this page, or has a page of its own there.
-      await this.means.cookies.takeFromBrowser();
-      const { capture } = await fetchAndRead(visit, started, this.means);
-      if (isRebuff(capture, url)) return missed();
+      await this.options.cookies.takeFromBrowser();
+      const { capture } = await fetchAndRead(visit, started, this.options.http);
+      if (isClientBlocked(capture, url)) return missed();
       if (capture.kind !== 'page' || capture.status >= 400) return capture;
       if (shellOf(capture.html) !== app.shell) return missed();
       answer = { status: capture.status, headers: capture.headers };
-      await this.means.cookies.giveToBrowser();
+      await this.options.cookies.giveToBrowser();
     }
     const drawn = await this.#route(tab, running, url, answer);
     if (!drawn) return missed();
-    const capture = await finish(drawn.stay, drawn.sight, this.means).catch(() => undefined);
+    const capture = await this.options.finisher.finish(drawn.tabVisit, drawn.snapshot).catch(() => undefined);
     if (!capture || app.trust.isDropped) return missed();
-    this.#note(tab, { app, answer, document: withoutFragment(url) }, drawn.sight);
+    this.#note(tab, { app, answer, document: withoutFragment(url) }, drawn.snapshot);
     app.trust.noteServed(visit.id);
     app.misses = Math.max(0, app.misses - MISSES_PAID_BY_A_PAGE);
     return capture;
@@ -147,31 +158,33 @@ export class InApp {
     { text }: Running,
     url: string,
     answer: Navigation['answer'],
-  ): Promise<{ stay: TabVisit; sight: PageSnapshot } | undefined> {
-    const { settings } = this.means;
+  ): Promise<{ tabVisit: TabVisit; snapshot: PageSnapshot } | undefined> {
+    const { settings } = this.options;
     const navigation = tab.expectRoute(url, answer);
-    const stay = { tab, navigation, fetchedBy } as const;
+    const tabVisit = { tab, navigation, fetchedBy } as const;
     const drawing = async (): Promise<PageSnapshot | Capture | undefined> => {
       await tab.worlds.call(tab.worlds.main, 'goTo', url);
       const { cutShort } = await waitUntilReady(tab, { deadline: Date.now() + settings.timeout });
-      return cutShort ? undefined : look(stay, settings);
+      return cutShort ? undefined : takeSnapshot(tabVisit, settings);
     };
     const racing = tab.whileAlive(Promise.race([drawing(), navigation.ended]));
-    const sight = await within(settings.timeout + READING_MS, racing).catch(() => tab.halt());
+    const snapshot = await within(settings.timeout + READING_MS, racing).catch(() => tab.halt());
     navigation.close();
-    if (sight?.kind !== 'sight') return undefined;
-    const { page, appraisal } = sight;
+    if (snapshot?.kind !== 'snapshot') return undefined;
+    const { page, appraisal } = snapshot;
     const hasTrouble =
       tab.traffic.hasFailedData || page.diagnostics?.console.some(({ level }) => level === 'exception');
-    const isSound = !hasTrouble && !appraisal.hasBanner && !isStandIn(page, url);
-    return isSound && unescape(page.url) === unescape(url) && page.content.text !== text ? { stay, sight } : undefined;
+    const isSound = !hasTrouble && !appraisal.hasBanner && !isErrorPage(page, url);
+    return isSound && unescape(page.url) === unescape(url) && page.content.text !== text
+      ? { tabVisit, snapshot }
+      : undefined;
   }
 
   #note(tab: Tab, place: Omit<Running, 'text' | 'loads'>, { page }: PageSnapshot): void {
     this.#running.set(tab, { ...place, text: page.content.text, loads: tab.loads });
   }
 
-  /** A page that was clicked stays sealed, and may be in any state. */
+  /** A page that was clicked stays read-only, and may be in any state. */
   #runningIn(tab: Tab): Running | undefined {
     const running = this.#running.get(tab);
     return running?.loads === tab.loads && !tab.interceptor.isWatched && isUsable(running.app) ? running : undefined;

@@ -5,29 +5,29 @@ import { wallOf } from '../../extract/walls.js';
 import { TooLargeError } from '../../limits.js';
 import type { Capture, Visit } from '../../model.js';
 import { within } from '../deadline.js';
-import { isStandIn } from '../finishing.js';
-import { type Fetching, fetchAndRead } from '../http/load.js';
-import type { FetchContext } from '../visitor.js';
+import { type Fetching, fetchAndRead, type HttpOptions } from '../http/load.js';
+import type { CookieBridge } from '../load/cookie-bridge.js';
+import { isErrorPage } from '../load/page-snapshot.js';
 import type { Evidence } from './evidence.js';
 import { featuresOf } from './features.js';
 import { type Finding, StaticSite } from './static-site.js';
 
 export const NEEDS_BROWSER: Capture = { kind: 'needs-browser', fetchedBy: 'http' };
 
-/** A page that turns out to need the browser costs the site a second request, so trying depends on a folder's luck. */
-const LUCK = { most: 8, least: -4, miss: -2 };
-/** Where the luck has run out, one full load in this many is still examined. */
+/** A page that turns out to need the browser costs the site a second request, so trying depends on a folder's record of success. */
+const SUCCESS = { most: 8, least: -4, miss: -2 };
+/** Where trying has stopped, one full load in this many is still examined. */
 const EXAMINE_EVERY = 10;
 /** A site that has let the browser in this often, after turning plain HTTP away, is left to the browser. */
-const MOST_REBUFFS = 3;
+const MOST_BLOCKS = 3;
 /** While a site is earning the shortcut, its other visits wait, though not for long, rather than open a tab each. */
 const EARNING = { turnMs: 300, mostLoads: 5 };
 
 interface Origin {
   readonly site: StaticSite;
   /** By first folder. The empty name holds the whole origin's. */
-  readonly luck: LRUCache<string, number>;
-  rebuffs: number;
+  readonly success: LRUCache<string, number>;
+  blocks: number;
   passedOver: number;
   /** Its latest full load needed no scripts, so a few more may earn the shortcut. */
   isPromising: boolean;
@@ -38,7 +38,7 @@ interface Origin {
 const folderOf = ({ pathname }: URL): string => /^\/([^/]*\/)?/.exec(pathname)?.[0] ?? '/';
 
 /** An answer that a browser may be spared: the site could not be reached, or has refused. */
-export function isRebuff(capture: Capture, url: string): boolean {
+export function isClientBlocked(capture: Capture, url: string): boolean {
   if (capture.kind === 'failure') return capture.reason === 'network';
   if (!('status' in capture)) return false;
   const isChallenge = capture.kind === 'page' && [429, 503].includes(capture.status) && wallOf(capture, url);
@@ -50,13 +50,16 @@ export class PlainHttp {
   /** Visits that plain HTTP failed at, which the browser is to try. */
   readonly #failed = new LRUCache<number, true>({ max: 10_000 });
 
-  constructor(private readonly means: FetchContext) {}
+  constructor(
+    private readonly http: HttpOptions,
+    private readonly cookies: CookieBridge,
+  ) {}
 
   suits({ id, url }: Visit): boolean {
     const address = new URL(url);
     const origin = this.#origins.get(address.origin);
     if (!origin || address.hash || this.#failed.has(id)) return false;
-    return origin.rebuffs < MOST_REBUFFS && this.#luckAt(origin, address) > 0;
+    return origin.blocks < MOST_BLOCKS && this.#successAt(origin, address) > 0;
   }
 
   /** Runs `choose`, which picks the way for a visit and takes it, once that choice is worth making. */
@@ -75,12 +78,12 @@ export class PlainHttp {
   }
 
   async load(visit: Visit, started: () => void): Promise<Capture> {
-    await this.means.cookies.takeFromBrowser();
-    const fetching = await fetchAndRead(visit, started, this.means);
+    await this.cookies.takeFromBrowser();
+    const fetching = await fetchAndRead(visit, started, this.http);
     const { capture } = fetching;
-    const isRebuffed = isRebuff(capture, visit.url);
-    if (isRebuffed || capture.kind === 'failure') this.#failed.set(visit.id, true);
-    if (isRebuffed) return NEEDS_BROWSER;
+    const isBlocked = isClientBlocked(capture, visit.url);
+    if (isBlocked || capture.kind === 'failure') this.#failed.set(visit.id, true);
+    if (isBlocked) return NEEDS_BROWSER;
     return capture.kind !== 'page' || capture.status >= 400 || this.#vouchesFor(visit, fetching)
       ? capture
       : NEEDS_BROWSER;
@@ -90,17 +93,19 @@ export class PlainHttp {
   wantsEvidence(url: string): boolean {
     const address = new URL(url);
     const origin = this.#originOf(address);
-    return !address.hash && (this.#luckAt(origin, address) > LUCK.least || ++origin.passedOver % EXAMINE_EVERY === 0);
+    return (
+      !address.hash && (this.#successAt(origin, address) > SUCCESS.least || ++origin.passedOver % EXAMINE_EVERY === 0)
+    );
   }
 
   learn({ id, fullLoad }: Visit, evidence: Evidence): Partial<Finding> {
     const address = new URL(evidence.url);
     const origin = this.#originOf(address);
-    if (this.#failed.delete(id)) origin.rebuffs++;
+    if (this.#failed.delete(id)) origin.blocks++;
     try {
-      const finding = origin.site.learn(evidence, this.means.settings.extract);
+      const finding = origin.site.learn(evidence, this.http.settings.extract);
       origin.isPromising = finding.isStatic && !finding.isServable && ++origin.promises <= EARNING.mostLoads;
-      if (!fullLoad) this.#noteLuck(origin, address, finding.isServable ? 1 : finding.isStatic ? 0 : -1);
+      if (!fullLoad) this.#noteSuccess(origin, address, finding.isServable ? 1 : finding.isStatic ? 0 : -1);
       return finding;
     } catch (error) {
       if (error instanceof TooLargeError) return {};
@@ -111,20 +116,20 @@ export class PlainHttp {
   #vouchesFor({ id, url }: Visit, { capture, elements = [] }: Fetching): boolean {
     const address = new URL(url);
     const origin = this.#originOf(address);
-    const isSound = capture.kind === 'page' && !isStandIn(capture, url);
+    const isSound = capture.kind === 'page' && !isErrorPage(capture, url);
     const trust = isSound ? origin.site.trustFor(featuresOf(elements)) : undefined;
-    this.#noteLuck(origin, address, trust ? 1 : LUCK.miss);
+    this.#noteSuccess(origin, address, trust ? 1 : SUCCESS.miss);
     if (!trust || trust.picksForCheck()) return false;
     trust.noteServed(id);
-    origin.rebuffs = 0;
+    origin.blocks = 0;
     return true;
   }
 
   #originOf({ origin }: URL): Origin {
     const known = this.#origins.get(origin) ?? {
       site: new StaticSite(),
-      luck: new LRUCache({ max: 100 }),
-      rebuffs: 0,
+      success: new LRUCache({ max: 100 }),
+      blocks: 0,
       passedOver: 0,
       isPromising: false,
       promises: 0,
@@ -134,12 +139,14 @@ export class PlainHttp {
     return known;
   }
 
-  #luckAt({ luck }: Origin, address: URL): number {
-    return luck.get(folderOf(address)) ?? luck.get('') ?? 0;
+  #successAt({ success }: Origin, address: URL): number {
+    return success.get(folderOf(address)) ?? success.get('') ?? 0;
   }
 
-  #noteLuck(origin: Origin, address: URL, change: number): void {
-    const moved = (luck: number): number => Math.max(LUCK.least, Math.min(LUCK.most, luck + change));
-    origin.luck.set(folderOf(address), moved(this.#luckAt(origin, address))).set('', moved(origin.luck.get('') ?? 0));
+  #noteSuccess(origin: Origin, address: URL, change: number): void {
+    const moved = (success: number): number => Math.max(SUCCESS.least, Math.min(SUCCESS.most, success + change));
+    origin.success
+      .set(folderOf(address), moved(this.#successAt(origin, address)))
+      .set('', moved(origin.success.get('') ?? 0));
   }
 }

@@ -2,10 +2,10 @@
 import type { Attachments, Capture } from '../../model.js';
 import { packExchanges } from '../../store/exchanges.js';
 import { within } from '../deadline.js';
+import type { SnapshotSettings } from '../snapshot-settings.js';
 import type { Tab } from '../tab/tab.js';
 import { Responses } from './responses.js';
 import { loadLazyImages, screenshotOf, withPaneUnfolded } from './screenshot.js';
-import type { SnapshotSettings } from './settings.js';
 import { Trace } from './trace.js';
 
 /** For a page that may hang. */

@@ -28,9 +28,9 @@ const POLL_MS = 25;
 
 async function busyFrame({ worlds }: Tab): Promise<string | undefined> {
   const frames = worlds.frames.slice(0, LIMITS.framesPerPage);
-  const holds = await Promise.all(frames.map((frame) => worlds.call(frame, 'pendingWork').catch(() => undefined)));
-  const hold = holds.find(Boolean);
-  return hold && `${hold} in a frame`;
+  const works = await Promise.all(frames.map((frame) => worlds.call(frame, 'pendingWork').catch(() => undefined)));
+  const work = works.find(Boolean);
+  return work && `${work} in a frame`;
 }
 
 export async function waitUntilReady(
@@ -39,7 +39,7 @@ export async function waitUntilReady(
 ): Promise<Readiness> {
   const { traffic, worlds, waitedFor } = tab;
   const begun = Date.now();
-  let look = { isUnfinished: false, isEmpty: true, lacksSelector: false };
+  let state = { isUnfinished: false, isEmpty: true, lacksSelector: false };
   let seenEpoch = -1;
   let lastBusyAt = begun;
   let awaited = 'the page to load';
@@ -52,13 +52,13 @@ export async function waitUntilReady(
 
   for (let isLast = false; !isLast; ) {
     isLast = Date.now() >= deadline;
-    const request = traffic.holding(look.isUnfinished);
+    const request = traffic.awaited(state.isUnfinished);
     if (request && !isLast) {
       noteBusy(request.url);
       const { epoch } = traffic;
       await traffic.changed(Math.min(request.until, deadline, Date.now() + GRACE_MS) - Date.now());
       // A page may finish while it is being given more patience than a finished page gets.
-      if (!look.isUnfinished || (traffic.epoch !== epoch && traffic.holding(false))) continue;
+      if (!state.isUnfinished || (traffic.epoch !== epoch && traffic.awaited(false))) continue;
     }
     const { epoch } = traffic;
     const mayGrow = Date.now() < begun + GROWING_MS;
@@ -75,22 +75,22 @@ export async function waitUntilReady(
     });
     if (!report) continue;
     seenEpoch = epoch;
-    look = report;
+    state = report;
     if (report.hasGrown && mayGrow) traffic.noteProgress();
     if (report.hasGrown && !mayGrow) cutShort = 'the page to stop growing';
-    for (const hold of report.waitedFor) waitedFor.add(hold);
+    for (const work of report.waitedFor) waitedFor.add(work);
     const inFrame = report.pendingWork ? undefined : await busyFrame(tab);
-    const hold = report.pendingWork ?? inFrame ?? traffic.holding(look.isUnfinished)?.url;
-    if (hold) noteBusy(hold);
+    const pending = report.pendingWork ?? inFrame ?? traffic.awaited(state.isUnfinished)?.url;
+    if (pending) noteBusy(pending);
     else if (traffic.epoch !== epoch) lastBusyAt = Date.now();
-    else if (look.lacksSelector) awaited = `--wait-for ${selector}`;
-    else if (!look.isUnfinished || Date.now() > lastBusyAt + GRACE_MS)
+    else if (state.lacksSelector) awaited = `--wait-for ${selector}`;
+    else if (!state.isUnfinished || Date.now() > lastBusyAt + GRACE_MS)
       return { isUsable: true, cutShort: traffic.giveUp() ?? cutShort };
-    if (inFrame || (!hold && traffic.epoch === epoch)) await sleep(POLL_MS);
+    if (inFrame || (!pending && traffic.epoch === epoch)) await sleep(POLL_MS);
   }
   awaited = traffic.giveUp() ?? awaited;
   return {
-    isUsable: !look.isEmpty && !look.lacksSelector,
-    cutShort: look.lacksSelector ? `--wait-for ${selector}` : awaited,
+    isUsable: !state.isEmpty && !state.lacksSelector,
+    cutShort: state.lacksSelector ? `--wait-for ${selector}` : awaited,
   };
 }

@@ -117,7 +117,7 @@ export class Tab {
   async vacate(nextUrl: string): Promise<boolean> {
     const { main } = this.worlds;
     const leaving = main ? this.worlds.call(main, 'leave', nextUrl) : Promise.resolve();
-    // A navigation that the gate has cancelled takes a moment to end, and Chromium would drop another to the same URL.
+    // A navigation that the interceptor has cancelled takes a moment to end, and Chromium would drop another to the same URL.
     return within(STEP_MS, this.whileAlive(Promise.all([leaving, this.#navigating]))).then(
       () => true,
       () => false,
@@ -131,7 +131,7 @@ export class Tab {
     this.traffic.begin(url);
   }
 
-  /** Lets one URL through the gate. */
+  /** Lets one URL through the interceptor. */
   expect(url: string, started: () => void): Navigation {
     this.begin(url);
     this.loads++;

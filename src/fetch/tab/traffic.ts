@@ -2,7 +2,7 @@
 import type { CDPSession } from 'playwright';
 import type { Diagnostics } from '../../model.js';
 
-/** How long a request holds a page that looks finished without it. A long poll or a stalled tracker costs this once. */
+/** How long a request is awaited on a page that looks finished without it. A long poll or a stalled tracker costs this once. */
 const PATIENCE_MS = 10_000;
 /** For another site's scripts and frames, and for a body that has stopped arriving. */
 const SHORT_PATIENCE_MS = 3000;
@@ -21,7 +21,7 @@ interface Pending {
   /** Tells apart requests that post different things to one URL. */
   readonly name: string;
   readonly path: string;
-  readonly holds: boolean;
+  readonly isAwaited: boolean;
   readonly isForeignExtra: boolean;
   readonly since: number;
   lastDataAt?: number;
@@ -32,7 +32,7 @@ interface Pending {
 export type PathHistory = Map<string, boolean>;
 
 export class Traffic {
-  /** Grows whenever a request that holds the page starts or ends. */
+  /** Grows whenever a request that the page is waiting for starts or ends. */
   epoch = 0;
   /** What the page's scripts have fetched that may hold content. A beacon's answer holds none. */
   dataRequests: string[] = [];
@@ -61,7 +61,7 @@ export class Traffic {
       const request = this.#pending.get(requestId);
       if (!request) return;
       request.lastDataAt = Date.now();
-      if (request.holds && DATA.test(type)) this.dataAnswers++;
+      if (request.isAwaited && DATA.test(type)) this.dataAnswers++;
       const mayHoldContent = this.#isOwn(request.url) || /json|html|xml|event-stream/.test(response.mimeType);
       if (DATA.test(type) && mayHoldContent && response.status !== 202 && response.status !== 204)
         this.#noteData(request.name);
@@ -79,7 +79,7 @@ export class Traffic {
     cdp.on('Network.loadingFinished', ({ requestId }) => this.#end(requestId));
     cdp.on('Network.loadingFailed', ({ requestId, errorText, canceled, blockedReason }) => {
       const request = this.#pending.get(requestId);
-      if (request?.holds && !canceled) this.#noteFailure(request.url, errorText || `blocked (${blockedReason})`);
+      if (request?.isAwaited && !canceled) this.#noteFailure(request.url, errorText || `blocked (${blockedReason})`);
       this.#end(requestId);
     });
   }
@@ -105,11 +105,11 @@ export class Traffic {
     this.#finished.clear();
   }
 
-  /** The request that holds the page longest, and until when. `isUnfinished` says that the page looks as if it needs it. */
-  holding(isUnfinished: boolean): { url: string; until: number } | undefined {
+  /** The request that is awaited longest, and until when. `isUnfinished` says that the page looks as if it needs it. */
+  awaited(isUnfinished: boolean): { url: string; until: number } | undefined {
     let longest: { url: string; until: number } | undefined;
     for (const request of this.#pending.values()) {
-      const until = request.holds ? this.#holdsUntil(request, isUnfinished) : 0;
+      const until = request.isAwaited ? this.#awaitedUntil(request, isUnfinished) : 0;
       if (until > (longest?.until ?? Date.now())) longest = { url: request.url, until };
     }
     return longest;
@@ -117,9 +117,9 @@ export class Traffic {
 
   /** Stops waiting for what is still pending, and names one such request. */
   giveUp(): string | undefined {
-    const stalled = [...this.#pending].filter(([, { holds }]) => holds);
+    const stalled = [...this.#pending].filter(([, { isAwaited }]) => isAwaited);
     for (const [id, request] of stalled) {
-      this.#pending.set(id, { ...request, holds: false });
+      this.#pending.set(id, { ...request, isAwaited: false });
       if (!this.history.has(request.path)) this.#remember(request.path, false);
     }
     return stalled.find(([, { lastDataAt, bytes }]) => !lastDataAt || bytes)?.[1].url;
@@ -136,7 +136,7 @@ export class Traffic {
     });
   }
 
-  #holdsUntil({ since, path, lastDataAt, isForeignExtra }: Pending, isUnfinished: boolean): number {
+  #awaitedUntil({ since, path, lastDataAt, isForeignExtra }: Pending, isUnfinished: boolean): number {
     const hasStalledBefore = this.history.get(path) === false;
     if (isUnfinished && !hasStalledBefore && !lastDataAt) return Number.POSITIVE_INFINITY;
     if (isUnfinished) return (hasStalledBefore ? since : (lastDataAt ?? since)) + PATIENCE_MS;
@@ -153,18 +153,18 @@ export class Traffic {
     if (!url.startsWith('http')) return;
     const path = url.split('?', 1)[0] ?? url;
     const isPoll = (this.#finished.get(url) ?? 0) >= POLLS.url || (this.#finished.get(`${path}?*`) ?? 0) >= POLLS.path;
-    const holds = isOurs && !UNAWAITED.test(type) && !isPoll;
+    const isAwaited = isOurs && !UNAWAITED.test(type) && !isPoll;
     const isForeignExtra = !DATA.test(type) && !this.#isOwn(url);
     this.#pending.set(requestId, {
       url,
       name: url + postData.slice(0, 1000),
       path,
-      holds,
+      isAwaited,
       isForeignExtra,
       since: Date.now(),
       bytes: 0,
     });
-    if (holds) this.epoch++;
+    if (isAwaited) this.epoch++;
   }
 
   #end(requestId: string): void {
@@ -173,7 +173,7 @@ export class Traffic {
     this.#pending.delete(requestId);
     if (request.lastDataAt) this.#remember(request.path, true);
     for (const key of [request.url, `${request.path}?*`]) this.#finished.set(key, (this.#finished.get(key) ?? 0) + 1);
-    if (request.holds) this.epoch++;
+    if (request.isAwaited) this.epoch++;
     this.#wake();
   }
 

@@ -1,17 +1,29 @@
 /** A visit by a full load in a browser tab. */
-import { CrawlError, causeOf } from '../errors.js';
-import { TooLargeError } from '../limits.js';
-import type { Capture, FailureCapture, PageCapture, Visit } from '../model.js';
-import { skipReasonFor } from '../net/http-client.js';
-import { DeadlineError, within } from './deadline.js';
-import { finish, HookError, isStandIn, look, type PageSnapshot, READING_MS } from './finishing.js';
-import { startRecording } from './snapshots/recorder.js';
-import type { Navigation } from './tab/navigation.js';
-import { waitUntilReady } from './tab/readiness.js';
-import { LostTabError, type Tab } from './tab/tab.js';
-import type { FetchContext } from './visitor.js';
+import { CrawlError, causeOf } from '../../errors.js';
+import { TooLargeError } from '../../limits.js';
+import type { Capture, FailureCapture, PageCapture, Visit } from '../../model.js';
+import { skipReasonFor } from '../../net/http-client.js';
+import type { Launcher } from '../browser/launcher.js';
+import { DeadlineError, within } from '../deadline.js';
+import type { RenderSettings } from '../settings.js';
+import { startRecording } from '../snapshots/recorder.js';
+import type { Navigation } from '../tab/navigation.js';
+import { waitUntilReady } from '../tab/readiness.js';
+import { LostTabError, type Tab } from '../tab/tab.js';
+import type { Tabs } from '../tab/tabs.js';
+import type { CookieBridge } from './cookie-bridge.js';
+import { type Finisher, HookError } from './finisher.js';
+import { isErrorPage, type PageSnapshot, READING_MS, takeSnapshot } from './page-snapshot.js';
 
 const fetchedBy = 'browser';
+
+export interface FullLoadOptions {
+  readonly settings: Pick<RenderSettings, 'timeout' | 'waitFor' | 'snapshots' | 'explore' | 'click' | 'extract'>;
+  readonly launcher: Pick<Launcher, 'skipReasonFor' | 'failure'>;
+  readonly tabs: Tabs;
+  readonly cookies: CookieBridge;
+  readonly finisher: Finisher;
+}
 
 /** Is shown a finished page while its tab still holds it, and gives the capture to go on with. */
 type Examiner = (tab: Tab, first: PageSnapshot, page: PageCapture) => Promise<PageCapture>;
@@ -19,7 +31,7 @@ type Examiner = (tab: Tab, first: PageSnapshot, page: PageCapture) => Promise<Pa
 /** The page is likely to be judged a failure, so a picture of it is wanted. */
 function looksWrong(capture: Capture, url: string): boolean {
   if (capture.kind !== 'page') return capture.kind === 'failure' || (capture.kind === 'file' && capture.status >= 400);
-  return capture.content.hasPasswordField || isStandIn(capture, url);
+  return capture.content.hasPasswordField || isErrorPage(capture, url);
 }
 
 function failureOf(error: unknown, navigation: Navigation): FailureCapture {
@@ -39,13 +51,13 @@ function failureOf(error: unknown, navigation: Navigation): FailureCapture {
 async function loadAndRead(
   tab: Tab,
   navigation: Navigation,
-  { settings, launcher }: FetchContext,
+  { settings, launcher }: FullLoadOptions,
 ): Promise<PageSnapshot | Capture> {
   const deadline = Date.now() + settings.timeout;
   const error = await within(settings.timeout, tab.navigate(navigation.url));
   const { answer } = navigation;
   if (error) {
-    // The gate cancels the navigations that it ends by itself, and gives their capture.
+    // The interceptor cancels the navigations that it ends by itself, and gives their capture.
     if (navigation.isEnding) return navigation.ended;
     const status = error.includes('INVALID_AUTH_CREDENTIALS') ? 401 : (answer?.status ?? 0);
     if (status >= 300)
@@ -62,28 +74,28 @@ async function loadAndRead(
   const { isUsable, cutShort } = await waitUntilReady(tab, { deadline, selector: settings.waitFor });
   if (!isUsable)
     return { kind: 'failure', fetchedBy, reason: 'timeout', message: `the page was still waiting for ${cutShort}` };
-  return look({ tab, navigation, fetchedBy }, settings, cutShort && `stopped waiting for ${cutShort}`);
+  return takeSnapshot({ tab, navigation, fetchedBy }, settings, cutShort && `stopped waiting for ${cutShort}`);
 }
 
 async function visitIn(
   tab: Tab,
   visit: Visit,
   started: () => void,
-  means: FetchContext,
+  options: FullLoadOptions,
   examine?: Examiner,
 ): Promise<Capture> {
-  const { settings } = means;
+  const { settings, finisher } = options;
   const recorder = await startRecording(tab, settings.snapshots);
   const navigation = tab.expect(visit.url, started);
   let capture: Capture;
   try {
-    const loading = Promise.race([loadAndRead(tab, navigation, means), navigation.ended]);
+    const loading = Promise.race([loadAndRead(tab, navigation, options), navigation.ended]);
     const seen = await within(settings.timeout + READING_MS, tab.whileAlive(loading));
     capture =
-      seen.kind === 'sight'
-        ? await Promise.race([finish({ tab, navigation, fetchedBy }, seen, means, recorder), navigation.ended])
+      seen.kind === 'snapshot'
+        ? await Promise.race([finisher.finish({ tab, navigation, fetchedBy }, seen, recorder), navigation.ended])
         : seen;
-    if (examine && seen.kind === 'sight' && capture.kind === 'page') capture = await examine(tab, seen, capture);
+    if (examine && seen.kind === 'snapshot' && capture.kind === 'page') capture = await examine(tab, seen, capture);
   } catch (error) {
     capture = failureOf(await tab.causeOf(error), navigation);
   }
@@ -98,20 +110,20 @@ async function visitIn(
 export async function loadInFull(
   visit: Visit,
   started: () => void,
-  means: FetchContext,
+  options: FullLoadOptions,
   examine?: Examiner,
 ): Promise<Capture> {
   let tab: Tab | undefined;
   try {
-    tab = await means.tabs.acquire(visit.url);
-    await means.cookies.giveToBrowser();
-    return await visitIn(tab, visit, started, means, examine);
+    tab = await options.tabs.acquire(visit.url);
+    await options.cookies.giveToBrowser();
+    return await visitIn(tab, visit, started, options, examine);
   } catch (error) {
-    if (means.launcher.failure) throw means.launcher.failure;
+    if (options.launcher.failure) throw options.launcher.failure;
     if (error instanceof CrawlError) throw error;
     return { kind: 'failure', fetchedBy, reason: 'crash', message: causeOf(error), blameless: true };
   } finally {
-    means.cookies.noteBrowsing();
-    if (tab) means.tabs.release(tab);
+    options.cookies.noteBrowsing();
+    if (tab) options.tabs.release(tab);
   }
 }

@@ -1,4 +1,4 @@
-import type { Options } from '../../config/options.js';
+import type { Options } from '../config/options.js';
 
 /** What is captured of a page besides its HTML. Plain JSON. */
 export interface SnapshotSettings extends Pick<Options, 'screenshot' | 'mhtml' | 'archive' | 'trace'> {

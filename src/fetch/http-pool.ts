@@ -1,0 +1,48 @@
+/** The pool of `--render never`, which loads neither Crawlee nor Playwright. */
+import type { VisitSource } from '../model.js';
+import { HttpClient } from '../net/http-client.js';
+import { defaultConcurrency } from './concurrency.js';
+import { fetchAndRead } from './http/load.js';
+import type { Machine, RenderSettings } from './settings.js';
+import { VisitRunner } from './visit-runner.js';
+
+/** A source need not say that a host's delay has passed, so it is also asked this often. */
+const POLL_MS = 500;
+
+export async function visitAll(source: VisitSource, settings: RenderSettings, machine: Machine): Promise<void> {
+  const { signal, concurrency = defaultConcurrency() } = machine;
+  const client = new HttpClient(settings.identity, machine.resolver);
+  const http = { settings, client, signal };
+  const runner = new VisitRunner(source, async (visit, started) => (await fetchAndRead(visit, started, http)).capture);
+  let running = 0;
+  let timer: NodeJS.Timeout | undefined;
+  let wake = (): void => {};
+  source.onChange(() => wake());
+
+  async function work(): Promise<void> {
+    while (!runner.isOver && (running > 0 || !source.done())) {
+      const changed = new Promise<void>((resolve) => {
+        wake = resolve;
+        timer = setTimeout(resolve, POLL_MS);
+      });
+      while (running < concurrency) {
+        const visit = source.take();
+        if (!visit) break;
+        running++;
+        void runner.run(visit).then(() => {
+          running--;
+          wake();
+        });
+      }
+      if (running > 0 || !source.done()) await changed;
+      clearTimeout(timer);
+    }
+  }
+
+  try {
+    await runner.supervise(signal, work);
+  } finally {
+    clearTimeout(timer);
+    await client.close();
+  }
+}
