@@ -67,7 +67,7 @@ export class AddressGuard {
   /** Throws if `hostname` is itself a forbidden address. Behind a proxy this is all that can be known. */
   checkLiteral(hostname: string): void {
     const kind = literalKind(hostname);
-    if (kind && !this.allowed.includes(kind)) throw refusal(hostname, kind);
+    if (kind && !this.allowed.includes(kind)) throw forbiddenAddress(hostname, kind);
   }
 
   /** The allowed addresses of a host. The caller must connect to these very ones: a second lookup could differ. */
@@ -75,7 +75,7 @@ export class AddressGuard {
     this.checkLiteral(hostname);
     const found = await this.resolver(unbracketed(hostname));
     const allowed = found.filter(({ kind }) => this.allowed.includes(kind));
-    if (!allowed.length) throw refusal(hostname, found[0]?.kind ?? 'private');
+    if (!allowed.length) throw forbiddenAddress(hostname, found[0]?.kind ?? 'private');
     return allowed;
   }
 
@@ -88,5 +88,5 @@ export class AddressGuard {
   };
 }
 
-const refusal = (hostname: string, kind: AddressKind): PrivateAddressError =>
+const forbiddenAddress = (hostname: string, kind: AddressKind): PrivateAddressError =>
   new PrivateAddressError(`${hostname} is a ${kind} address; --allow-private lets the crawl reach it`);

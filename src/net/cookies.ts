@@ -24,7 +24,7 @@ export class Cookies {
     }
   }
 
-  /** Takes the browser's cookies as the truth, but for those that it has not been given yet. */
+  /** Replaces the jar with the browser's cookies, and keeps those that the browser has not been given yet. */
   replace(cookies: readonly BrowserCookie[]): void {
     this.#jar = new CookieJar(undefined, { looseMode: true });
     for (const { name, value, domain, path, expires, secure, httpOnly } of [...cookies, ...this.#unshared.values()]) {

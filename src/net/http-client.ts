@@ -20,7 +20,7 @@ export interface HttpResponse {
 
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 /** RFC 9309 asks for at least five. */
-const SIDE_FILE_REDIRECTS = 5;
+const MAX_REDIRECTS = 5;
 
 export class HttpClient {
   readonly guard: AddressGuard;
@@ -50,7 +50,7 @@ export class HttpClient {
     this.guard.checkLiteral(url.hostname);
     const cookie = this.cookies.headerFor(href);
     const response = await request(url, {
-      dispatcher: onSent ? this.#dispatcher.compose(reporting(onSent)) : this.#dispatcher,
+      dispatcher: onSent ? this.#dispatcher.compose(notifyingWhenSent(onSent)) : this.#dispatcher,
       signal,
       headers: {
         'user-agent': this.identity.userAgent,
@@ -76,7 +76,7 @@ export class HttpClient {
   /** A request for a file that is not a page of the crawl, such as robots.txt, with its redirects followed. */
   async follow(href: string, signal: AbortSignal): Promise<HttpResponse> {
     let response = await this.get(href, signal);
-    for (let hops = 0; hops < SIDE_FILE_REDIRECTS; hops++) {
+    for (let hops = 0; hops < MAX_REDIRECTS; hops++) {
       const next = redirectTarget(response);
       if (!next || !/^https?:/.test(next)) break;
       response.body.destroy();
@@ -90,7 +90,7 @@ export class HttpClient {
   }
 }
 
-const reporting =
+const notifyingWhenSent =
   (onSent: () => void): Dispatcher.DispatcherComposeInterceptor =>
   (dispatch) =>
   (options, handler) => {

@@ -26,7 +26,7 @@ const FEATURES_OFF = [
   'IsolateOrigins',
   'site-per-process',
   'IsolateSandboxedIframes',
-  // It fetches pages behind the frontier's back.
+  // It fetches pages that the frontier has not scheduled.
   'Prerender2',
 ];
 

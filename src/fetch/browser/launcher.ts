@@ -69,8 +69,8 @@ export class Launcher {
       this.context = undefined;
       this.onLost();
     });
-    const spare = context.pages();
-    return { newPage: async () => spare.pop() ?? unlessClosed(context, context.newPage()), close, on(): void {} };
+    const blankPages = context.pages();
+    return { newPage: async () => blankPages.pop() ?? unlessClosed(context, context.newPage()), close, on(): void {} };
   }
 
   /** The reason and message for a navigation's `net::` error. */
@@ -91,9 +91,9 @@ export class Launcher {
     const { identity, viewport, snapshots } = this.settings;
     const { addressKinds, proxy, userAgent, locale, session } = identity;
     const needsGuard = !proxy && (this.machine.resolver || addressKinds.length < ALL_KINDS.length);
-    const guarding = needsGuard ? guardFlags(await this.#guard.open(), addressKinds.includes('loopback')) : [];
+    const guardArgs = needsGuard ? guardFlags(await this.#guard.open(), addressKinds.includes('loopback')) : [];
     const browser = await startBrowser(await requireBrowser(this.machine.browser), {
-      args: [...flagsFor({ withImages: snapshots.needsFullLoads }), ...guarding],
+      args: [...flagsFor({ withImages: snapshots.needsFullLoads }), ...guardArgs],
       proxy: proxy ? playwrightProxy(proxy) : undefined,
       userAgent,
       locale,

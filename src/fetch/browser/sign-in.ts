@@ -21,8 +21,8 @@ export async function signInByHand(url: string, options: SignInOptions): Promise
     throw new CrawlError(
       'signing in needs a browser with a window; install Chrome or Chromium, or name one with --browser',
     );
-  const browser = await launchSafely(path, (safety) =>
-    chromium.launch({ ...safety, headless: false, proxy: proxy ? playwrightProxy(proxy) : undefined }),
+  const browser = await launchSafely(path, (launchOptions) =>
+    chromium.launch({ ...launchOptions, headless: false, proxy: proxy ? playwrightProxy(proxy) : undefined }),
   );
   try {
     const context = await browser.newContext({ userAgent, locale, viewport: null, storageState: session });

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { BrowserContext, LaunchOptions } from 'playwright';
 import { CrawlError } from '../../errors.js';
 import { chromium } from './playwright.js';
-import { makeScratch, removeScratch } from './scratch.js';
+import { makeTempDir, removeTempDir } from './temp-dir.js';
 
 export type ContextOptions = NonNullable<Parameters<typeof chromium.launchPersistentContext>[1]>;
 
@@ -16,8 +16,8 @@ export interface StartedBrowser {
 /** On a busy machine, Chromium now and then crashes as it starts. */
 const START_TRIES = 3;
 
-/** Playwright's message holds the whole launch log. The browser's own complaint is the useful part. */
-function complaintOf(error: unknown): string {
+/** Playwright's message holds the whole launch log. The browser's own error line is the useful part. */
+function browserErrorOf(error: unknown): string {
   const lines = String(error instanceof Error ? error.message : error).split('\n');
   return (lines.find((line) => line.includes('[err]'))?.replace(/.*\[err\]/, '') ?? lines[0] ?? '').trim();
 }
@@ -35,7 +35,7 @@ export async function launchSafely<T>(
       throw error;
     });
   } catch (error) {
-    throw new CrawlError(`the browser ${executablePath} did not start: ${complaintOf(error)}. See "dowser doctor"`);
+    throw new CrawlError(`the browser ${executablePath} did not start: ${browserErrorOf(error)}. See "dowser doctor"`);
   }
 }
 
@@ -51,14 +51,14 @@ export async function startBrowser(executablePath: string, options: ContextOptio
 }
 
 function startOnce(executablePath: string, options: ContextOptions): Promise<StartedBrowser> {
-  const scratch = makeScratch();
-  return launchSafely(executablePath, async (safety) => {
-    const all = { ...safety, artifactsDir: join(scratch, 'artifacts'), ...options };
-    const context = await chromium.launchPersistentContext(join(scratch, 'profile'), all);
-    const close = (): Promise<void> => context.close().finally(() => removeScratch(scratch));
-    return { context, isSandboxed: safety.chromiumSandbox === true, close };
+  const tempDir = makeTempDir();
+  return launchSafely(executablePath, async (launchOptions) => {
+    const all = { ...launchOptions, artifactsDir: join(tempDir, 'artifacts'), ...options };
+    const context = await chromium.launchPersistentContext(join(tempDir, 'profile'), all);
+    const close = (): Promise<void> => context.close().finally(() => removeTempDir(tempDir));
+    return { context, isSandboxed: launchOptions.chromiumSandbox === true, close };
   }).catch((error: unknown) => {
-    removeScratch(scratch);
+    removeTempDir(tempDir);
     throw error;
   });
 }

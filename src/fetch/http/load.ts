@@ -13,7 +13,7 @@ import {
 } from '../../net/http-client.js';
 import type { RenderSettings } from '../settings.js';
 
-const conditions = ({ etag, lastModified }: Validators = {}): HeaderMap => ({
+const conditionalHeaders = ({ etag, lastModified }: Validators = {}): HeaderMap => ({
   ...(etag && { 'if-none-match': etag }),
   ...(lastModified && { 'if-modified-since': lastModified }),
 });
@@ -42,7 +42,7 @@ export async function fetchAndRead(
   const fetchedBy = 'http';
   let reading: Reading | undefined;
   const load = async (signal: AbortSignal): Promise<Capture> => {
-    const response = await client.get(url, signal, conditions(visit.validators), started);
+    const response = await client.get(url, signal, conditionalHeaders(visit.validators), started);
     const { status, headers } = response;
     try {
       const to = redirectTarget(response);

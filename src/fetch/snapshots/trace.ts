@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { BrowserContext } from 'playwright';
-import { makeScratch, removeScratch } from '../browser/scratch.js';
+import { makeTempDir, removeTempDir } from '../browser/temp-dir.js';
 import type { Tab } from '../tab/tab.js';
 
 const SNAPSHOT_MS = 2000;
@@ -52,14 +52,14 @@ export class Trace {
   }
 
   async stop(secretHeaders: readonly string[]): Promise<Uint8Array> {
-    const scratch = makeScratch();
+    const tempDir = makeTempDir();
     try {
-      const path = join(scratch, 'trace.zip');
+      const path = join(tempDir, 'trace.zip');
       await this.tab.page.context().tracing.stop({ path });
       const { scrubTrace } = await import('./trace-secrets.js');
       return scrubTrace(await readFile(path), secretHeaders);
     } finally {
-      removeScratch(scratch);
+      removeTempDir(tempDir);
     }
   }
 }

@@ -1,11 +1,10 @@
-/** Stands between a tab and the network. No page is loaded but the one that the frontier has let through. */
+/** Intercepts a tab's requests, so that it loads no page but the one being visited. */
 import type { CDPSession } from 'playwright';
 import type { Capture, HeaderMap } from '../../model.js';
 import { overSize, readBody, redirectTarget, skipReasonFor } from '../../net/http-client.js';
-import { headersFor } from '../../net/identity.js';
+import { headersFor, type Identity } from '../../net/identity.js';
 import { withoutFragment } from '../../urls/normalise.js';
 import { isPage } from '../http/load.js';
-import type { RenderSettings } from '../settings.js';
 import type { Navigation } from './navigation.js';
 
 export interface PausedRequest {
@@ -27,15 +26,21 @@ interface Paused {
   readonly responseHeaders?: readonly { name: string; value: string }[];
 }
 
-/** Rules on every request of a page that has been read. */
-export interface Watch {
+/** Decides on every request of a page while it is explored. */
+export interface RequestFilter {
   allows(request: PausedRequest): boolean;
   /** The page tried to leave for this address, and was kept from it. */
   onLeaving(request: PausedRequest): void;
 }
 
+interface InterceptorOptions {
+  readonly identity: Identity;
+  readonly maxSize: number;
+  readonly snapshots: { readonly needsFullLoads: boolean };
+}
+
 /** A page may reload itself, as after setting a cookie. One that goes on doing so is read as it stands. */
-const MOST_REQUESTS = 3;
+const MAX_PAGE_REQUESTS = 3;
 const fetchedBy = 'browser';
 
 function headersOf({ responseHeaders = [] }: Paused): HeaderMap {
@@ -52,26 +57,26 @@ const isSameDocument = (a: string, b: string): boolean => unescape(withoutFragme
 
 export class RequestInterceptor {
   navigation?: Navigation;
-  #watch?: Watch;
+  #filter?: RequestFilter;
 
   constructor(
     private readonly cdp: CDPSession,
     private readonly mainFrame: string,
-    private readonly settings: Pick<RenderSettings, 'identity' | 'maxSize' | 'snapshots'>,
+    private readonly settings: InterceptorOptions,
   ) {
     cdp.on('Fetch.requestPaused', (paused) => void this.#decide(paused).catch(() => {}));
   }
 
   get isWatched(): boolean {
-    return this.#watch !== undefined;
+    return this.#filter !== undefined;
   }
 
-  /** Without a watch, only documents, media, fetches (a prefetch is one) and requests for the user's headers stop here. */
-  async open(watch?: Watch): Promise<void> {
-    this.#watch = watch;
+  /** Without a filter, only documents, media, fetches (a prefetch is one) and requests for the user's headers are paused. */
+  async open(filter?: RequestFilter): Promise<void> {
+    this.#filter = filter;
     const hosts = Object.keys(this.settings.identity.headersByOrigin).map((origin) => new URL(origin).host);
     const some = [{ resourceType: 'Document' }, { resourceType: 'Fetch' }, { resourceType: 'Media' }] as const;
-    const requests = watch ? [{}] : [...some, ...hosts.map((host) => ({ urlPattern: `http*://${host}/*` }))];
+    const requests = filter ? [{}] : [...some, ...hosts.map((host) => ({ urlPattern: `http*://${host}/*` }))];
     await this.cdp.send('Fetch.enable', {
       patterns: [...requests, { resourceType: 'Document', requestStage: 'Response' }],
     });
@@ -82,9 +87,9 @@ export class RequestInterceptor {
     const isMain = paused.resourceType === 'Document' && paused.frameId === this.mainFrame;
     const isResponse = paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined;
     const isAllowed = isResponse
-      ? !isMain || (await this.#takeResponse(paused))
+      ? !isMain || (await this.#onPageResponse(paused))
       : isMain
-        ? this.#takeRequest(paused)
+        ? this.#onPageRequest(paused)
         : this.#allows(paused);
     if (!isAllowed) return this.cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
     const added = isResponse ? undefined : headersFor(this.settings.identity, new URL(request.url));
@@ -99,20 +104,20 @@ export class RequestInterceptor {
     const isPrefetch = Object.entries(request.headers).some(
       ([name, value]) => /^(sec-)?purpose$/i.test(name) && value.includes('prefetch'),
     );
-    return !isPrefetch && (this.#watch?.allows(request) ?? true);
+    return !isPrefetch && (this.#filter?.allows(request) ?? true);
   }
 
-  #takeRequest({ request, networkId }: Paused): boolean {
+  #onPageRequest({ request, networkId }: Paused): boolean {
     const { navigation } = this;
     const url = request.url + (request.urlFragment ?? '');
     if (!navigation || navigation.isClosed || navigation.isEnding) {
-      this.#watch?.onLeaving({ ...request, url });
+      this.#filter?.onLeaving({ ...request, url });
       return false;
     }
     if (navigation.isInApp) navigation.end({ kind: 'needs-browser', fetchedBy: 'in-app' });
     if (request.method !== 'GET' || navigation.isInApp) return false;
     if (isSameDocument(url, navigation.url)) {
-      if (++navigation.requests > MOST_REQUESTS) return false;
+      if (++navigation.requests > MAX_PAGE_REQUESTS) return false;
       navigation.requestId = networkId;
       return true;
     }
@@ -122,7 +127,7 @@ export class RequestInterceptor {
     return false;
   }
 
-  async #takeResponse(paused: Paused): Promise<boolean> {
+  async #onPageResponse(paused: Paused): Promise<boolean> {
     const { navigation } = this;
     const status = paused.responseStatusCode;
     if (!navigation || status === undefined) return true;
@@ -137,8 +142,8 @@ export class RequestInterceptor {
     else if (status === 204 || status === 205)
       navigation.end({ kind: 'failure', fetchedBy, reason: 'blank', message: `HTTP ${status}: no content` });
     else if (isPage(headers) || (status >= 400 && /^text\/plain|json/.test(headers['content-type'] ?? ''))) {
-      // The explored page stays under watch until the very moment that it is replaced.
-      if (this.#watch) await this.open();
+      // The explored page's requests are filtered until the next page replaces it.
+      if (this.#filter) await this.open();
       return true;
     } else {
       const reading = readBody(this.#body(paused.requestId), this.settings.maxSize);

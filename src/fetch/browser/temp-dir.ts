@@ -14,7 +14,7 @@ function isAlive(pid: number): boolean {
   }
 }
 
-export function removeScratch(path: string): void {
+export function removeTempDir(path: string): void {
   try {
     rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   } catch {
@@ -22,10 +22,10 @@ export function removeScratch(path: string): void {
   }
 }
 
-export function makeScratch(): string {
+export function makeTempDir(): string {
   for (const name of readdirSync(tmpdir())) {
     const pid = name.startsWith(PREFIX) ? Number.parseInt(name.slice(PREFIX.length), 10) : 0;
-    if (pid > 0 && !isAlive(pid)) removeScratch(join(tmpdir(), name));
+    if (pid > 0 && !isAlive(pid)) removeTempDir(join(tmpdir(), name));
   }
   return mkdtempSync(join(tmpdir(), `${PREFIX}${process.pid}-`));
 }
