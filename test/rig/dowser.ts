@@ -1,21 +1,15 @@
 // Runs the built product, as a library and as a command.
 import { spawn } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { type CrawlOptions, crawl, openCrawl, type PageRecord } from '../../dist/index.js';
+import { scratch } from './scratch.js';
 import type { Site } from './site.js';
 
-export const BIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+export { scratch };
 
-/** A folder that is removed when the test ends. */
-export function scratch() {
-  const dir = mkdtempSync(join(tmpdir(), 'dowser-test-'));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 3 }));
-  return dir;
-}
+export const BIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
 /** Every record of a crawl, with paths in place of the site's URLs. */
 export function resultsOf(dir: string, site: Pick<Site, 'url'>) {

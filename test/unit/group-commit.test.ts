@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { Database } from '../../dist/store/database.js';
 import { GroupCommit } from '../../dist/store/group-commit.js';
-import { scratch } from '../rig/dowser.js';
+import { scratch } from '../rig/scratch.js';
 
 function openStore() {
   const writer = Database.create(scratch());

@@ -2,12 +2,12 @@ import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseSeedList } from '../dist/config/seeds.js';
-import { parseRefresh } from '../dist/extract/resolve.js';
-import { retryAfterMs } from '../dist/pipeline/classify.js';
-import { directivesOf } from '../dist/robots/directives.js';
-import { RobotsRules } from '../dist/robots/rules.js';
-import { parseSitemap } from '../dist/robots/sitemap-parser.js';
+import { parseSeedList } from '../../dist/config/seeds.js';
+import { parseRefresh } from '../../dist/extract/resolve.js';
+import { retryAfterMs } from '../../dist/pipeline/classify.js';
+import { directivesOf } from '../../dist/robots/directives.js';
+import { RobotsRules } from '../../dist/robots/rules.js';
+import { parseSitemap } from '../../dist/robots/sitemap-parser.js';
 
 fc.configureGlobal({ seed: 9309, numRuns: 300 });
 const allows = (robots: string, path: string) =>
