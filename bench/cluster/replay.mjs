@@ -1,5 +1,5 @@
 // Records the captures of a whole site, then runs workers that answer from the recording, with no fetch and no parse.
-import { unwrap, wrap } from '../../dist/cluster/codec.js';
+import { decode, encode } from '../../dist/cluster/codec.js';
 import { runWorker } from '../../dist/cluster/worker.js';
 import { parseOptions } from '../../dist/config/options.js';
 import { identityOf } from '../../dist/crawl/identity.js';
@@ -18,7 +18,7 @@ const options = parseOptions({ render: 'never' });
 const everyPage = {
   take: () => (taken < pages ? { id: taken, url: origin + pathOf(taken++), fullLoad: false } : undefined),
   started() {},
-  settle: async (visit, capture) => void recording.set(visit.url, wrap(capture)),
+  settle: async (visit, capture) => void recording.set(visit.url, encode(capture)),
   done: () => recording.size === pages,
   onChange() {},
 };
@@ -32,7 +32,7 @@ const renderer = {
       source.onChange(() => {
         const visit = source.take();
         source.started(visit);
-        source.settle(visit, unwrap(recording.get(visit.url)));
+        source.settle(visit, decode(recording.get(visit.url)));
       });
     }),
 };

@@ -4,8 +4,8 @@ import { connect as connectSecurely } from 'node:tls';
 import { AbstractConnector, Redis, type RedisOptions } from 'ioredis';
 
 /** Longer than the largest capture takes to upload, since Redis says nothing meanwhile. */
-const SILENCE_MS = 60_000;
-const CLOSING_MS = 100;
+const SOCKET_TIMEOUT_MS = 60_000;
+const CLOSE_TIMEOUT_MS = 100;
 
 /**
  * ioredis hears only a socket's first error. One that is closed during its TLS handshake raises two, and the second
@@ -13,7 +13,7 @@ const CLOSING_MS = 100;
  */
 class Connector extends AbstractConnector {
   constructor(private readonly options: unknown) {
-    super(CLOSING_MS);
+    super(CLOSE_TIMEOUT_MS);
   }
 
   async connect(): Promise<Socket> {
@@ -31,5 +31,5 @@ export const clientFor = (url: string): Redis =>
     lazyConnect: true,
     retryStrategy: () => null,
     maxRetriesPerRequest: null,
-    socketTimeout: SILENCE_MS,
+    socketTimeout: SOCKET_TIMEOUT_MS,
   });

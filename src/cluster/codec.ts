@@ -5,13 +5,13 @@
 import { deserialize, serialize } from 'node:v8';
 
 /** A clone begins with the version of its format, which a release of Node may raise. */
-export const PARCEL_FORMAT: number = serialize(null).readUInt8(1);
+export const CODEC_VERSION: number = serialize(null).readUInt8(1);
 
-export const wrap = (value: unknown): Buffer => serialize(value);
+export const encode = (value: unknown): Buffer => serialize(value);
 
-export const unwrap = <T>(parcel: Buffer): T => deserialize(parcel);
+export const decode = <T>(encoded: Buffer): T => deserialize(encoded);
 
 /** For a place that holds JSON: a job or a message. */
-export const wrapAsText = (value: unknown): string => wrap(value).toString('base64');
+export const encodeAsText = (value: unknown): string => encode(value).toString('base64');
 
-export const unwrapText = <T>(parcel: string): T => unwrap(Buffer.from(parcel, 'base64'));
+export const decodeText = <T>(encoded: string): T => decode(Buffer.from(encoded, 'base64'));

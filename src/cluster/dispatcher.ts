@@ -3,20 +3,20 @@ import { LRUCache } from 'lru-cache';
 import { causeOf } from '../errors.js';
 import type { RenderSettings } from '../fetch/settings.js';
 import type { Capture, Visit, VisitSource } from '../model.js';
-import { unwrap } from './codec.js';
+import { decode } from './codec.js';
 import { captureKey, undelivered } from './protocol.js';
 import type { RedisConnection } from './redis-connection.js';
 import { VisitQueue } from './visit-queue.js';
 import type { WorkerRegistry } from './worker-registry.js';
 
 /** A live worker takes a job from its own queue at once. One that has not in this long is frozen. */
-const PICK_UP_MS = 20_000;
-/** A hop that the frontier refuses never comes back, so the oldest are forgotten. */
-const BEGUN_REMEMBERED = 10_000;
+const PICK_UP_TIMEOUT_MS = 20_000;
+/** A redirect that the frontier skips never comes back, so the oldest are forgotten. */
+const MAX_PINNED_VISITS = 10_000;
 
-export interface Dispatch {
+export interface DispatcherOptions {
   readonly source: VisitSource;
-  readonly roster: WorkerRegistry;
+  readonly registry: WorkerRegistry;
   /** The most pages at once, if fewer than the workers can take. */
   readonly concurrency?: number;
   readonly settings: RenderSettings;
@@ -40,27 +40,27 @@ export class Dispatcher {
    * A visit that is half done goes back to the same worker. A redirect often sets a cookie that its target needs, and a
    * worker that asks for a full load checks its shortcut against it.
    */
-  readonly #begunBy = new LRUCache<number, string>({ max: BEGUN_REMEMBERED });
+  readonly #pinnedTo = new LRUCache<number, string>({ max: MAX_PINNED_VISITS });
   #leased = 0;
   #settling = 0;
   #isClosed = false;
 
   constructor(
-    private readonly link: RedisConnection,
-    private readonly session: string,
-    private readonly parts: Dispatch,
+    private readonly connection: RedisConnection,
+    private readonly sessionId: string,
+    private readonly options: DispatcherOptions,
   ) {}
 
   /** Leases no more than the workers can start at once: a visit that waited in Redis would have lost its rank. */
   fill(): void {
-    const { source, roster, concurrency = Number.POSITIVE_INFINITY } = this.parts;
-    const room = Math.min(roster.capacity, concurrency);
-    while (!this.#isClosed && !this.link.broken.aborted && this.#leases.size + this.#settling < room) {
+    const { source, registry, concurrency = Number.POSITIVE_INFINITY } = this.options;
+    const room = Math.min(registry.capacity, concurrency);
+    while (!this.#isClosed && !this.connection.broken.aborted && this.#leases.size + this.#settling < room) {
       const visit = source.take();
       if (!visit) return;
-      const earlier = this.#begunBy.get(visit.id);
-      this.#begunBy.delete(visit.id);
-      const worker = earlier && roster.takesPages(earlier) ? earlier : undefined;
+      const earlier = this.#pinnedTo.get(visit.id);
+      this.#pinnedTo.delete(visit.id);
+      const worker = earlier && registry.takesPages(earlier) ? earlier : undefined;
       const id = `lease-${++this.#leased}`;
       const queue = this.#queueOf(worker);
       this.#leases.set(id, { visit, queue, worker, at: Date.now(), isTaken: false });
@@ -75,7 +75,7 @@ export class Dispatcher {
 
   started(id: string): void {
     const lease = this.#leases.get(id);
-    if (lease) this.parts.source.started(lease.visit);
+    if (lease) this.options.source.started(lease.visit);
   }
 
   /** The capture of a lease that has ended already is thrown away. */
@@ -83,25 +83,25 @@ export class Dispatcher {
     const reading = this.#read(id);
     const lease = this.#leases.get(id);
     if (!lease) return;
-    const noted = reading.then((capture) => {
-      if (capture.kind === 'redirect' || capture.kind === 'needs-browser') this.#begunBy.set(lease.visit.id, worker);
-      else this.parts.roster.credit(worker);
+    const counted = reading.then((capture) => {
+      if (capture.kind === 'redirect' || capture.kind === 'needs-browser') this.#pinnedTo.set(lease.visit.id, worker);
+      else this.options.registry.countPage(worker);
       return capture;
     });
-    void this.#settle(id, lease, noted);
+    void this.#settle(id, lease, counted);
   }
 
   /** Gives up the leases of a worker that has gone, and all of them if it was the last. */
   workerLeft(worker: string, message: string): void {
-    const isDeserted = this.parts.roster.ids.length === 0;
-    this.#giveUp((lease) => isDeserted || lease.worker === worker, message);
+    const wasLast = this.options.registry.ids.length === 0;
+    this.#giveUp((lease) => wasLast || lease.worker === worker, message);
     void this.#queues.get(worker)?.close();
     this.#queues.delete(worker);
   }
 
   giveUpOverdue(): void {
     const isOverdue = ({ worker, isTaken, at }: Lease): boolean =>
-      worker !== undefined && !isTaken && Date.now() - at > PICK_UP_MS;
+      worker !== undefined && !isTaken && Date.now() - at > PICK_UP_TIMEOUT_MS;
     this.#giveUp(isOverdue, 'its worker stopped answering');
   }
 
@@ -116,7 +116,7 @@ export class Dispatcher {
   }
 
   #queueOf(worker?: string): VisitQueue {
-    const queue = this.#queues.get(worker) ?? new VisitQueue(this.link, this.session, this.#stalled, worker);
+    const queue = this.#queues.get(worker) ?? new VisitQueue(this.connection, this.sessionId, this.#stalled, worker);
     this.#queues.set(worker, queue);
     return queue;
   }
@@ -124,20 +124,22 @@ export class Dispatcher {
   readonly #stalled = (id: string): void => {
     const lease = this.#leases.get(id);
     if (!lease) return;
-    if (lease.worker) this.parts.roster.setSilent(lease.worker, true);
-    const name = lease.worker && this.parts.roster.nameOf(lease.worker);
+    if (lease.worker) this.options.registry.setUnresponsive(lease.worker, true);
+    const name = lease.worker && this.options.registry.nameOf(lease.worker);
     const message = `${name ? `worker ${name}` : 'a worker'} stopped answering`;
-    this.parts.notice(`${message} while it held ${lease.visit.url}`);
+    this.options.notice(`${message} while it held ${lease.visit.url}`);
     this.#giveUp((each) => each === lease, message);
   };
 
   async #read(id: string): Promise<Capture> {
-    const parcel = await this.link.redis.getdelBuffer(captureKey(this.session, id)).catch(this.link.break);
-    if (!parcel) return this.#lost('its capture was lost in Redis');
+    const encoded = await this.connection.redis
+      .getdelBuffer(captureKey(this.sessionId, id))
+      .catch(this.connection.break);
+    if (!encoded) return this.#lost('its capture was lost in Redis');
     try {
-      return unwrap(parcel);
+      return decode(encoded);
     } catch (error) {
-      return undelivered(this.parts.settings, `its capture could not be read: ${causeOf(error)}`);
+      return undelivered(this.options.settings, `its capture could not be read: ${causeOf(error)}`);
     }
   }
 
@@ -149,14 +151,14 @@ export class Dispatcher {
   }
 
   #lost(message: string): Capture {
-    return { ...undelivered(this.parts.settings, message), blameless: true };
+    return { ...undelivered(this.options.settings, message), blameless: true };
   }
 
   /** The lease keeps its place until it is stored, so that its links compete for that place. */
   async #settle(id: string, { visit }: Lease, capture: Capture | Promise<Capture>): Promise<void> {
     this.#leases.delete(id);
     this.#settling++;
-    await this.parts.source.settle(visit, await capture);
+    await this.options.source.settle(visit, await capture);
     this.#settling--;
     this.fill();
   }

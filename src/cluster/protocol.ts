@@ -1,38 +1,38 @@
-/** What a coordinator and its workers say to each other, and where in Redis they keep things. */
+/** What a coordinator and its workers send each other, and where in Redis they keep things. */
 
 import type { RenderSettings } from '../fetch/settings.js';
 import type { FailureCapture } from '../model.js';
 import { VERSION } from '../version.js';
-import { PARCEL_FORMAT } from './codec.js';
+import { CODEC_VERSION } from './codec.js';
 
-/** What a process runs. */
+/** The software that a process runs. */
 export interface Build {
   readonly version: string;
   readonly node: string;
-  readonly parcelFormat: number;
+  readonly codecVersion: number;
 }
 
-export const BUILD: Build = { version: VERSION, node: process.versions.node, parcelFormat: PARCEL_FORMAT };
+export const BUILD: Build = { version: VERSION, node: process.versions.node, codecVersion: CODEC_VERSION };
 
 /** Why a worker cannot serve a coordinator, if it cannot. */
 export function mismatchOf(worker: Build, coordinator: Build): string | undefined {
   if (worker.version !== coordinator.version)
     return `it runs dowser ${worker.version} and the coordinator ${coordinator.version}; install the same version on both`;
-  if (worker.parcelFormat !== coordinator.parcelFormat)
+  if (worker.codecVersion !== coordinator.codecVersion)
     return `it runs Node ${worker.node} and the coordinator ${coordinator.node}, which serialise differently; use the same on both`;
   return undefined;
 }
 
 /** Who a worker is. `instance` outlasts its connections to Redis. */
-export interface WorkerCard {
+export interface WorkerInfo {
   readonly instance: string;
   readonly name: string;
   readonly concurrency: number;
 }
 
 /**
- * A session is one stretch of a crawl on one connection. `invite` and `left` must keep their shape in every version,
- * since a worker of another version declines with them.
+ * `session` is the id of a CoordinatorSession. A worker of another version declines with `invite` and `left`, so their
+ * fields, and `build.version`, keep their names in every version.
  */
 export type ToWorker = { readonly session: string } & (
   | { readonly type: 'invite'; readonly build: Build; readonly settings: string }
@@ -41,7 +41,7 @@ export type ToWorker = { readonly session: string } & (
 
 /** A lease is a job's id. A visit that recurs has a new one each time. */
 export type Report =
-  | { readonly type: 'joined'; readonly card: WorkerCard }
+  | { readonly type: 'joined'; readonly info: WorkerInfo }
   | { readonly type: 'draining' }
   | { readonly type: 'left'; readonly name: string; readonly problem?: string }
   | { readonly type: 'taken' | 'started' | 'captured'; readonly lease: string };
@@ -55,11 +55,11 @@ export interface Messages {
 
 export const ALL_KEYS = 'dowser:*';
 
-export const prefixOf = (session: string): string => `dowser:${session}`;
+export const prefixOf = (sessionId: string): string => `dowser:${sessionId}`;
 
-export const sessionOfKey = (key: string): string | undefined => /^dowser:([\da-f-]{36}):/.exec(key)?.[1];
+export const sessionIdOfKey = (key: string): string | undefined => /^dowser:([\da-f-]{36}):/.exec(key)?.[1];
 
-export const captureKey = (session: string, lease: string): string => `${prefixOf(session)}:capture:${lease}`;
+export const captureKey = (sessionId: string, lease: string): string => `${prefixOf(sessionId)}:capture:${lease}`;
 
 /** The queue that all of a session's workers share, or that of one worker. */
 export const queueName = (worker?: string): string => (worker ? `visits-${worker}` : 'visits');

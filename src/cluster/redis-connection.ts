@@ -1,21 +1,22 @@
 /**
- * A connection to Redis. Each party listens on a channel of its own, so Redis knows who is there without a heartbeat.
- * A link never mends itself: what was under way on a broken one is given up, and the frontier hands it out again.
+ * Each coordinator and worker listens on a channel of its own, so Redis knows who is there without a heartbeat.
+ * A connection never reconnects: the visits under way on a broken one are given up, and the frontier retries them.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { QueueOptions } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { CrawlError, causeOf } from '../errors.js';
 import { clientFor } from './client.js';
-import { ALL_KEYS, type Messages, prefixOf, sessionOfKey } from './protocol.js';
+import { ALL_KEYS, type Messages, prefixOf, sessionIdOfKey } from './protocol.js';
 
-const OPENING_MS = 10_000;
+const CONNECT_TIMEOUT_MS = 10_000;
 const REOPEN_EVERY_MS = 1000;
 
 type Role = keyof Messages;
 
 /** A Redis URL without its credentials. */
-export const shownUrl = (url: string): string => Object.assign(new URL(url), { username: '', password: '' }).href;
+export const withoutCredentials = (url: string): string =>
+  Object.assign(new URL(url), { username: '', password: '' }).href;
 
 export class RedisConnection {
   readonly redis: Redis;
@@ -34,20 +35,24 @@ export class RedisConnection {
 
   /** Throws a CrawlError that names the cause. */
   static async open(url: string, signal?: AbortSignal): Promise<RedisConnection> {
-    const link = new RedisConnection(url);
-    const timer = setTimeout(() => link.break(new Error(`no answer in ${OPENING_MS / 1000} s`)), OPENING_MS);
-    const close = (): void => link.close();
+    const connection = new RedisConnection(url);
+    const timer = setTimeout(
+      () => connection.break(new Error(`no answer in ${CONNECT_TIMEOUT_MS / 1000} s`)),
+      CONNECT_TIMEOUT_MS,
+    );
+    const close = (): void => connection.close();
     signal?.addEventListener('abort', close);
-    await link.#connect().catch(link.break);
+    await connection.#connect().catch(connection.break);
     signal?.removeEventListener('abort', close);
     clearTimeout(timer);
-    if (link.broken.aborted) throw new CrawlError(`cannot use Redis at ${shownUrl(url)}: ${link.problem}`);
-    return link;
+    if (connection.broken.aborted)
+      throw new CrawlError(`cannot use Redis at ${withoutCredentials(url)}: ${connection.problem}`);
+    return connection;
   }
 
-  /** Tries until Redis is back, and throws after `patienceMs`. Gives nothing if the signal aborts. */
-  static async reopen(url: string, signal: AbortSignal, patienceMs: number): Promise<RedisConnection | undefined> {
-    const until = Date.now() + patienceMs;
+  /** Tries until Redis is back, and throws after `timeoutMs`. Gives nothing if the signal aborts. */
+  static async reopen(url: string, signal: AbortSignal, timeoutMs: number): Promise<RedisConnection | undefined> {
+    const until = Date.now() + timeoutMs;
     while (await sleep(REOPEN_EVERY_MS, true, { signal }).catch(() => false)) {
       try {
         return await RedisConnection.open(url, signal);
@@ -63,7 +68,7 @@ export class RedisConnection {
     return this.#breaker.signal;
   }
 
-  /** Why it broke. Redis may quote the arguments of a command that it refuses, so the password is struck out. */
+  /** Why it broke. Redis may quote the arguments of a command that it refuses, so the password is masked. */
   get problem(): string {
     const { password } = this.redis.options;
     const cause = causeOf(this.broken.reason);
@@ -82,15 +87,15 @@ export class RedisConnection {
   }
 
   /** For a session's BullMQ objects. Their version check is off because it writes to the console. */
-  queueOptions(session: string): QueueOptions & { prefix: string } {
-    return { connection: this.redis, prefix: prefixOf(session), skipVersionCheck: true };
+  queueOptions(sessionId: string): QueueOptions & { prefix: string } {
+    return { connection: this.redis, prefix: prefixOf(sessionId), skipVersionCheck: true };
   }
 
-  /** Makes this party present, until `stopListening`. A link has one party. */
-  async listen<R extends Role>(role: R, id: string, hear: (message: Messages[R]) => void): Promise<void> {
+  /** Makes this id present, until `stopListening`. A connection listens for one id. */
+  async listen<R extends Role>(role: R, id: string, onMessage: (message: Messages[R]) => void): Promise<void> {
     this.#listener.on('message', (_channel: string, text: string) => {
       try {
-        hear(JSON.parse(text));
+        onMessage(JSON.parse(text));
       } catch (error) {
         this.break(error);
       }
@@ -102,27 +107,27 @@ export class RedisConnection {
     await this.#listener.unsubscribe();
   }
 
-  /** Messages arrive in order. One that cannot be sent breaks the link. */
+  /** Messages arrive in order. One that cannot be sent breaks the connection. */
   async send<R extends Role>(role: R, id: string, message: Messages[R]): Promise<void> {
     await this.redis.publish(this.#channel(role, id), JSON.stringify(message)).catch(this.break);
   }
 
-  /** The ids of those who listen. By the time it resolves, the last words of all who have gone have been heard. */
+  /** The ids of those who listen. By the time it resolves, every message from those who have left has been handled. */
   async present(role: Role): Promise<Set<string>> {
-    const stem = this.#channel(role, '');
-    const channels = (await this.redis.pubsub('CHANNELS', `${stem}*`)) as string[];
+    const prefix = this.#channel(role, '');
+    const channels = (await this.redis.pubsub('CHANNELS', `${prefix}*`)) as string[];
     await this.#listener.ping();
-    return new Set(channels.map((channel) => channel.slice(stem.length)));
+    return new Set(channels.map((channel) => channel.slice(prefix.length)));
   }
 
   /** Deletes the keys of every session that is over. A session is present before it has keys. */
-  async sweep(): Promise<void> {
+  async deleteStaleKeys(): Promise<void> {
     for await (const keys of this.redis.scanStream({ match: ALL_KEYS, count: 1000 }) as AsyncIterable<string[]>) {
       if (!keys.length) continue;
       const live = await this.present('session');
       const dead = keys.filter((key) => {
-        const session = sessionOfKey(key);
-        return session && !live.has(session);
+        const sessionId = sessionIdOfKey(key);
+        return sessionId && !live.has(sessionId);
       });
       if (dead.length) await this.redis.unlink(dead);
     }

@@ -1,94 +1,95 @@
 /** The workers of a run: who can take pages now, and what each has done. */
 import type { WorkerReport } from '../store/meta.js';
-import type { WorkerCard } from './protocol.js';
+import type { WorkerInfo } from './protocol.js';
 
 /** Workers may come and go without end, so only the latest of those who left are shown. */
-const GONE_SHOWN = 20;
+const MAX_DEPARTED_SHOWN = 20;
 
-interface Tally {
-  readonly card: WorkerCard;
+interface WorkerStats {
+  readonly info: WorkerInfo;
   pages: number;
   /** The time served on earlier connections. */
   servedMs: number;
 }
 
-interface Member {
-  readonly tally: Tally;
+interface ConnectedWorker {
+  readonly stats: WorkerStats;
   readonly since: number;
   isDraining: boolean;
-  /** It let a lock lapse and has said nothing since, though Redis still holds its connection. */
-  isSilent: boolean;
+  /** It let a lock lapse and has sent nothing since, though Redis still holds its connection. */
+  isUnresponsive: boolean;
 }
 
-const takesPages = (member?: Member): boolean => member !== undefined && !member.isDraining && !member.isSilent;
+const takesPages = (worker?: ConnectedWorker): boolean =>
+  worker !== undefined && !worker.isDraining && !worker.isUnresponsive;
 
 export class WorkerRegistry {
-  /** By connection. A worker that reconnects is a new member with its old tally. */
-  readonly #members = new Map<string, Member>();
-  readonly #gone = new Map<string, Tally>();
+  /** By connection. A worker that reconnects gets a new id, and keeps its stats. */
+  readonly #connected = new Map<string, ConnectedWorker>();
+  readonly #departed = new Map<string, WorkerStats>();
 
   /** How many pages the workers can load at once. */
   get capacity(): number {
     let sum = 0;
-    for (const member of this.#members.values()) if (takesPages(member)) sum += member.tally.card.concurrency;
+    for (const worker of this.#connected.values()) if (takesPages(worker)) sum += worker.stats.info.concurrency;
     return sum;
   }
 
   get ids(): string[] {
-    return [...this.#members.keys()];
+    return [...this.#connected.keys()];
   }
 
   nameOf(id: string): string | undefined {
-    return this.#members.get(id)?.tally.card.name;
+    return this.#connected.get(id)?.stats.info.name;
   }
 
   takesPages(id: string): boolean {
-    return takesPages(this.#members.get(id));
+    return takesPages(this.#connected.get(id));
   }
 
-  join(id: string, card: WorkerCard): void {
-    const tally = this.#gone.get(card.instance) ?? { card, pages: 0, servedMs: 0 };
-    this.#gone.delete(card.instance);
-    this.#members.set(id, { tally, since: Date.now(), isDraining: false, isSilent: false });
+  join(id: string, info: WorkerInfo): void {
+    const stats = this.#departed.get(info.instance) ?? { info, pages: 0, servedMs: 0 };
+    this.#departed.delete(info.instance);
+    this.#connected.set(id, { stats, since: Date.now(), isDraining: false, isUnresponsive: false });
   }
 
   drain(id: string): void {
-    const member = this.#members.get(id);
-    if (member) member.isDraining = true;
+    const worker = this.#connected.get(id);
+    if (worker) worker.isDraining = true;
   }
 
-  setSilent(id: string, isSilent: boolean): void {
-    const member = this.#members.get(id);
-    if (member) member.isSilent = isSilent;
+  setUnresponsive(id: string, isUnresponsive: boolean): void {
+    const worker = this.#connected.get(id);
+    if (worker) worker.isUnresponsive = isUnresponsive;
   }
 
-  credit(id: string): void {
-    const member = this.#members.get(id);
-    if (member) member.tally.pages++;
+  countPage(id: string): void {
+    const worker = this.#connected.get(id);
+    if (worker) worker.stats.pages++;
   }
 
   remove(id: string): void {
-    const member = this.#members.get(id);
-    if (!member) return;
-    this.#members.delete(id);
-    member.tally.servedMs += Date.now() - member.since;
-    this.#gone.set(member.tally.card.instance, member.tally);
+    const worker = this.#connected.get(id);
+    if (!worker) return;
+    this.#connected.delete(id);
+    worker.stats.servedMs += Date.now() - worker.since;
+    this.#departed.set(worker.stats.info.instance, worker.stats);
   }
 
   reports(): WorkerReport[] {
-    const reportOf = ({ card, pages }: Tally, ms: number, isConnected: boolean): WorkerReport => ({
-      name: card.name,
-      concurrency: card.concurrency,
+    const reportOf = ({ info, pages }: WorkerStats, ms: number, isConnected: boolean): WorkerReport => ({
+      name: info.name,
+      concurrency: info.concurrency,
       pages,
       pagesPerSecond: ms ? (pages * 1000) / ms : 0,
       isConnected,
     });
     const now = Date.now();
     return [
-      ...[...this.#members.values()].map(({ tally, since, isSilent }) =>
-        reportOf(tally, tally.servedMs + now - since, !isSilent),
+      ...[...this.#connected.values()].map(({ stats, since, isUnresponsive }) =>
+        reportOf(stats, stats.servedMs + now - since, !isUnresponsive),
       ),
-      ...[...this.#gone.values()].slice(-GONE_SHOWN).map((tally) => reportOf(tally, tally.servedMs, false)),
+      ...[...this.#departed.values()].slice(-MAX_DEPARTED_SHOWN).map((stats) => reportOf(stats, stats.servedMs, false)),
     ];
   }
 }

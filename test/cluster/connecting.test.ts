@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { crawl, UsageError } from '../../dist/index.js';
 import { command, scratch, startCommand } from '../rig/dowser.js';
 import { doc, serve } from '../rig/site.js';
-import { beginCrawl, freePort, spawnWorker, startRedis, startWorker } from './rig.js';
+import { freePort, spawnWorker, startCrawl, startRedis, startWorker } from './rig.js';
 
 const PASSWORD = 'hush@hush/7';
 const withPassword = (url: string, user = '') => url.replace('//', `//${user}:${encodeURIComponent(PASSWORD)}@`);
@@ -48,7 +48,7 @@ test.each([
   ],
 ])('a crawl and a worker name the cause when %s', async (_what, urlOf, cause) => {
   const [redis, site] = await Promise.all([urlOf(), serve({})]);
-  const { running } = beginCrawl(site, { redis });
+  const { running } = startCrawl(site, { redis });
   for (const { message } of await Promise.all(
     [running.finished, startWorker(redis)].map((each) => each.catch((e) => e)),
   )) {
@@ -84,12 +84,12 @@ test('a worker of another version declines, and both sides name the versions', a
   const [redis, site] = await Promise.all([startRedis(), serve({ '/': doc('home') })]);
   const { runWorker } = await import(join(copy, 'dist/cluster/worker.js'));
   const other = await startWorker(redis.url, { name: 'newer', run: runWorker });
-  const { heard, notices, results } = beginCrawl(site, { redis: redis.url });
-  await heard(/worker newer cannot serve/);
+  const { waitForNotice, notices, results } = startCrawl(site, { redis: redis.url });
+  await waitForNotice(/worker newer cannot serve/);
   await startWorker(redis.url, { name: 'same' });
   expect((await results()).status.workers).toMatchObject([{ name: 'same', pages: 1 }]);
-  for (const said of [notices, other.said])
-    expect(said.join()).toContain(`it runs dowser 99.0.0 and the coordinator ${manifest.version}`);
+  for (const messages of [notices, other.notices])
+    expect(messages.join()).toContain(`it runs dowser 99.0.0 and the coordinator ${manifest.version}`);
 });
 
 test('onPage is refused before anything is made or fetched', async () => {

@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { type CrawlOptions, recrawl, resume } from '../../dist/index.js';
 import { crawlSite, resultsOf } from '../rig/dowser.js';
 import { anchors, anyPage, doc, js, movedTo, numbered, serve } from '../rig/site.js';
-import { beginCrawl, serveHeld, shortestGap, startRedis, startWorker } from './rig.js';
+import { serveHeld, shortestGap, startCrawl, startRedis, startWorker } from './rig.js';
 
 async function onCluster(): Promise<CrawlOptions> {
   const { url } = await startRedis();
@@ -36,7 +36,7 @@ describe.each([
     expect(PNG.sync.read(readFileSync(join(dir, at('/next').screenshot)))).toMatchObject({ width: 400, height: 300 });
   });
 
-  test("follows a comparator's order, with the links of each page in the running for the next", async () => {
+  test("follows a comparator's order, with the links of each page competing for the next visit", async () => {
     const site = await serve({
       '/': doc('home', anchors('/p3', '/p5', '/p1')),
       '/p5': doc('five', anchors('/p2', '/p4')),
@@ -55,23 +55,23 @@ describe.each([
 
   test("fills a host's concurrency, and no more", async () => {
     const site = await serveHeld(9);
-    const crawl = beginCrawl(site, { ...(await renderer()), hostConcurrency: 3 });
-    await site.holds(3);
+    const crawl = startCrawl(site, { ...(await renderer()), hostConcurrency: 3 });
+    await site.waitForRequests(3);
     expect(crawl.running.progress().states).toMatchObject({ processing: 3, waiting: 6 });
-    site.open();
+    site.release();
     expect((await crawl.results()).saved).toEqual(site.all);
   });
 
   test("keeps a host's delay as its server sees it, without waiting for answers", async () => {
     const site = await serveHeld(4);
-    const crawl = beginCrawl(site, { ...(await renderer()), delay: 150 });
-    await site.holds(4);
-    site.open();
+    const crawl = startCrawl(site, { ...(await renderer()), delay: 150 });
+    await site.waitForRequests(4);
+    site.release();
     await crawl.results();
     expect(shortestGap(site)).toBeGreaterThanOrEqual(130);
   });
 
-  test('retries a passing error and not a lasting one', async () => {
+  test('retries a temporary error and not a permanent one', async () => {
     const site = await serve({
       '/': doc('home', anchors('/flaky', '/missing')),
       '/flaky': ({ nth }) => (nth === 1 ? { status: 503 } : doc('flaky')),
@@ -82,19 +82,19 @@ describe.each([
   });
 
   test("carries a redirect's cookie to its target", async () => {
-    const doors = numbered('/door?n=', 8);
+    const entries = numbered('/entry?n=', 8);
     const site = await serve({
-      '/': doc('home', anchors(doors)),
-      '/door': ({ url }) => ({
+      '/': doc('home', anchors(entries)),
+      '/entry': ({ url }) => ({
         status: 302,
-        headers: { location: `/room${url.search}`, 'set-cookie': `key${url.searchParams.get('n')}=1` },
+        headers: { location: `/target${url.search}`, 'set-cookie': `key${url.searchParams.get('n')}=1` },
       }),
-      '/room': (asked) =>
+      '/target': (asked) =>
         asked.request.headers.cookie?.includes(`key${asked.url.searchParams.get('n')}=1`)
           ? anyPage(asked)
           : { status: 403 },
     });
-    expect((await crawlSite(site, await renderer())).saved).toEqual(['/', ...doors]);
+    expect((await crawlSite(site, await renderer())).saved).toEqual(['/', ...entries]);
   });
 
   test('heads for a topic that an example page shows', async () => {
@@ -128,10 +128,10 @@ describe.each([
 
   test('stops at once, and resumes with the pages that were in flight', async () => {
     const site = await serveHeld(6);
-    const { running } = beginCrawl(site, await renderer());
-    await site.holds(4);
+    const { running } = startCrawl(site, await renderer());
+    await site.waitForRequests(4);
     expect(await running.stop()).toMatchObject({ phase: 'interrupted', states: { waiting: 6, processing: 0 } });
-    site.open();
+    site.release();
     await resume(running.dir).finished;
     expect(resultsOf(running.dir, site).saved).toEqual(site.all);
     expect(site.count('/')).toBe(1);

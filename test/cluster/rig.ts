@@ -11,7 +11,7 @@ import { type CrawlOptions, crawl } from '../../dist/index.js';
 import { resultsOf, scratch, startCommand } from '../rig/dowser.js';
 import { anchors, anyPage, doc, numbered, type Route, type Site, serve } from '../rig/site.js';
 
-export const until = (isSo: () => unknown) => vi.waitUntil(isSo, { timeout: 60_000, interval: 10 });
+export const until = (condition: () => unknown) => vi.waitUntil(condition, { timeout: 60_000, interval: 10 });
 
 export async function freePort() {
   const server = createServer();
@@ -36,15 +36,15 @@ export async function startRedis(settings: (string | number)[] = [], samePort?: 
     child.on('error', failed).on('exit', () => failed(new Error(`redis-server ended: ${log}`)));
   });
   const url = `redis://127.0.0.1:${port}`;
-  async function ask<T>(question: (client: Redis) => Promise<T>) {
+  async function withClient<T>(use: (client: Redis) => Promise<T>) {
     const client = new Redis(url);
-    return question(client).finally(() => client.disconnect());
+    return use(client).finally(() => client.disconnect());
   }
-  const keys = (pattern = '*') => ask((client) => client.keys(pattern));
+  const keys = (pattern = '*') => withClient((client) => client.keys(pattern));
   return {
     url,
     port,
-    ask,
+    withClient,
     keys,
     expectEmpty: () => expect.poll(() => keys(), { timeout: 20_000 }).toEqual([]),
     async kill() {
@@ -57,7 +57,7 @@ export async function startRedis(settings: (string | number)[] = [], samePort?: 
 /** A worker within the test's process, which starts far sooner than the command. */
 export async function startWorker(url: string, { name = 'worker', concurrency = 2, run = runWorker, ...rest } = {}) {
   const stop = new AbortController();
-  const said: string[] = [];
+  const notices: string[] = [];
   let isReady = () => {};
   const ready = new Promise<void>((resolve) => (isReady = resolve));
   const ended = run({
@@ -67,7 +67,7 @@ export async function startWorker(url: string, { name = 'worker', concurrency = 
     renderer: poolRenderer({ concurrency }),
     signal: stop.signal,
     notice(message) {
-      said.push(message);
+      notices.push(message);
       isReady();
     },
     ...rest,
@@ -78,7 +78,7 @@ export async function startWorker(url: string, { name = 'worker', concurrency = 
   };
   onTestFinished(() => leave().catch(() => {}));
   await Promise.race([ended, ready]);
-  return { said, leave };
+  return { notices, leave };
 }
 
 /** `dowser worker`, for tests that send it a signal. */
@@ -90,7 +90,7 @@ export async function spawnWorker(url: string, name: string, env: Record<string,
 }
 
 /** A crawl over plain HTTP that the test can act on while it runs. */
-export function beginCrawl(site: Site, options: CrawlOptions) {
+export function startCrawl(site: Site, options: CrawlOptions) {
   const out = join(scratch(), 'crawl');
   const running = crawl({ seeds: [site.url()], out, delay: 0, render: 'never', ...options });
   onTestFinished(async () => void (await running.stop().catch(() => {})));
@@ -99,27 +99,27 @@ export function beginCrawl(site: Site, options: CrawlOptions) {
   return {
     running,
     notices,
-    heard: (pattern: RegExp) => until(() => notices.some((each) => pattern.test(each))),
+    waitForNotice: (pattern: RegExp) => until(() => notices.some((each) => pattern.test(each))),
     results: async () => ({ status: await running.finished, ...resultsOf(out, site) }),
   };
 }
 
-/** A home page and its `/p` pages, which are not answered until `open` is called. */
+/** A home page and its `/p` pages, which are not answered until `release` is called. */
 export async function serveHeld(length: number, routes: Record<string, Route> = {}) {
   const paths = numbered('/p', length);
-  let open = () => {};
-  const opened = new Promise<void>((resolve) => (open = resolve));
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
   const site = await serve({
     '/': doc('home', anchors(paths)),
-    rest: (asked) => opened.then(() => anyPage(asked)),
+    rest: (asked) => released.then(() => anyPage(asked)),
     ...routes,
   });
   return {
     ...site,
-    open,
+    release,
     all: ['/', ...paths].sort(),
-    holds: (count: number) => until(() => site.paths(/^\/p/).length >= count),
-    askedTwice: () => paths.filter((path) => site.count(path) > 1),
+    waitForRequests: (count: number) => until(() => site.paths(/^\/p/).length >= count),
+    requestedTwice: () => paths.filter((path) => site.count(path) > 1),
   };
 }
 

@@ -3,22 +3,22 @@ import { expect, test } from 'vitest';
 import { poolRenderer } from '../../dist/cluster/pool-renderer.js';
 import { command } from '../rig/dowser.js';
 import { anchors, anyPage, doc, numbered, serve } from '../rig/site.js';
-import { beginCrawl, serveHeld, shortestGap, spawnWorker, startRedis, startWorker, until } from './rig.js';
+import { serveHeld, shortestGap, spawnWorker, startCrawl, startRedis, startWorker, until } from './rig.js';
 
 test('a crawl says that it has no workers, and uses each as it joins', async () => {
   const [redis, site] = await Promise.all([startRedis(), serveHeld(9)]);
-  const crawl = beginCrawl(site, { redis: redis.url, hostConcurrency: 9 });
-  await crawl.heard(/no workers.*dowser worker --redis/);
+  const crawl = startCrawl(site, { redis: redis.url, hostConcurrency: 9 });
+  await crawl.waitForNotice(/no workers.*dowser worker --redis/);
   await startWorker(redis.url, { name: 'first', concurrency: 2 });
-  await site.holds(2);
+  await site.waitForRequests(2);
   await startWorker(redis.url, { name: 'second', concurrency: 3 });
-  await site.holds(5);
+  await site.waitForRequests(5);
   // A page that waited in Redis would lose its rank.
   expect(crawl.running.progress().states).toMatchObject({ processing: 5, waiting: 4 });
   await expect
     .poll(async () => (await command('status', crawl.running.dir)).stdout, { timeout: 20_000 })
     .toMatch(/Worker first: 1 pages?, \d+\.\d pages\/s\nWorker second: 0 pages, 0\.0 pages\/s\n/);
-  site.open();
+  site.release();
   const { status } = await crawl.results();
   expect(status.workers[0].pages + status.workers[1].pages).toBe(10);
   expect(status.workers[1].pagesPerSecond).toBeGreaterThan(0);
@@ -28,16 +28,16 @@ test('a crawl says that it has no workers, and uses each as it joins', async () 
 test('SIGTERM lets a worker finish its pages and take no more', async () => {
   const [redis, site] = await Promise.all([startRedis(), serveHeld(6)]);
   const leaving = await spawnWorker(redis.url, 'leaving');
-  const crawl = beginCrawl(site, { redis: redis.url });
-  await site.holds(2);
+  const crawl = startCrawl(site, { redis: redis.url });
+  await site.waitForRequests(2);
   leaving.child.kill('SIGTERM');
   await until(() => leaving.output.stderr.includes('finishing'));
-  site.open();
+  site.release();
   expect((await leaving.ended).code).toBe(0);
   expect(crawl.running.progress().states).toMatchObject({ done: 3, waiting: 4 });
   await startWorker(redis.url);
   expect((await crawl.results()).saved).toEqual(site.all);
-  expect(site.askedTwice()).toEqual([]);
+  expect(site.requestedTwice()).toEqual([]);
 });
 
 test.each(['never', 'always'] as const)('two crawls on one worker keep their own cookies (%s)', async (render) => {
@@ -51,7 +51,7 @@ test.each(['never', 'always'] as const)('two crawls on one worker keep their own
   const redis = await startRedis();
   await startWorker(redis.url);
   const crawls = ['red', 'blue'].map((who) =>
-    beginCrawl(site, { redis: redis.url, render, headers: { 'x-who': who } }).results(),
+    startCrawl(site, { redis: redis.url, render, headers: { 'x-who': who } }).results(),
   );
   const titles = (await Promise.all(crawls)).map(({ at }) => at('/echo').title);
   expect(titles).toEqual(['cookies: red=1', 'cookies: blue=1']);
@@ -62,15 +62,15 @@ test("a host's delay holds when its jobs have waited behind another crawl's", as
   const [redis, busy] = await Promise.all([startRedis(), serveHeld(4)]);
   const polite = await serve({ '/': doc('home', anchors(numbered('/p', 4))), rest: anyPage });
   await Promise.all(['a', 'b'].map((name) => startWorker(redis.url, { name })));
-  const hog = beginCrawl(busy, { redis: redis.url });
-  await busy.holds(4);
+  const blocking = startCrawl(busy, { redis: redis.url });
+  await busy.waitForRequests(4);
   const seeds = numbered('/p', 4).map((path) => polite.url(path));
-  const crawl = beginCrawl(polite, { redis: redis.url, seeds, delay: 150 });
+  const crawl = startCrawl(polite, { redis: redis.url, seeds, delay: 150 });
   await until(() => crawl.running.progress()?.states.processing);
   await sleep(700);
   expect(polite.paths(/^\/p/)).toEqual([]);
-  busy.open();
-  await Promise.all([hog.results(), crawl.results()]);
+  busy.release();
+  await Promise.all([blocking.results(), crawl.results()]);
   expect(polite.paths(/^\/p/)).toHaveLength(4);
   expect(shortestGap(polite)).toBeGreaterThanOrEqual(130);
 });
@@ -83,10 +83,10 @@ test('a worker that cannot render says why, and the others do the work', async (
     throw new Error('the browser would not start');
   };
   await startWorker(redis.url, { name: 'broken', renderer: { ...real, render: failsMidway } });
-  const crawl = beginCrawl(site, { redis: redis.url, retries: 0 });
-  await crawl.heard(/worker broken cannot serve this crawl: the browser would not start/);
+  const crawl = startCrawl(site, { redis: redis.url, retries: 0 });
+  await crawl.waitForNotice(/worker broken cannot serve this crawl: the browser would not start/);
   await startWorker(redis.url);
-  site.open();
+  site.release();
   expect((await crawl.results()).saved).toEqual(site.all);
 });
 
@@ -96,8 +96,8 @@ test('a worker that asks for a full load is the one to make it, and can have its
   const redis = await startRedis();
   const askedBy = new Map<number, string>();
   const loads: string[][] = [];
-  // The real renderer, which passes each page on to a full load and then doubts the home page.
-  const doubting = (name: string) => {
+  // The real renderer, which passes each page on to a full load and then asks for the home page again.
+  const delegating = (name: string) => {
     const real = poolRenderer({ concurrency: 2 });
     const settle = (source, visit, capture) => {
       if (visit.url === site.url()) return source.settle(visit, capture);
@@ -120,8 +120,8 @@ test('a worker that asks for a full load is the one to make it, and can have its
       );
     return { ...real, render };
   };
-  await Promise.all(['a', 'b', 'c'].map((name) => startWorker(redis.url, { name, renderer: doubting(name) })));
-  const { saved } = await beginCrawl(site, { redis: redis.url, concurrency: 1 }).results();
+  await Promise.all(['a', 'b', 'c'].map((name) => startWorker(redis.url, { name, renderer: delegating(name) })));
+  const { saved } = await startCrawl(site, { redis: redis.url, concurrency: 1 }).results();
   expect([saved, site.count('/'), loads.length]).toEqual([['/', ...paths], 2, 6]);
   expect(loads.filter(([asker, loader]) => asker !== loader)).toEqual([]);
 });
@@ -129,7 +129,7 @@ test('a worker that asks for a full load is the one to make it, and can have its
 test("Redis's databases are separate clusters", async () => {
   const [redis, site] = await Promise.all([startRedis(), serve({ '/': doc('home') })]);
   const [other] = await Promise.all(['0', '3'].map((name) => startWorker(`${redis.url}/${name}`, { name })));
-  const { status } = await beginCrawl(site, { redis: `${redis.url}/3` }).results();
+  const { status } = await startCrawl(site, { redis: `${redis.url}/3` }).results();
   expect(status.workers).toMatchObject([{ name: '3', pages: 1 }]);
-  expect(other.said).toHaveLength(1);
+  expect(other.notices).toHaveLength(1);
 });
