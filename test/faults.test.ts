@@ -11,17 +11,17 @@ const GOOD = numbered('/good', 4);
 
 test('a hung script, a silent server, dialogs, a loop and a huge body each cost only their own page', async () => {
   const site = await serve({
-    '/': doc('home', anchors('/hung', '/silent', '/nagging', '/loop', '/huge', GOOD)),
+    '/': doc('home', anchors('/hung', '/silent', '/dialogs', '/loop', '/huge', GOOD)),
     '/hung': doc('hung', js('while (true);')),
     '/silent': () => undefined,
-    '/nagging': doc(
-      'nagging',
+    '/dialogs': doc(
+      'dialogs',
       js(`for (const ask of [alert, confirm, prompt]) ask('?'); onbeforeunload = () => 'stay'`),
     ),
     '/loop': movedTo('/loop'),
     '/huge': ({ response }) => {
-      const pour = () => response.destroyed || response.write(' '.repeat(65_536), pour);
-      response.writeHead(200, { 'content-type': 'text/html' }).write('<p>', pour);
+      const writeMore = () => response.destroyed || response.write(' '.repeat(65_536), writeMore);
+      response.writeHead(200, { 'content-type': 'text/html' }).write('<p>', writeMore);
     },
     rest: anyPage,
   });
@@ -32,7 +32,7 @@ test('a hung script, a silent server, dialogs, a loop and a huge body each cost 
     maxSize: '1MB',
     hostConcurrency: 8,
   });
-  expect(saved).toEqual(['/', ...GOOD, '/nagging']);
+  expect(saved).toEqual(['/', '/dialogs', ...GOOD]);
   expect(['/hung', '/silent', '/loop', '/huge'].map((path) => at(path).reason)).toEqual([
     'timeout',
     'timeout',
@@ -55,10 +55,10 @@ test('an app that crashes blank is a failure, with a screenshot and its error', 
   expect(readFileSync(join(dir, at('/crashing').screenshot ?? '')).length).toBeGreaterThan(100);
 });
 
-test('retries a passing error as often as asked, and a lasting one not at all', async () => {
+test('retries a temporary error as often as asked, and a permanent one not at all', async () => {
   const site = await serve({
     '/': doc('home', anchors('/once', '/always', '/missing')),
-    '/once': ({ nth }) => (nth === 1 ? { status: 502 } : doc('mended')),
+    '/once': ({ nth }) => (nth === 1 ? { status: 502 } : doc('recovered')),
     '/always': { status: 500, body: 'broken' },
   });
   const { at, dir } = await crawlSite(site, { retries: 1, render: 'never' });

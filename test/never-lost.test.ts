@@ -48,7 +48,7 @@ function pagesOf({ dir, records }: ReturnType<typeof resultsOf>) {
   return pages.sort((a, b) => a.url.localeCompare(b.url));
 }
 
-function expectSound(dir: string) {
+function expectIntact(dir: string) {
   const db = new Sqlite(join(dir, 'crawl.sqlite'), { readonly: true });
   expect(db.pragma('integrity_check', { simple: true })).toBe('ok');
   expect(db.pragma('foreign_key_check')).toEqual([]);
@@ -72,27 +72,32 @@ test(`killed at ${KILLS} random moments, a crawl ends with the pages of an unbro
     expect((await ended).code).toBeNull();
   }
   expect((await startCommand(['resume', out], { env }).ended).code).toBe(0);
-  expectSound(out);
+  expectIntact(out);
   expect(readdirSync(temporary).filter((name) => /dowser|playwright|chromium/i.test(name))).toEqual([]);
   const pages = pagesOf(resultsOf(out, site));
   expect(pages.filter(({ state, hasItsFile }) => state === 'done' && hasItsFile)).toHaveLength(KILLS * 16);
   expect(pages).toEqual(pagesOf(await crawlSite(site)));
 });
 
-test.each([
-  ['SIGINT', 130],
-  ['SIGTERM', 143],
-] as const)('after %s, a moved folder resumes and repeats only what was in flight', async (signal, code) => {
+test('after SIGINT or SIGTERM, a moved folder resumes and repeats only what was in flight', async () => {
   const site = await treeOf(30, 100);
   const [out, moved] = [join(scratch(), 'crawl'), join(scratch(), '新 home')];
-  const { child, ended } = startCommand(newCrawl(site, out, '--concurrency', 2, '--render', 'always'));
-  await vi.waitUntil(() => visits(site) >= 10, 60_000);
-  child.kill(signal);
-  expect(await ended).toMatchObject({ code, stderr: expect.stringContaining('dowser resume') });
+  /** The visits so far that saved no page. Each run may add only the two that it had in flight. */
+  const wasted = (dir: string) => visits(site) - resultsOf(dir, site).saved.length;
+  async function interrupt(args: (string | number)[], afterVisits: number, signal: NodeJS.Signals, code: number) {
+    const { child, ended } = startCommand(args);
+    await vi.waitUntil(() => visits(site) >= afterVisits, { timeout: 60_000, interval: 5 });
+    child.kill(signal);
+    expect(await ended).toMatchObject({ code, stderr: expect.stringContaining('dowser resume') });
+  }
+  await interrupt(newCrawl(site, out, '--concurrency', 2, '--render', 'always'), 8, 'SIGINT', 130);
+  const afterFirst = wasted(out);
+  expect(afterFirst).toBeLessThanOrEqual(2);
   renameSync(out, moved);
+  await interrupt(['resume', moved], 18, 'SIGTERM', 143);
   expect((await command('resume', moved)).code).toBe(0);
   expect(pagesOf(resultsOf(moved, site)).filter(({ hasItsFile }) => hasItsFile)).toHaveLength(30);
-  expect(visits(site)).toBeLessThanOrEqual(30 + 2);
+  expect(wasted(moved)).toBeLessThanOrEqual(afterFirst + 2);
   expect(existsSync(out)).toBe(false);
 });
 
@@ -121,7 +126,7 @@ test.runIf(spawnSync('prlimit', ['--version']).status === 0)(
     spawnSync('prlimit', ['--pid', String(child.pid), '--fsize=1024']);
     expect(await ended).toMatchObject({ code: 1, stderr: expect.stringMatching(/disk is full.*dowser resume/) });
     expect((await command('resume', out)).code).toBe(0);
-    expectSound(out);
+    expectIntact(out);
     expect(pagesOf(resultsOf(out, site)).filter(({ hasItsFile }) => hasItsFile)).toHaveLength(60);
     expect(visits(site)).toBeLessThanOrEqual(60 + 4);
   },

@@ -1,33 +1,29 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { crawlSite } from './rig/dowser.js';
-import { anchors, anyPage, doc, js, movedTo, numbered, type Site, serve, text } from './rig/site.js';
+import { anchors, anyPage, doc, JITTER_MS, js, movedTo, numbered, serve, shortestGap, text } from './rig/site.js';
 
 const PAGES = numbered('/p', 4);
-/** A request is logged a moment after it is sent, and that moment varies. */
-const JITTER_MS = 100;
 
-function shortestGap({ seen }: Site, pattern: RegExp) {
-  const times = seen.filter(({ path }) => pattern.test(path)).map(({ at }) => at);
-  return Math.min(...times.slice(1).map((at, index) => at - (times[index] ?? 0)));
-}
-
-test('obeys robots.txt at every hop, asks for it once, and always gives its name', async () => {
+test('obeys robots.txt at every redirect, asks for it once, and always gives its name', async () => {
   const site = await serve({
-    '/robots.txt': text('User-agent: *\nDisallow: /\n\nUser-agent: dowser\nDisallow: /shut\nAllow: /shut/ajar$'),
+    '/robots.txt': text('User-agent: *\nDisallow: /\n\nUser-agent: dowser\nDisallow: /closed\nAllow: /closed/allowed$'),
     '/': doc(
       'home',
-      anchors('/shut/ajar', '/shut/tight', '/hop', '/script'),
-      '<link rel="prefetch" href="/shut/early"><script type="speculationrules">{"prefetch":[{"urls":["/shut/guessed"]}],"prerender":[{"urls":["/shut/drawn"]}]}</script>',
+      anchors('/closed/allowed', '/closed/linked', '/redirect', '/script'),
+      '<link rel="prefetch" href="/closed/early"><script type="speculationrules">{"prefetch":[{"urls":["/closed/guessed"]}],"prerender":[{"urls":["/closed/drawn"]}]}</script>',
     ),
-    '/hop': movedTo('/shut/behind'),
-    '/script': doc('script', js(`open('/shut/window'); location = '/shut/scripted'`)),
+    '/redirect': movedTo('/closed/behind'),
+    '/script': doc('script', js(`open('/closed/window'); location = '/closed/scripted'`)),
     rest: anyPage,
   });
   const { saved, at } = await crawlSite(site, { render: 'always' });
-  expect(saved).toEqual(['/', '/shut/ajar']);
-  expect(site.paths(/shut/)).toEqual(['/shut/ajar']);
-  expect(at('/shut/tight')).toMatchObject({ reason: 'robots', message: expect.stringContaining('Disallow: /shut') });
+  expect(saved).toEqual(['/', '/closed/allowed']);
+  expect(site.paths(/closed/)).toEqual(['/closed/allowed']);
+  expect(at('/closed/linked')).toMatchObject({
+    reason: 'robots',
+    message: expect.stringContaining('Disallow: /closed'),
+  });
   expect(site.count('/robots.txt')).toBe(1);
   for (const { headers } of site.seen) expect(headers['user-agent']).toMatch(/dowser/i);
 });
@@ -41,8 +37,8 @@ test('stays out of a site whose robots.txt gives a server error, unless told to 
 
 test('obeys noindex and nofollow, in a tag or a header', async () => {
   const site = await serve({
-    '/': doc('home', anchors('/unkept', '/unfollowed', '/for-others')),
-    '/unkept': doc('unkept', anchors('/onward'), '<meta name="robots" content="NOINDEX">'),
+    '/': doc('home', anchors('/noindex', '/unfollowed', '/for-others')),
+    '/noindex': doc('noindex', anchors('/onward'), '<meta name="robots" content="NOINDEX">'),
     '/unfollowed': { headers: { 'x-robots-tag': 'dowser: nofollow' }, body: doc('unfollowed', anchors('/unseen')) },
     '/for-others': { headers: { 'x-robots-tag': 'otherbot: none' }, body: doc('for others') },
     rest: anyPage,

@@ -13,7 +13,7 @@ const LATE: Record<string, string> = {
   scheduler: `const { port1, port2 } = new MessageChannel(); let left = 200; port1.onmessage = () => (left-- ? port2.postMessage(0) : show('at last')); port2.postMessage(0)`,
   worker: `new Worker('/worker.js').onmessage = ({ data }) => show(data)`,
   socket: `new WebSocket('ws://' + location.host).onmessage = ({ data }) => show(data)`,
-  restless: `new EventSource('/stream'); setInterval(() => get('/quick'), 200); setInterval(() => (document.title = Date.now()), 50); get('/quick').then(show)`,
+  'never-idle': `new EventSource('/stream'); setInterval(() => get('/quick'), 200); setInterval(() => (document.title = Date.now()), 50); get('/quick').then(show)`,
   'replaced-built-ins': `JSON.stringify = Array.prototype.map = document.querySelectorAll = null; setTimeout(show, 300, 'at last')`,
 };
 
@@ -73,13 +73,11 @@ test('follows a script or a refresh to the page that it leads to', async () => {
 
 test('--wait-for holds a page until its selector matches, and fails one that never does', async () => {
   const site = await serve({
-    '/': app(
-      'home',
-      `setTimeout(() => { show('at last'); slot.className = 'done'; slot.insertAdjacentHTML('afterend', '${anchors('/never')}') }, 3500)`,
-    ),
+    '/': app('home', `setTimeout(() => { show('at last'); slot.className = 'done' }, 3500)`),
     rest: anyPage,
   });
-  const { at } = await crawlSite(site, { waitFor: '.done', timeout: '7s', retries: 0 });
+  const seeds = [site.url(), site.url('/never')];
+  const { at } = await crawlSite(site, { seeds, concurrency: 2, waitFor: '.done', timeout: '7s', retries: 0 });
   expect(at('/').text).toContain('Arrived at last');
   expect(at('/never')).toMatchObject({ reason: 'timeout', message: expect.stringContaining('.done') });
 });

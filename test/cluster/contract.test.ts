@@ -5,8 +5,8 @@ import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { type CrawlOptions, recrawl, resume } from '../../dist/index.js';
 import { crawlSite, resultsOf } from '../rig/dowser.js';
-import { anchors, anyPage, doc, js, movedTo, numbered, serve } from '../rig/site.js';
-import { serveHeld, shortestGap, startCrawl, startRedis, startWorker } from './rig.js';
+import { anchors, anyPage, doc, JITTER_MS, js, movedTo, numbered, serve, shortestGap } from '../rig/site.js';
+import { serveHeld, startCrawl, startRedis, startWorker } from './rig.js';
 
 async function onCluster(): Promise<CrawlOptions> {
   const { url } = await startRedis();
@@ -64,11 +64,11 @@ describe.each([
 
   test("keeps a host's delay as its server sees it, without waiting for answers", async () => {
     const site = await serveHeld(4);
-    const crawl = startCrawl(site, { ...(await renderer()), delay: 150 });
+    const crawl = startCrawl(site, { ...(await renderer()), delay: 750 });
     await site.waitForRequests(4);
     site.release();
     await crawl.results();
-    expect(shortestGap(site)).toBeGreaterThanOrEqual(130);
+    expect(shortestGap(site)).toBeGreaterThanOrEqual(750 - JITTER_MS);
   });
 
   test('retries a temporary error and not a permanent one', async () => {

@@ -122,9 +122,3 @@ export async function serveHeld(length: number, routes: Record<string, Route> = 
     requestedTwice: () => paths.filter((path) => site.count(path) > 1),
   };
 }
-
-/** The shortest time between two page requests, as the server saw them. */
-export function shortestGap({ seen }: Site) {
-  const times = seen.filter(({ path }) => /^\/(p\d+)?$/.test(path)).map(({ at }) => at);
-  return Math.min(...times.slice(1).map((at, index) => at - times[index]));
-}

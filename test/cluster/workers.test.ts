@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { poolRenderer } from '../../dist/cluster/pool-renderer.js';
 import { command } from '../rig/dowser.js';
-import { anchors, anyPage, doc, numbered, serve } from '../rig/site.js';
-import { serveHeld, shortestGap, spawnWorker, startCrawl, startRedis, startWorker, until } from './rig.js';
+import { anchors, anyPage, doc, JITTER_MS, numbered, serve, shortestGap } from '../rig/site.js';
+import { serveHeld, spawnWorker, startCrawl, startRedis, startWorker, until } from './rig.js';
 
 test('a crawl says that it has no workers, and uses each as it joins', async () => {
   const [redis, site] = await Promise.all([startRedis(), serveHeld(9)]);
@@ -65,14 +65,14 @@ test("a host's delay holds when its jobs have waited behind another crawl's", as
   const blocking = startCrawl(busy, { redis: redis.url });
   await busy.waitForRequests(4);
   const seeds = numbered('/p', 4).map((path) => polite.url(path));
-  const crawl = startCrawl(polite, { redis: redis.url, seeds, delay: 150 });
+  const crawl = startCrawl(polite, { redis: redis.url, seeds, delay: 750 });
   await until(() => crawl.running.progress()?.states.processing);
-  await sleep(700);
+  await sleep(3 * 750 + 250);
   expect(polite.paths(/^\/p/)).toEqual([]);
   busy.release();
   await Promise.all([blocking.results(), crawl.results()]);
   expect(polite.paths(/^\/p/)).toHaveLength(4);
-  expect(shortestGap(polite)).toBeGreaterThanOrEqual(130);
+  expect(shortestGap(polite)).toBeGreaterThanOrEqual(750 - JITTER_MS);
 });
 
 test('a worker that cannot render says why, and the others do the work', async () => {

@@ -89,3 +89,12 @@ export const anyPage = ({ url }: Pick<Asked, 'url'>) => doc(`page ${url.pathname
 export const text = (body: string, afterMs = 0): Reply => ({ type: 'text/plain', body, afterMs });
 export const movedTo = (location: string, status = 302): Reply => ({ status, headers: { location } });
 export const numbered = (stem: string, length: number) => Array.from({ length }, (_, index) => `${stem}${index}`);
+
+/** The shortest time between two matching requests, as the server saw them. */
+export function shortestGap({ seen }: Pick<Site, 'seen'>, pattern = /^\/(p\d+)?$/) {
+  const times = seen.filter(({ path }) => pattern.test(path)).map(({ at }) => at);
+  return Math.min(...times.slice(1).map((at, index) => at - times[index]));
+}
+
+/** A request is logged a moment after it is sent, and that moment varies. */
+export const JITTER_MS = 100;
