@@ -5,6 +5,7 @@ const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+([/?#]|$))/i;
 /** Hosts that seldom have a certificate. */
 const LOCAL_HOST = /^(localhost|.*\.localhost|[\d.]+|\[.*\])$/;
 const HAS_ADDRESS = /:\/|\w\.[a-z]{2}/i;
+const URL_CELL = /[,;\t]"?https?:\/\//i;
 const URL_COLUMN = /^(url|link|address|website|网址|網址|链接)s?$/i;
 
 interface Row {
@@ -53,11 +54,25 @@ function columnOf(lines: readonly string[], headerAt: number, name: string): str
   return cells;
 }
 
+const QUOTED_CELL = /^#.*|(?<=^|[,;\t])"[^"]*(?:""[^"]*)*"(?=[,;\t]|$)/gm;
+
+/** A row whose quoted cells hold line breaks becomes one line. Empty lines follow it, so that later ones keep their numbers. */
+function linesOf(text: string): string[] {
+  return text
+    .replace(/\r\n?/g, '\n')
+    .replace(QUOTED_CELL, (cell) => cell.replaceAll('\n', '\r'))
+    .split('\n')
+    .flatMap((row) => row.split('\r').map((_, index, parts) => (index ? '' : parts.join(' '))));
+}
+
 /** The URLs of a seed file: one a line, or a column of a CSV file whose header is passed over. */
 export function parseSeedList(text: string, name: string): string[] {
-  const lines = text.split(/\r\n?|\n/);
+  const lines = linesOf(text);
   const plain = lines.map(cellOf);
-  const firstAt = plain.findIndex((cell) => HAS_ADDRESS.test(cell));
+  // In a table, a "#" before the URL's column begins no comment.
+  const firstAt = plain.findIndex(
+    (cell, index) => HAS_ADDRESS.test(cell) || (cell && URL_CELL.test(lines[index] ?? '')),
+  );
   const headerAt = plain.slice(0, Math.max(0, firstAt)).findLastIndex(Boolean);
   const isTable = [plain[headerAt], lines[firstAt]].every((line) => /[,;\t]/.test(line ?? ''));
   const seeds: string[] = [];

@@ -1,21 +1,60 @@
-import type { FileCapture } from '../model.js';
+/** The text and links of a file that is not HTML, where it has any. */
+import { LIMITS } from '../limits.js';
+import type { FileCapture, Link } from '../model.js';
+import { DOCUMENT_LIMITS, type DocumentLimits, type DocumentPart } from './documents/job.js';
+import { readDocument } from './documents/read.js';
+import { documentType } from './file-type.js';
+import { bareLink, withoutAnchor } from './links.js';
 import { decodeBody, mediaType } from './parse.js';
-import { pdfText } from './pdf/text.js';
+import { resolveLink } from './resolve.js';
 
 export interface FileText {
   readonly title: string;
   readonly text: string;
+  readonly headings?: readonly string[];
+  readonly links?: readonly Link[];
   /** Names the limit or the fault that kept some or all of the text from being read. */
   readonly cutShort?: string;
 }
 
-const TEXTUAL = /^text\/|[/+](json|xml|yaml)$/;
+type File = Pick<FileCapture, 'url' | 'headers' | 'body'>;
 
-/** The text of a file that is not HTML, where it has any. */
-export async function fileText({ body, headers }: FileCapture): Promise<FileText> {
-  const type = headers['content-type'];
-  // Servers often send a PDF as plain bytes, so its own mark decides.
-  const markAt = Buffer.from(body.subarray(0, 1024)).indexOf('%PDF-');
-  if (markAt === 0 || (markAt > 0 && type?.includes('pdf'))) return pdfText(body);
-  return { title: '', text: TEXTUAL.test(mediaType(type)?.essence ?? '') ? decodeBody(body, type).text : '' };
+const TEXTUAL = /^text\/|[/+](json|xml|yaml)$/;
+const MARKDOWN_NAME = /(\.(md|mdx|markdown)|\/llms(-full)?\.txt)$/i;
+
+/** Many servers have no type for Markdown, and send it as plain text or as bytes. */
+export function isMarkdown(url: string, contentType: string | undefined): boolean {
+  const type = mediaType(contentType)?.essence ?? '';
+  if (/^text\/(x-)?markdown$/.test(type)) return true;
+  return /^text\/plain$|octet-stream$/.test(type) && MARKDOWN_NAME.test(new URL(url).pathname);
+}
+
+async function partsOf({ url, headers, body }: File, limits: DocumentLimits): Promise<DocumentPart[]> {
+  const declared = headers['content-type'];
+  const proven = documentType(body);
+  const isPdf = declared?.includes('pdf') && Buffer.from(body.subarray(0, 1024)).includes('%PDF-');
+  if (isPdf || proven === 'application/pdf') return readDocument({ kind: 'pdf', body, limits });
+  if (proven) return readDocument({ kind: 'office', body, limits });
+  const hasMarkup = isMarkdown(url, declared);
+  if (!hasMarkup && !TEXTUAL.test(mediaType(declared)?.essence ?? '')) return [];
+  const { text } = decodeBody(body, declared);
+  return [{ text, ...(hasMarkup && (await import('./documents/markdown.js')).readMarkdown(text, url, limits)) }];
+}
+
+export async function fileText(file: File, limits: DocumentLimits = DOCUMENT_LIMITS): Promise<FileText> {
+  const parts = await partsOf(file, limits);
+  const links = parts
+    .flatMap((part) => part.links ?? [])
+    .flatMap(({ href, text }) => {
+      const url = resolveLink(href, { url: file.url, encoding: 'utf-8' });
+      return url ? bareLink(withoutAnchor(url), 'link', text) : [];
+    });
+  const tooMany = links.length > LIMITS.linksPerPage ? `only ${LIMITS.linksPerPage} of its links were read` : undefined;
+  return {
+    title: parts.find(({ title }) => title)?.title ?? '',
+    text: parts.flatMap(({ text }) => text || []).join('\n'),
+    headings: parts.flatMap(({ headings }) => headings ?? []),
+    links: links.slice(0, LIMITS.linksPerPage),
+    cutShort: parts.find(({ cutShort }) => cutShort)?.cutShort ?? tooMany,
+  };
 }

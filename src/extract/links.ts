@@ -1,4 +1,7 @@
+import { unescape as unescapeUrl } from 'node:querystring';
+import type { Element } from 'domhandler';
 import type { Link } from '../model.js';
+import { routeOf, withoutFragment } from '../urls/normalise.js';
 import { formLinks } from './forms.js';
 import type { Outline } from './outline.js';
 import { type Base, parseRefresh, resolveLink } from './resolve.js';
@@ -12,36 +15,76 @@ export const bareLink = (url: string, via: Link['via'], text = ''): Link => ({
   via,
 });
 
+/** A route that begins with neither "/" nor "!". It may as well be an anchor with an unusual name. */
+const BARE_FRAGMENT = /^[^#]*#([^/!].*)/s;
+const PAGE_PATH = /\/[^./]*$|\.([sx]?html?|php|aspx?|jsp)$/i;
+
+/** For a link to another document, whose anchors are not known. Only `name=value` after a page's path is kept there. */
+export function withoutAnchor(url: string): string {
+  const fragment = BARE_FRAGMENT.exec(url)?.[1];
+  if (!fragment || !routeOf(`#${fragment}`)) return url;
+  return fragment.includes('=') && PAGE_PATH.test(new URL(url).pathname) ? url : withoutFragment(url);
+}
+
+/** Gives the page that a link leads to: without its fragment, if that only names a place. */
+function placeRemover(elements: readonly Element[], pageUrl: string): (url: string) => string {
+  const ids = new Set(
+    elements.flatMap(({ name, attribs }) => (name === 'a' ? [attribs.id, attribs.name] : attribs.id)),
+  );
+  const hasScripts = elements.some(({ name }) => name === 'script');
+  const document = withoutFragment(pageUrl);
+  const route = pageUrl.replace(/(#[/!][^?]*)\?.*/, '$1');
+  return (url) => {
+    if (isPlaceInRoute(route, url, ids)) return route;
+    const fragment = BARE_FRAGMENT.exec(url)?.[1];
+    if (!fragment || !routeOf(`#${fragment}`)) return url;
+    if (withoutFragment(url) !== document) return withoutAnchor(url);
+    return hasScripts && !ids.has(fragment) && !ids.has(unescapeUrl(fragment)) ? url : document;
+  };
+}
+
+/** A hash route has used up the fragment, so its anchors look like `#/page?id=heading`. */
+function isPlaceInRoute(route: string, url: string, ids: ReadonlySet<string | undefined>): boolean {
+  if (!route.includes('#') || !url.startsWith(`${route}?`)) return false;
+  const [value, ...others] = new URLSearchParams(url.slice(route.length)).values();
+  return !others.length && !/^\d*$/.test(value ?? '') && ids.has(value);
+}
+
+const MEDIA_TYPE = /^\s*(image|audio|video)\/|flash/i;
+const MEDIA_NAME = /\.(svg|png|gif|jpe?g|webp|swf|mp[34]|midi?|wav|ogg|mov|avi|wmv|webm)([?#]|$)/i;
+
+/** The document that an `<embed>` or `<object>` shows. A picture or a player is part of the page, as an `<img>` is. */
+function embeddedBy({ name, attribs }: Element): string | undefined {
+  const href = name === 'embed' ? attribs.src : attribs.data;
+  return MEDIA_TYPE.test(attribs.type ?? '') || MEDIA_NAME.test(href ?? '') ? undefined : href;
+}
+
+/** A `<link>` to the next or the previous page, or to a translation. */
+const isLinkToPage = ({ attribs: { rel = '', hreflang } }: Element): boolean =>
+  /\b(next|prev)\b/i.test(rel) || (/\balternate\b/i.test(rel) && Boolean(hreflang));
+
 /** Every http(s) address that a page offers, in the order of the page. */
 export function linksOf({ anchors, elements }: Outline, base: Base, pageUrl: string): Link[] {
   const links: Link[] = [];
-  const ids = new Set(elements.map(({ attribs }) => attribs.id));
-  const page = pageUrl.replace(/(#[/!][^?]*)\?.*/, '$1');
+  const withoutPlace = placeRemover(elements, pageUrl);
   for (const { element, ...anchor } of anchors) {
     const url = resolveLink(element.attribs.href ?? '', base);
     const method = (element.attribs['data-method'] ?? element.attribs['data-turbo-method'])?.toUpperCase();
-    if (url)
-      links.push({ ...anchor, url: isPlaceIn(page, url, ids) ? page : url, via: 'link', ...(method && { method }) });
+    if (url) links.push({ ...anchor, url: withoutPlace(url), via: 'link', ...(method && { method }) });
   }
   const add = (href: string | undefined, via: Link['via']): void => {
     const url = href ? resolveLink(href, base) : undefined;
-    if (url) links.push(bareLink(url, via));
+    if (url) links.push(bareLink(withoutPlace(url), via));
   };
   for (const element of elements) {
     const { name, attribs } = element;
     if (name === 'iframe' || name === 'frame') add(attribs.src, 'frame');
-    else if (name === 'link' && /\b(next|prev)\b/i.test(attribs.rel ?? '')) add(attribs.href, 'link');
+    else if (name === 'embed' || name === 'object') add(embeddedBy(element), 'frame');
+    else if (name === 'link' && isLinkToPage(element)) add(attribs.href, 'link');
     else if (name === 'form') for (const url of formLinks(element, base, pageUrl)) add(url, 'form');
     else if (name === 'meta' && attribs['http-equiv']?.toLowerCase() === 'refresh') {
       add(parseRefresh(attribs.content ?? '')?.href, 'link');
     }
   }
   return links;
-}
-
-/** A hash route has used up the fragment, so its anchors look like `#/page?id=heading`. */
-function isPlaceIn(page: string, url: string, ids: ReadonlySet<string | undefined>): boolean {
-  if (!page.includes('#') || !url.startsWith(`${page}?`)) return false;
-  const [value, ...others] = new URLSearchParams(url.slice(page.length)).values();
-  return !others.length && !/^\d*$/.test(value ?? '') && ids.has(value);
 }

@@ -1,6 +1,8 @@
+import { createRequire } from 'node:module';
 import { MIMEType } from 'node:util';
+import { labelToName, TextDecoder } from '@exodus/bytes/encoding.js';
 import type { Document } from 'domhandler';
-import { decodeBuffer, getEncoding } from 'encoding-sniffer';
+import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import { parse } from 'parse5';
 import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import { LIMITS, TooLargeError } from '../limits.js';
@@ -37,10 +39,31 @@ export function mediaType(contentType: string | undefined): MIMEType | undefined
 export const isHtml = (contentType: string | undefined): boolean =>
   /^(text\/html|application\/xhtml\+xml)$/.test(mediaType(contentType)?.essence ?? 'text/html');
 
-export function decodeBody(body: Uint8Array, contentType: string | undefined): { text: string; encoding: string } {
-  const bytes = Buffer.from(body.buffer, body.byteOffset, body.byteLength);
+/** The encodings that a browser guesses among. */
+const GUESSED_ENCODINGS = `ascii utf-8 gb18030 big5 shift_jis euc-jp euc-kr koi8-r tis-620 iso-8859-2 windows-1250
+  windows-1251 windows-1252 windows-1253 windows-1254 windows-1255 windows-1256 windows-1257`.split(/\s+/);
+
+function guessEncoding(bytes: Uint8Array): string {
+  // Few pages leave their encoding undeclared, so most crawls never load the detector.
+  const { chardet } = createRequire(import.meta.url)('jschardet') as typeof import('jschardet');
+  const { encoding } = chardet.detect(bytes, { includeEncodings: GUESSED_ENCODINGS, maxBytes: bytes.length + 1 });
+  return encoding && encoding !== 'ascii' ? encoding : 'utf-8';
+}
+
+export interface DecodedBody {
+  readonly text: string;
+  readonly encoding: string;
+  /** Nothing declares the encoding, and it is not UTF-8. */
+  readonly isGuessed: boolean;
+}
+
+export function decodeBody(body: Uint8Array, contentType: string | undefined): DecodedBody {
   const charset = mediaType(contentType)?.params.get('charset') ?? undefined;
   // Browsers honour a <meta charset> anywhere in the head, not only in the standard's first 1,024 bytes.
-  const options = { transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8', maxBytes: 16_384 };
-  return { text: decodeBuffer(bytes, options), encoding: getEncoding(bytes, options) };
+  const sniffer = new Sniffer({ transportLayerEncodingLabel: charset, maxBytes: 16_384 });
+  sniffer.write(body);
+  const isDeclared = sniffer.resultType !== ResultType.DEFAULT;
+  const decoder = new TextDecoder(isDeclared ? sniffer.encoding : guessEncoding(body));
+  const encoding = labelToName(decoder.encoding) ?? decoder.encoding;
+  return { text: decoder.decode(body), encoding, isGuessed: !isDeclared && encoding !== 'UTF-8' };
 }

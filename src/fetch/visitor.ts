@@ -1,11 +1,14 @@
 /** Chooses how each visit is made: the cheapest way that has been shown to give the same page. */
+
+import { looksLikeDocument } from '../extract/file-type.js';
 import type { Capture, PageCapture, Visit } from '../model.js';
 import type { HttpClient } from '../net/http-client.js';
 import type { Launcher } from './browser/launcher.js';
-import { CookieBridge } from './load/cookie-bridge.js';
+import { fetchAndRead, type HttpOptions } from './http/load.js';
 import { Finisher } from './load/finisher.js';
 import { type FullLoadOptions, loadInFull } from './load/full-load.js';
 import { isErrorPage, type PageSnapshot } from './load/page-snapshot.js';
+import { PreferenceGuard } from './load/preference-guard.js';
 import type { Machine, RenderSettings } from './settings.js';
 import { InApp, type Trial } from './shortcuts/in-app.js';
 import { PlainHttp } from './shortcuts/plain-http.js';
@@ -26,13 +29,17 @@ const allowsShortcuts = ({ render, snapshots, waitFor, click }: RenderSettings):
 export class Visitor {
   readonly #allowsShortcuts: boolean;
   readonly #fullLoad: FullLoadOptions;
+  readonly #httpOptions: HttpOptions;
   readonly #http: PlainHttp;
   readonly #inApp: InApp;
+  readonly #preferences: PreferenceGuard;
 
   constructor({ settings, machine, client, tabs, launcher }: VisitorOptions) {
-    const cookies = new CookieBridge(client.cookies, launcher);
+    this.#preferences = new PreferenceGuard(client.cookies, launcher);
+    const cookies = this.#preferences.bridge;
     const finisher = new Finisher(settings, machine.onPage);
     const http = { settings, client, signal: machine.signal };
+    this.#httpOptions = http;
     this.#allowsShortcuts = allowsShortcuts(settings);
     this.#fullLoad = { settings, launcher, tabs, cookies, finisher };
     this.#http = new PlainHttp(http, cookies);
@@ -42,12 +49,24 @@ export class Visitor {
   /** A page's fault is a failure capture. This throws only when the crawl cannot go on. */
   async visit(visit: Visit, started: () => void): Promise<Capture> {
     if (visit.validators) return this.#http.load(visit, started);
-    if (!this.#allowsShortcuts) return loadInFull(visit, started, this.#fullLoad);
+    if (!this.#allowsShortcuts) return this.#inBrowser(visit, () => loadInFull(visit, started, this.#fullLoad));
     return this.#http.inTurn(visit, () => this.#cheapest(visit, started));
   }
 
   async #cheapest(visit: Visit, started: () => void): Promise<Capture> {
     if (!visit.fullLoad && this.#http.suits(visit)) return this.#http.load(visit, started);
+    return this.#inBrowser(visit, () => this.#inAppOrInFull(visit, started));
+  }
+
+  async #inBrowser(visit: Visit, load: () => Promise<Capture>): Promise<Capture> {
+    const capture = await this.#preferences.run(visit, load);
+    if (capture.kind !== 'page' || !looksLikeDocument(capture.content.text)) return capture;
+    // The browser has shown a file that was sent as HTML, and does not keep its bytes.
+    const { capture: again } = await fetchAndRead(visit, () => {}, this.#httpOptions);
+    return again.kind === 'page' && again.status === capture.status ? capture : again;
+  }
+
+  async #inAppOrInFull(visit: Visit, started: () => void): Promise<Capture> {
     const attempt = visit.fullLoad ? undefined : await this.#inApp.attempt(visit, started);
     if (attempt && 'kind' in attempt) return attempt;
     return loadInFull(visit, started, this.#fullLoad, (tab, first, page) =>

@@ -1,26 +1,58 @@
+import { LRUCache } from 'lru-cache';
 import { Cookie, CookieJar } from 'tough-cookie';
+import type { Visit } from '../model.js';
 import type { Session } from './identity.js';
+import { valuesFrom } from './preferences.js';
 
-type BrowserCookie = Session['cookies'][number];
+export type BrowserCookie = Session['cookies'][number];
+
+export const cookieKey = ({ domain, path, name }: BrowserCookie): string => `${domain} ${path} ${name}`;
+
+/** The cookies whose values came from a link's own address. They hold for its visit alone. A seed's hold for all. */
+export interface VisitCookies {
+  readonly isSeed: boolean;
+  readonly held: ReadonlyMap<string, BrowserCookie>;
+  repeatsAddress(value: string): boolean;
+  hold(cookie: BrowserCookie): void;
+}
 
 /** The cookies of plain HTTP requests, which can be exchanged with the browser's. */
 export class Cookies {
   #jar = new CookieJar(undefined, { looseMode: true });
   /** Cookies that servers set over plain HTTP, which the browser has not been given yet. */
   #unshared = new Map<string, BrowserCookie>();
+  readonly #heldByVisit = new LRUCache<number, ReadonlyMap<string, BrowserCookie>>({ max: 1000 });
 
   constructor(cookies: readonly BrowserCookie[] = []) {
     this.replace(cookies);
   }
 
-  headerFor(url: string): string {
+  /** What a visit held goes with its redirect only to an address that makes the same choice. */
+  ofVisit({ id, url, linkedUrl }: Visit & { readonly linkedUrl?: string }): VisitCookies {
+    const earlier = [...(this.#heldByVisit.get(id) ?? [])];
+    const held = new Map(earlier.filter(([, { value }]) => valuesFrom(url)(value)));
+    return {
+      isSeed: linkedUrl === undefined,
+      held,
+      repeatsAddress: valuesFrom(linkedUrl ?? url),
+      hold: (cookie) => void this.#heldByVisit.set(id, held.set(cookieKey(cookie), cookie)),
+    };
+  }
+
+  headerFor(url: string, own?: VisitCookies): string {
+    if (own?.held.size) return new Cookies([...this.all(), ...own.held.values()]).headerFor(url);
     return this.#jar.getCookieStringSync(url);
   }
 
-  accept(url: string, setCookies: readonly string[]): void {
+  accept(url: string, setCookies: readonly string[], own?: VisitCookies): void {
     for (const header of setCookies) {
-      const cookie = this.#jar.setCookieSync(header, url, { ignoreError: true });
-      if (cookie) this.#unshared.set(`${cookie.domain} ${cookie.path} ${cookie.key}`, forBrowser(cookie));
+      const isOwn = own && !own.isSeed && own.repeatsAddress(Cookie.parse(header, { loose: true })?.value ?? '');
+      const jar = isOwn ? new CookieJar(undefined, { looseMode: true }) : this.#jar;
+      const accepted = jar.setCookieSync(header, url, { ignoreError: true });
+      if (!accepted) continue;
+      const cookie = forBrowser(accepted);
+      if (isOwn) own.hold(cookie);
+      else this.#unshared.set(cookieKey(cookie), cookie);
     }
   }
 

@@ -13,8 +13,13 @@ export function normaliseEscapes(text: string): string {
   });
 }
 
-/** `#/page` and `#!page` name pages of an app. Any other fragment, or an anchor within a route, names a place. */
-export const routeOf = (hash: string): string => /^#[/!][^#]*/.exec(hash)?.[0] ?? '';
+/** `#/page`, `#!page`, `#view=birds`, `#shelf/birds` or `#Shelf:birds`. */
+const ROUTE = /^#(?:[/!]|[^#=/]+[=/]|[A-Z]\w*:\w)[^#]*/;
+/** A text to highlight, and parameters that name a place in a document or a recording, or say where a visitor came from. */
+const NOT_A_ROUTE = /^#(?![/!])(?:.*:~:|(?:t|xywh|nameddest|xtor|utm_\w+)=)/;
+
+/** The part of a fragment that may name a page of an app. An anchor, even within a route, names a place in a page. */
+export const routeOf = (hash: string): string => (NOT_A_ROUTE.test(hash) ? '' : (ROUTE.exec(hash)?.[0] ?? ''));
 
 function withoutParams(query: string, ignored: readonly string[]): string {
   if (query.length < 2) return query;

@@ -1,9 +1,10 @@
 /** A PDF with a page for each text. Chinese is set in a standard font that the file only names, as is usual. */
-export function pdfFile(pages: string[], title = '') {
+export function pdfFile(pages: string[], title = '', links: string[] = []) {
   const shown = (text: string) =>
     /\p{sc=Han}/u.test(text)
       ? `/Han 12 Tf <${Buffer.from(text, 'utf16le').swap16().toString('hex')}> Tj`
       : `/Latin 12 Tf 14 TL ${text.replace(/.+/g, "($&) '")}`;
+  const annotations = links.map((to) => `<< /Subtype /Link /Rect [50 760 200 790] /A << /S /URI /URI (${to}) >> >>`);
   const FIRST_PAGE = 6;
   const objects = [
     '/Type /Catalog /Pages 2 0 R',
@@ -19,7 +20,7 @@ export function pdfFile(pages: string[], title = '') {
   for (const text of pages) {
     const drawing = `BT 50 780 Td ${shown(text)} ET`;
     objects.push(
-      `<< /Type /Page /Parent 2 0 R /Contents ${objects.length + 2} 0 R >>`,
+      `<< /Type /Page /Parent 2 0 R /Contents ${objects.length + 2} 0 R /Annots [${annotations.join(' ')}] >>`,
       `<< /Length ${drawing.length} >>\nstream\n${drawing}\nendstream`,
     );
   }

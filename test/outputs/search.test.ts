@@ -2,11 +2,9 @@ import { PassThrough } from 'node:stream';
 import { text as readAll } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { PDF_LIMITS } from '../../dist/extract/pdf/limits.js';
-import { pdfText } from '../../dist/extract/pdf/text.js';
 import { crawl } from '../../dist/index.js';
 import { command, scratch } from '../rig/dowser.js';
-import { anchors, doc, numbered, prose, serve, text } from '../rig/site.js';
+import { anchors, doc, prose, serve, text } from '../rig/site.js';
 import { pdfFile } from './pdf-file.js';
 import { crawled, opened } from './stored.js';
 
@@ -123,15 +121,6 @@ test('finds the text and title of PDFs, and keeps one that cannot be read', asyn
   expect(stored.search('otter population')).toMatchObject([{ title: 'Census' }]);
   expect(pathsOf(stored.search('向量空间'))).toEqual(['/paper']);
   expect(at('/broken.pdf')).toMatchObject({ state: 'done', cutShort: expect.stringContaining('could not be read') });
-});
-
-test('a PDF past a limit gives the text up to it, and names the limit', async () => {
-  const body = pdfFile(numbered('page', 3));
-  expect(await pdfText(body, { ...PDF_LIMITS, pages: 2 })).toMatchObject({
-    text: 'page0\npage1',
-    cutShort: expect.stringContaining('only 2 of'),
-  });
-  expect((await pdfText(body, { ...PDF_LIMITS, ms: 1 })).cutShort).toContain('took more than');
 });
 
 test('a menu that no markup names is left out of the index and of Markdown, and other shared text is not', async () => {

@@ -47,6 +47,33 @@ test('a screenshot shows lazy images and scrolling panes, and a very tall page i
   expect(tall).toMatchObject({ width: 400, height: 16_384 });
 });
 
+test('a screenshot shows sections that fade in, or are drawn only near the window', async () => {
+  const part = (name: string) =>
+    `<section class=${name} style="height: 700px"><p style="margin: 0; height: 100%; background: red"></section>`;
+  const style = `<style>body { margin: 0 } .watched { opacity: 0; translate: 100px; transition: 2s } .seen { opacity: 1; translate: 0 }
+    .skipped { content-visibility: auto } @keyframes appear { from { opacity: 0 } }
+    .timed { animation: appear linear both; animation-timeline: view(); animation-range: entry 0% entry 20% }
+    .hidden { visibility: hidden } #up { position: fixed; top: 0; width: 50px; height: 50px; background: blue; opacity: 0 }</style>`;
+  const parts = ['plain', 'watched', 'watched', 'timed', 'hidden', 'skipped', 'skipped'].map(part).join('');
+  const script =
+    js(`const watcher = new IntersectionObserver((all) => all.forEach((each) => each.target.classList.toggle('seen', each.isIntersecting)));
+    document.querySelectorAll('.watched').forEach((each) => watcher.observe(each)); onscroll = () => (up.style.opacity = scrollY ? 1 : 0)`);
+  const crawl = await crawled(
+    { '/': `<!doctype html><title>Fading</title>${style}<div id=up></div>${parts}Fading${script}` },
+    { render: 'auto', screenshot: true, explore: false, viewport: '400x600' },
+  );
+  const { colourAt } = picture(crawl.dir, crawl.at('/').screenshot);
+  expect([25, 1050, 1750, 2450, 3150, 3850, 4550].map(colourAt)).toEqual([
+    RED,
+    RED,
+    RED,
+    RED,
+    [255, 255, 255],
+    RED,
+    RED,
+  ]);
+});
+
 test('an MHTML file opens offline and looks as the page did', async () => {
   const body = `<link rel=stylesheet href=/style.css><img loading=lazy src=/a.svg ${at(300)}><iframe src=/frame></iframe>
     <x-card></x-card>${js(`document.body.append('added by a script');

@@ -1,5 +1,6 @@
 /** A visit over plain HTTP, read as a browser with scripts would read it. */
 import { type Reading, readHtml } from '../../extract/content.js';
+import { correctedHeaders } from '../../extract/file-type.js';
 import { decodeBody, isHtml } from '../../extract/parse.js';
 import { refreshTarget } from '../../extract/refresh.js';
 import type { Capture, HeaderMap, Validators, Visit } from '../../model.js';
@@ -31,6 +32,8 @@ export interface Fetching {
   readonly capture: Capture;
   /** A page's. */
   readonly elements?: Reading['elements'];
+  /** The page declares no encoding and is not UTF-8, so a browser may read it otherwise. */
+  readonly isEncodingGuessed: boolean;
 }
 
 export async function fetchAndRead(
@@ -41,6 +44,7 @@ export async function fetchAndRead(
   const { url } = visit;
   const fetchedBy = 'http';
   let reading: Reading | undefined;
+  let isEncodingGuessed = false;
   const load = async (signal: AbortSignal): Promise<Capture> => {
     const response = await client.get(url, signal, conditionalHeaders(visit.validators), started);
     const { status, headers } = response;
@@ -50,8 +54,11 @@ export async function fetchAndRead(
       if (status === 304 && visit.validators) return { kind: 'unchanged', fetchedBy };
       if (Number(headers['content-length']) > settings.maxSize) throw overSize(settings.maxSize);
       const body = await readBody(response.body, settings.maxSize);
-      if (!isPage(headers)) return { kind: 'file', fetchedBy, url, status, headers, body };
-      const { text: html, encoding } = decodeBody(body, headers['content-type']);
+      const corrected = correctedHeaders(headers, body);
+      if (corrected || !isPage(headers))
+        return { kind: 'file', fetchedBy, url, status, headers: corrected ?? headers, body };
+      const { text: html, encoding, isGuessed } = decodeBody(body, headers['content-type']);
+      isEncodingGuessed = isGuessed;
       reading = readHtml({ html, url, encoding }, settings.extract);
       const { content, elements } = reading;
       const refresh = refreshTarget(elements, headers, { url, encoding });
@@ -68,5 +75,5 @@ export async function fetchAndRead(
       ...skipReasonFor(error),
     }),
   );
-  return { capture, elements: reading?.elements };
+  return { capture, elements: reading?.elements, isEncodingGuessed };
 }

@@ -1,5 +1,5 @@
 /** Keeps the browser's cookies and plain HTTP's the same. Each side is brought up to date just before it is used. */
-import type { Cookies } from '../../net/cookies.js';
+import type { BrowserCookie, Cookies } from '../../net/cookies.js';
 import type { Launcher } from '../browser/launcher.js';
 
 export class CookieBridge {
@@ -9,6 +9,8 @@ export class CookieBridge {
   constructor(
     private readonly cookies: Cookies,
     private readonly launcher: Pick<Launcher, 'context'>,
+    /** Picks those of the browser's cookies that all visits may share. */
+    private readonly shareable: (all: readonly BrowserCookie[]) => BrowserCookie[],
   ) {}
 
   /** A page has run, and may have set some. */
@@ -21,7 +23,7 @@ export class CookieBridge {
       this.#isBehind = false;
       // A browser that has died has nothing to give, and its successor starts from these cookies.
       this.#taking = this.launcher.context?.cookies().then(
-        (all) => this.cookies.replace(all),
+        (all) => this.cookies.replace(this.shareable(all)),
         () => {},
       );
     }

@@ -1,4 +1,5 @@
 /** Runs in the isolated world, before a page is photographed or archived. Node calls it as `dowserImages`. */
+import { ScrollEffects } from './lazy-images/scroll-effects.js';
 
 /** A frame for the page's observers to run in, and a moment for those that put their work off. */
 const STEP_MS = 60;
@@ -27,24 +28,41 @@ function hiddenInPane(): number {
   return hidden;
 }
 
-/** Scrolls once over the page as tall as it is now, at most to `depth`, and waits up to `ms` for images and fonts. */
+let effects: ScrollEffects | undefined;
+
+/**
+ * Scrolls once over the page as tall as it is now, at most to `depth`, and holds in sight what that showed. Then waits
+ * for images and fonts. No wait is longer than `ms`, and the scrolling takes at most twice that.
+ */
 async function load(depth: number, ms: number): Promise<void> {
-  const deadline = Date.now() + ms;
   const [left, top] = [scrollX, scrollY];
+  const found = new ScrollEffects([...elementsIn(document)]);
+  effects = found;
   const end = Math.min(document.documentElement.scrollHeight, depth);
   const lazy = images().filter(({ loading }) => loading === 'lazy');
   for (const image of lazy) image.loading = 'eager';
-  for (let y = innerHeight; y < end && Date.now() < deadline; y += innerHeight) {
+  // Something small that appears only well within the window could pass between two whole steps.
+  const step = found.hasAny ? innerHeight / 2 : innerHeight;
+  let deadline = Date.now() + ms;
+  for (let y = step; y < end && Date.now() < deadline + ms; y += step) {
     scrollTo({ top: y, behavior: 'instant' });
-    await sleep(STEP_MS);
+    do await sleep(STEP_MS);
+    while (found.look() && Date.now() < deadline);
   }
   scrollTo({ left, top, behavior: 'instant' });
+  deadline = Date.now() + ms;
+  const isLoading = (): boolean => document.fonts.status === 'loading' || images().some(({ complete }) => !complete);
   do await sleep(POLL_MS);
-  while (Date.now() < deadline && (document.fonts.status === 'loading' || images().some(({ complete }) => !complete)));
+  while ((found.look() || isLoading()) && Date.now() < deadline);
+  found.holdClearest();
   for (const image of lazy) image.loading = 'lazy';
 }
 
-const lazyImages = { hiddenInPane, load };
+/** Gives the page its own styles back. */
+const release = (): void => effects?.release();
+
+const lazyImages = { hiddenInPane, load, release };
 export type LazyImages = typeof lazyImages;
 
-Object.assign(globalThis, { dowserImages: lazyImages });
+// The script is sent with every call, and the first copy keeps the state.
+(globalThis as { dowserImages?: LazyImages }).dowserImages ??= lazyImages;

@@ -113,10 +113,10 @@ export class PlainHttp {
     }
   }
 
-  #vouchesFor({ id, url }: Visit, { capture, elements = [] }: Fetching): boolean {
+  #vouchesFor({ id, url }: Visit, { capture, elements = [], isEncodingGuessed }: Fetching): boolean {
     const address = new URL(url);
     const origin = this.#originOf(address);
-    const isSound = capture.kind === 'page' && !isErrorPage(capture, url);
+    const isSound = capture.kind === 'page' && !isEncodingGuessed && !isErrorPage(capture, url);
     const trust = isSound ? origin.site.trustFor(featuresOf(elements)) : undefined;
     this.#noteSuccess(origin, address, trust ? 1 : SUCCESS.miss);
     if (!trust || trust.picksForCheck()) return false;

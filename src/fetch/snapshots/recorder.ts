@@ -5,7 +5,7 @@ import { within } from '../deadline.js';
 import type { SnapshotSettings } from '../snapshot-settings.js';
 import type { Tab } from '../tab/tab.js';
 import { Responses } from './responses.js';
-import { loadLazyImages, screenshotOf, withPaneUnfolded } from './screenshot.js';
+import { loadLazyImages, releaseStyles, screenshotOf, withPaneUnfolded } from './screenshot.js';
 import { Trace } from './trace.js';
 
 /** For a page that may hang. */
@@ -33,6 +33,7 @@ export async function startRecording(tab: Tab, settings: SnapshotSettings): Prom
     await loadLazyImages(tab, mhtml || archive ? 'full' : screenshot || 'full');
     if (mhtml) taken.mhtml = Buffer.from((await tab.cdp.send('Page.captureSnapshot')).data);
     if (screenshot) taken.screenshot = await screenshotOf(tab, screenshot);
+    await releaseStyles(tab);
   }
 
   return {

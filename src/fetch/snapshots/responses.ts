@@ -69,7 +69,7 @@ export class Responses {
     await Promise.all(this.#reading);
   }
 
-  /** The gate reads a file in the browser's place, so the browser reports no response for it. */
+  /** The request interceptor reads a file in the browser's place, so the browser reports no response for it. */
   addFile(file: FileCapture): void {
     const { url, body } = file;
     this.#kept.push({ url: withoutFragment(url), at: Date.now(), method: 'GET', ...this.#open(file), body });

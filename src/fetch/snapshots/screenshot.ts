@@ -24,6 +24,9 @@ async function inPage<Name extends keyof LazyImages>(
 export const loadLazyImages = (tab: Tab, area: ScreenshotArea): Promise<void> =>
   inPage(tab, 'load', area === 'full' ? TALLEST : 0, IMAGES_MS);
 
+/** Undoes what `loadLazyImages` did to keep things in sight. */
+export const releaseStyles = (tab: Tab): Promise<void> => inPage(tab, 'release');
+
 /** Runs `work` in a window tall enough to show the whole of an app's scrolling pane, if it has one. */
 export async function withPaneUnfolded(tab: Tab, work: () => Promise<void>): Promise<void> {
   const viewport = tab.page.viewportSize();

@@ -7,8 +7,8 @@ import type { Tab } from '../tab/tab.js';
 
 const SNAPSHOT_MS = 2000;
 
-/** Resolves when the last visit in line has had its turn. */
-const lines = new WeakMap<BrowserContext, Promise<void>>();
+/** For each context, resolves when the last visit that is queued has ended its trace. */
+const queues = new WeakMap<BrowserContext, Promise<void>>();
 
 export class Trace {
   private constructor(
@@ -19,12 +19,12 @@ export class Trace {
 
   static async start(tab: Tab): Promise<Trace> {
     const context = tab.page.context();
-    const before = lines.get(context);
+    const before = queues.get(context);
     let endTurn = (): void => {};
     const turn = new Promise<void>((resolve) => {
       endTurn = resolve;
     });
-    lines.set(
+    queues.set(
       context,
       Promise.all([before, turn]).then(() => {}),
     );

@@ -1,5 +1,7 @@
 /** Intercepts a tab's requests, so that it loads no page but the one being visited. */
 import type { CDPSession } from 'playwright';
+import { correctedHeaders } from '../../extract/file-type.js';
+import { mediaType } from '../../extract/parse.js';
 import type { Capture, HeaderMap } from '../../model.js';
 import { overSize, readBody, redirectTarget, skipReasonFor } from '../../net/http-client.js';
 import { headersFor, type Identity } from '../../net/identity.js';
@@ -91,6 +93,7 @@ export class RequestInterceptor {
       : isMain
         ? this.#onPageRequest(paused)
         : this.#allows(paused);
+    if (isAllowed === 'fulfilled') return undefined;
     if (!isAllowed) return this.cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
     const added = isResponse ? undefined : headersFor(this.settings.identity, new URL(request.url));
     const own = Object.entries(request.headers).filter(([name]) => !added?.[name.toLowerCase()]);
@@ -127,7 +130,7 @@ export class RequestInterceptor {
     return false;
   }
 
-  async #onPageResponse(paused: Paused): Promise<boolean> {
+  async #onPageResponse(paused: Paused): Promise<boolean | 'fulfilled'> {
     const { navigation } = this;
     const status = paused.responseStatusCode;
     if (!navigation || status === undefined) return true;
@@ -141,6 +144,11 @@ export class RequestInterceptor {
       navigation.end(failure(overSize(this.settings.maxSize)));
     else if (status === 204 || status === 205)
       navigation.end({ kind: 'failure', fetchedBy, reason: 'blank', message: `HTTP ${status}: no content` });
+    else if (isPage(headers) && !mediaType(headers['content-type']) && status < 300)
+      return this.#onUntyped(paused, navigation, { status, headers }).catch((error: unknown) => {
+        navigation.end(failure(error));
+        return false;
+      });
     else if (isPage(headers) || (status >= 400 && /^text\/plain|json/.test(headers['content-type'] ?? ''))) {
       // The explored page's requests are filtered until the next page replaces it.
       if (this.#filter) await this.open();
@@ -153,6 +161,24 @@ export class RequestInterceptor {
       await navigation.ended;
     }
     return false;
+  }
+
+  /** With no type, only the body tells a page from a file. A page is then given to the browser from here. */
+  async #onUntyped(
+    { requestId, responseHeaders = [] }: Paused,
+    navigation: Navigation,
+    { status, headers }: NonNullable<Navigation['answer']>,
+  ): Promise<false | 'fulfilled'> {
+    const body = await readBody(this.#body(requestId), this.settings.maxSize);
+    const corrected = correctedHeaders(headers, body);
+    if (corrected) {
+      navigation.end({ kind: 'file', fetchedBy, url: navigation.url, status, headers: corrected, body });
+      return false;
+    }
+    if (this.#filter) await this.open();
+    const response = { responseCode: status, responseHeaders: [...responseHeaders], body: body.toString('base64') };
+    await this.cdp.send('Fetch.fulfillRequest', { requestId, ...response });
+    return 'fulfilled';
   }
 
   async *#body(requestId: string): AsyncGenerator<Uint8Array> {

@@ -9,8 +9,8 @@ export interface Phrase {
 
 const MOST_PHRASES = 32;
 const MOST_CHARS = 1000;
-/** What a question is made of, besides its subject. */
-const FILLER = new Set(
+/** The words of a question that are not its subject. */
+const STOP_WORDS = new Set(
   `a an and are can do does for how i in is it of on or the to was what when where which who why with
   的 了 是 在 和 与 及 或 吗 呢 我 有 如何 怎么 怎样 什么 为什么 哪些`.split(/\s+/),
 );
@@ -33,15 +33,15 @@ function wordsOfRun({ text }: Piece): string[] {
   const words: string[] = [];
   let wasSingle = false;
   for (const { segment } of new Intl.Segmenter('zh', { granularity: 'word' }).segment(foldRun(text))) {
-    const isSingle = [...segment].length === 1 && !FILLER.has(segment);
+    const isSingle = [...segment].length === 1 && !STOP_WORDS.has(segment);
     words.push(isSingle && wasSingle ? words.pop() + segment : segment);
     wasSingle = isSingle;
   }
   return words;
 }
 
-/** The query for when no page holds it as typed: unspaced text cut into words, and a question's filler left out. */
-export function loosened(query: string): Phrase[] {
+/** The query for when no page holds it as typed: unspaced text cut into words, and stop words left out. */
+export function parseLoosely(query: string): Phrase[] {
   const phrases = parseQuery(query);
   if (/["“「].*["”」]/.test(query)) return phrases;
   return phrases
@@ -49,7 +49,7 @@ export function loosened(query: string): Phrase[] {
       const [piece] = phrase.pieces;
       return piece?.isUnspaced ? wordsOfRun(piece).map((text) => ({ pieces: [{ ...piece, text }] })) : [phrase];
     })
-    .filter(({ pieces }) => pieces.length > 1 || !FILLER.has(pieces[0]?.text.toLowerCase() ?? ''))
+    .filter(({ pieces }) => pieces.length > 1 || !STOP_WORDS.has(pieces[0]?.text.toLowerCase() ?? ''))
     .slice(0, MOST_PHRASES);
 }
 

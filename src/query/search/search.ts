@@ -1,8 +1,8 @@
-/** Finds saved pages by their words, or by their likeness to another. */
+/** Finds saved pages by their words, or by their similarity to another. */
 import { UsageError } from '../../errors.js';
 import type { Ranked, SearchIndex } from '../../store/search-index.js';
 import { fold, piecesOf } from '../../text/search-tokens.js';
-import { expressionOf, loosened, type Phrase, parseQuery } from './query.js';
+import { expressionOf, type Phrase, parseLoosely, parseQuery } from './query.js';
 import { type Snippet, snippetOf } from './snippet.js';
 
 export interface SearchOptions {
@@ -21,9 +21,9 @@ export interface SearchHit extends Snippet {
 
 type Vector = Readonly<Record<string, number>>;
 
-/** How many of a page's heaviest terms are weighed for their rarity, and how many of those then look for its like. */
-const WEIGHED_TERMS = 60;
-const PROBING_TERMS = 12;
+/** How many of a page's heaviest terms are weighted by IDF, and how many of those then make the query. */
+const CANDIDATE_TERMS = 60;
+const QUERY_TERMS = 12;
 /** A term in this many pages is as common as any. */
 const COMMON_PAGES = 3000;
 const SIMILAR_CANDIDATES = 100;
@@ -45,7 +45,7 @@ function hitsOf(index: SearchIndex, ranked: readonly Ranked[], phrases: readonly
 export function searchWords(index: SearchIndex, query: string, options: SearchOptions): SearchHit[] {
   const { offset, end } = windowOf(options);
   const tried = new Set(['']);
-  for (const parse of [parseQuery, loosened]) {
+  for (const parse of [parseQuery, parseLoosely]) {
     const phrases = parse(query);
     const expression = phrases.map((phrase) => expressionOf(phrase)).join(' AND ');
     const ranked = tried.has(expression) ? [] : index.best(expression, end);
@@ -63,24 +63,24 @@ function cosine(a: Vector, b: Vector): number {
   return product && product / (Math.hypot(...Object.values(a)) * Math.hypot(...Object.values(b)));
 }
 
-/** The index finds pages that share the page's most telling terms, and their term vectors put them in order. */
+/** The index finds pages that share the page's most distinctive terms, and their term vectors put them in order. */
 export function searchSimilar(index: SearchIndex, id: number, terms: Vector, options: SearchOptions): SearchHit[] {
   const { offset, end } = windowOf(options);
-  const probes = Object.entries(terms)
+  const queryTerms = Object.entries(terms)
     .sort(([, a], [, b]) => b - a)
-    .slice(0, WEIGHED_TERMS)
+    .slice(0, CANDIDATE_TERMS)
     .flatMap(([term, weight]) => {
       const pieces = [...piecesOf(term)];
       // A term is a stem already.
       const expression = expressionOf({ pieces }, fold);
       const pages = pieces.length ? index.count(expression, COMMON_PAGES) : 0;
-      return pages > 1 ? [{ expression, worth: weight * Math.log(1 + COMMON_PAGES / pages) }] : [];
+      return pages > 1 ? [{ expression, tfIdf: weight * Math.log(1 + COMMON_PAGES / pages) }] : [];
     })
-    .sort((a, b) => b.worth - a.worth)
-    .slice(0, PROBING_TERMS);
-  if (!probes.length) return [];
+    .sort((a, b) => b.tfIdf - a.tfIdf)
+    .slice(0, QUERY_TERMS);
+  if (!queryTerms.length) return [];
   const ranked = index
-    .best(probes.map(({ expression }) => expression).join(' OR '), end + SIMILAR_CANDIDATES)
+    .best(queryTerms.map(({ expression }) => expression).join(' OR '), end + SIMILAR_CANDIDATES)
     .map((each) => ({ id: each.id, score: cosine(terms, index.terms(each.id) ?? {}) }))
     .filter((each) => each.id !== id && each.score > 0)
     .sort((a, b) => b.score - a.score);

@@ -19,8 +19,8 @@ interface Match {
   readonly word: number;
 }
 
-const WIDTH = 200;
-const LEAD = 50;
+const SNIPPET_CHARS = 200;
+const CHARS_BEFORE = 50;
 /** Once a long page has shown a match, this much more of it is read in search of a better one. */
 const READ_ON_CHARS = 30_000;
 
@@ -50,16 +50,20 @@ function* matchesIn(text: string, phrases: readonly Phrase[]): Generator<Match> 
 
 /** Where the most words of the query stand together. Of equals, the one where they stand closest. */
 function bestStart(matches: readonly Match[]): number {
-  let best = { start: 0, worth: 0 };
+  let best = { start: 0, score: 0 };
   for (const [index, { start }] of matches.entries()) {
     const words = new Set<number>();
     let span = 0;
-    for (let next = index; (matches[next]?.end ?? Number.POSITIVE_INFINITY) <= start + WIDTH - LEAD; next++) {
+    for (
+      let next = index;
+      (matches[next]?.end ?? Number.POSITIVE_INFINITY) <= start + SNIPPET_CHARS - CHARS_BEFORE;
+      next++
+    ) {
       const { word, start: at } = matches[next] as Match;
       if (!words.has(word) && words.add(word)) span = at - start;
     }
-    const worth = Math.max(words.size, 1) - span / WIDTH;
-    if (worth > best.worth) best = { start, worth };
+    const score = Math.max(words.size, 1) - span / SNIPPET_CHARS;
+    if (score > best.score) best = { start, score };
   }
   return best.start;
 }
@@ -73,8 +77,8 @@ function cutNear(text: string, at: number): number {
 
 export function snippetOf(text: string, phrases: readonly Phrase[]): Snippet {
   const matches = phrases.length ? [...matchesIn(text, phrases)] : [];
-  const start = cutNear(text, bestStart(matches) - LEAD);
-  const end = cutNear(text, start + WIDTH);
+  const start = cutNear(text, bestStart(matches) - CHARS_BEFORE);
+  const end = cutNear(text, start + SNIPPET_CHARS);
   const opening = start > 0 ? '…' : '';
   const highlights: [number, number][] = [];
   for (const match of matches.filter((each) => each.start >= start && each.end <= end)) {
