@@ -11,7 +11,7 @@ import { parseSeedList } from './seeds.js';
 
 const STANDARD_INPUT = 0;
 
-function readText(path: string, what: string): string {
+export function readText(path: string, what: string): string {
   try {
     return decodeBuffer(readFileSync(path === '-' ? STANDARD_INPUT : path), { defaultEncoding: 'utf-8' });
   } catch (error) {
@@ -20,8 +20,8 @@ function readText(path: string, what: string): string {
 }
 
 /** JSON or YAML, which must hold an object. Its text is never quoted in an error, since it may hold credentials. */
-export function readObject(path: string, what: string): Record<string, unknown> {
-  const text = readText(path, what).replace(/\r\n?/g, '\n');
+export function readObject(path: string, what: string, source = readText(path, what)): Record<string, unknown> {
+  const text = source.replace(/\r\n?/g, '\n');
   // Most crawls read no such file, and start sooner without the parser.
   const { parse } = createRequire(import.meta.url)('yaml') as typeof import('yaml');
   let value: unknown;

@@ -1,23 +1,37 @@
 /** From the options to who the crawler is on the network. */
 import { unescape as unescapeUrl } from 'node:querystring';
-import { readObject } from '../config/files.js';
+import { isCookieFile, parseCookieFile } from '../config/cookie-file.js';
+import { readObject, readText } from '../config/files.js';
 import type { Options } from '../config/options.js';
 import { UsageError } from '../errors.js';
 import type { HeaderMap } from '../model.js';
-import { type AddressKind, ALL_KINDS } from '../net/address-guard.js';
+import { type AddressKind, ALL_KINDS, kindsOfSeeds, type Resolver, systemResolver } from '../net/address-guard.js';
 import { basicAuthorization, type Identity, type Session } from '../net/identity.js';
+import { proxiesFor, proxySettingsOf, targetOf } from '../net/proxy/settings.js';
+import { readCaFile } from '../net/tls/certificates.js';
 import { DEFAULT_USER_AGENT } from '../version.js';
 
+/** Headers pasted from a browser include these, which describe its connection and which each client must set itself. */
+const CONNECTION_HEADERS = /^(accept-encoding|connection|keep-alive|te|upgrade|transfer-encoding|content-length)$/;
+
 export function readSession(path: string): Session {
-  const { cookies, origins = [] } = readObject(path, 'session file');
+  const text = readText(path, 'session file');
+  if (isCookieFile(text)) return { cookies: parseCookieFile(text, path), origins: [] };
+  const { cookies, origins = [] } = readObject(path, 'session file', text);
   const isCookie = (each: Record<string, unknown> | null): boolean =>
     ['name', 'value', 'domain', 'path'].every((key) => typeof each?.[key] === 'string');
   if (Array.isArray(cookies) && cookies.every(isCookie) && Array.isArray(origins)) return { cookies, origins };
-  throw new UsageError(`the session file ${path} is not a Playwright storage state, which "dowser login" writes`);
+  throw new UsageError(
+    `the session file ${path} is not a Playwright storage state, which "dowser login" writes, nor a Netscape cookie file`,
+  );
 }
 
 function headersByOrigin({ seeds, headers = {}, auth }: Options): Record<string, HeaderMap> {
-  const given = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+  const given = Object.fromEntries(
+    Object.entries(headers)
+      .map(([name, value]) => [name.toLowerCase(), value] as const)
+      .filter(([name]) => !CONNECTION_HEADERS.test(name)),
+  );
   const byOrigin: Record<string, HeaderMap> = {};
   for (const seed of seeds) {
     const { origin, username, password } = new URL(seed);
@@ -28,13 +42,27 @@ function headersByOrigin({ seeds, headers = {}, auth }: Options): Record<string,
   return byOrigin;
 }
 
+/** The kinds of address that these URLs allow. A name that goes to a proxy is not looked up here. */
+export function addressKindsOf(
+  urls: readonly string[],
+  { proxy }: Pick<Options, 'proxy'>,
+  resolver: Resolver = systemResolver,
+): Promise<AddressKind[]> {
+  const settings = proxySettingsOf(proxy);
+  const direct = urls.map((url) => new URL(url)).filter((url) => !proxiesFor(settings, targetOf(url)).length);
+  const names = new Set(direct.map(({ hostname }) => hostname));
+  return kindsOfSeeds(urls, async (name) => (names.has(name) ? resolver(name) : []));
+}
+
 export function identityOf(options: Options, seedKinds: readonly AddressKind[]): Identity {
   return {
     userAgent: options.userAgent ?? DEFAULT_USER_AGENT,
     locale: options.locale ?? Intl.DateTimeFormat().resolvedOptions().locale,
     headersByOrigin: headersByOrigin(options),
     session: options.session ? readSession(options.session) : undefined,
-    proxy: options.proxy,
+    proxy: proxySettingsOf(options.proxy),
+    caCertificates: options.caFile ? readCaFile(options.caFile) : undefined,
+    insecure: options.insecure,
     addressKinds: options.allowPrivate ? ALL_KINDS : seedKinds,
   };
 }

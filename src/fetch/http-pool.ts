@@ -1,7 +1,7 @@
 /** The pool of `--render never`, which loads neither Crawlee nor Playwright. */
 import type { VisitSource } from '../model.js';
-import { HttpClient } from '../net/http-client.js';
 import { defaultConcurrency } from './concurrency.js';
+import { clientWithFallback } from './http/client.js';
 import { fetchAndRead } from './http/load.js';
 import type { Machine, RenderSettings } from './settings.js';
 import { VisitRunner } from './visit-runner.js';
@@ -11,7 +11,7 @@ const POLL_MS = 500;
 
 export async function visitAll(source: VisitSource, settings: RenderSettings, machine: Machine): Promise<void> {
   const { signal, concurrency = defaultConcurrency() } = machine;
-  const client = new HttpClient(settings.identity, machine.resolver);
+  const client = clientWithFallback(settings.identity, machine);
   const http = { settings, client, signal };
   const runner = new VisitRunner(source, async (visit, started) => (await fetchAndRead(visit, started, http)).capture);
   let running = 0;

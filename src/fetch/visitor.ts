@@ -5,6 +5,7 @@ import type { Capture, PageCapture, Visit } from '../model.js';
 import type { HttpClient } from '../net/http-client.js';
 import type { Launcher } from './browser/launcher.js';
 import { fetchAndRead, type HttpOptions } from './http/load.js';
+import { BodyCheck } from './load/body-check.js';
 import { Finisher } from './load/finisher.js';
 import { type FullLoadOptions, loadInFull } from './load/full-load.js';
 import { isErrorPage, type PageSnapshot } from './load/page-snapshot.js';
@@ -41,7 +42,7 @@ export class Visitor {
     const http = { settings, client, signal: machine.signal };
     this.#httpOptions = http;
     this.#allowsShortcuts = allowsShortcuts(settings);
-    this.#fullLoad = { settings, launcher, tabs, cookies, finisher };
+    this.#fullLoad = { settings, launcher, tabs, cookies, finisher, bodies: new BodyCheck(http, cookies) };
     this.#http = new PlainHttp(http, cookies);
     this.#inApp = new InApp({ settings, http, tabs, cookies, finisher });
   }

@@ -38,7 +38,7 @@ export const systemResolver: Resolver = async (hostname) => {
   return found.map((each) => ({ ...each, kind: kindOf(each.address) }));
 };
 
-const unbracketed = (hostname: string): string => hostname.replace(/^\[|\]$/g, '');
+export const unbracketed = (hostname: string): string => hostname.replace(/^\[|\]$/g, '');
 
 /** The kind of a host that needs no lookup to tell. */
 function literalKind(hostname: string): AddressKind | undefined {
@@ -63,6 +63,11 @@ export class AddressGuard {
     readonly allowed: readonly AddressKind[],
     private readonly resolver: Resolver = systemResolver,
   ) {}
+
+  /** It forbids nothing, and looks up names as any program does. */
+  get isIdle(): boolean {
+    return this.resolver === systemResolver && ALL_KINDS.every((kind) => this.allowed.includes(kind));
+  }
 
   /** Throws if `hostname` is itself a forbidden address. Behind a proxy this is all that can be known. */
   checkLiteral(hostname: string): void {

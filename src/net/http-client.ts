@@ -1,14 +1,17 @@
 /** Plain HTTP with the crawl's identity, behind the address guard. */
-import { pipeline, type Readable } from 'node:stream';
-import { constants, createBrotliDecompress, createUnzip } from 'node:zlib';
+import type { Readable } from 'node:stream';
 import bytes from 'bytes';
-import { Agent, type Dispatcher, ProxyAgent, request } from 'undici';
+import { LRUCache } from 'lru-cache';
 import { causeOf } from '../errors.js';
 import { TooLargeError } from '../limits.js';
 import type { HeaderMap, SkipReason } from '../model.js';
-import { AddressGuard, PrivateAddressError, type Resolver } from './address-guard.js';
+import { PrivateAddressError, type Resolver } from './address-guard.js';
+import { Connector } from './connector.js';
+import { ACCEPT_ENCODING, decoded } from './content-coding.js';
 import { Cookies } from './cookies.js';
+import { browserMayRead, certificateHint, codeOf, isBadHead } from './errors.js';
 import { headersFor, type Identity } from './identity.js';
+import { type HttpRequest, Transport } from './transport.js';
 
 export interface HttpResponse {
   readonly url: string;
@@ -18,25 +21,34 @@ export interface HttpResponse {
   readonly body: Readable;
 }
 
+/** Makes the requests whose responses Node cannot read and a browser may. It adds the usual headers itself. */
+export interface Fallback {
+  get(request: HttpRequest): Promise<HttpResponse>;
+  close(): Promise<void>;
+}
+
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 /** RFC 9309 asks for at least five. */
 const MAX_REDIRECTS = 5;
+const CERTIFICATE = { ms: 10_000, bytes: 64 * 1024 };
 
 export class HttpClient {
-  readonly guard: AddressGuard;
+  readonly connector: Connector;
   readonly cookies: Cookies;
-  readonly #dispatcher: Dispatcher;
+  readonly #transport: Transport;
+  readonly #originsForFallback = new LRUCache<string, true>({ max: 10_000 });
+  #fallback?: Promise<Fallback>;
 
   constructor(
     readonly identity: Identity,
     resolver?: Resolver,
+    private readonly openFallback?: (client: HttpClient) => Promise<Fallback>,
   ) {
-    this.guard = new AddressGuard(identity.addressKinds, resolver);
+    const download = async (url: string): Promise<Buffer> =>
+      readBody((await this.get(url, AbortSignal.timeout(CERTIFICATE.ms))).body, CERTIFICATE.bytes);
+    this.connector = new Connector(identity, download, resolver);
     this.cookies = new Cookies(identity.session?.cookies);
-    const untimed = { headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: 256 * 1024 };
-    this.#dispatcher = identity.proxy
-      ? new ProxyAgent({ ...untimed, uri: identity.proxy, proxyTunnel: false })
-      : new Agent({ ...untimed, autoSelectFamily: true, connect: { lookup: this.guard.lookup } });
+    this.#transport = new Transport(this.connector);
   }
 
   /** One request: a redirect is returned, not followed. `onSent` is called as it goes out on its connection. */
@@ -47,30 +59,21 @@ export class HttpClient {
     onSent?: () => void,
   ): Promise<HttpResponse> {
     const url = new URL(href);
-    this.guard.checkLiteral(url.hostname);
-    const cookie = this.cookies.headerFor(href);
-    const response = await request(url, {
-      dispatcher: onSent ? this.#dispatcher.compose(notifyingWhenSent(onSent)) : this.#dispatcher,
-      signal,
-      headers: {
-        'user-agent': this.identity.userAgent,
-        accept: 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8',
-        'accept-language': this.identity.locale,
-        'accept-encoding': 'gzip, br',
-        ...(cookie && { cookie }),
-        ...headersFor(this.identity, url),
-        ...extraHeaders,
-      },
-    });
-    this.cookies.accept(href, [response.headers['set-cookie'] ?? []].flat());
-    const headers: Record<string, string> = {};
-    // Header bytes arrive as Latin-1, and browsers read a Location as UTF-8.
-    for (const [name, value] of Object.entries(response.headers)) {
-      headers[name] = Buffer.from([value].flat().join('\n'), 'latin1').toString();
+    this.connector.guard.checkLiteral(url.hostname);
+    const request = { url, signal, onSent, headers: { ...headersFor(this.identity, url), ...extraHeaders } };
+    if (this.#fallback && this.#originsForFallback.has(url.origin)) return (await this.#fallback).get(request);
+    try {
+      return await this.#send(request);
+    } catch (error) {
+      if (!this.openFallback || !browserMayRead(error)) throw error;
+      this.#fallback ??= this.openFallback(this);
+      const response = await (await this.#fallback).get(request).catch((second: unknown) => {
+        const first = isBadHead(error) ? "the response's headers are not valid HTTP" : skipReasonFor(error).message;
+        throw signal.aborted ? second : new Error(`${first} (in a browser: ${causeOf(second)})`);
+      });
+      this.#originsForFallback.set(url.origin, true);
+      return response;
     }
-    // Destroying an unread body raises an error that nobody awaits.
-    response.body.on('error', () => {});
-    return { url: href, status: response.statusCode, headers, body: decompressed(response.body, headers) };
   }
 
   /** A request for a file that is not a page of the crawl, such as robots.txt, with its redirects followed. */
@@ -85,30 +88,33 @@ export class HttpClient {
     return response;
   }
 
-  close(): Promise<void> {
-    return this.#dispatcher.destroy();
+  async close(): Promise<void> {
+    await Promise.all([this.#transport.close(), this.#fallback?.then((fallback) => fallback.close())]);
+    this.connector.close();
   }
-}
 
-const notifyingWhenSent =
-  (onSent: () => void): Dispatcher.DispatcherComposeInterceptor =>
-  (dispatch) =>
-  (options, handler) => {
-    const { onRequestStart } = handler;
-    handler.onRequestStart = (...args): void => {
-      onRequestStart?.apply(handler, args);
-      onSent();
-    };
-    return dispatch(options, handler);
-  };
-
-function decompressed(body: Readable, headers: HeaderMap): Readable {
-  const coding = headers['content-encoding']?.trim().toLowerCase() ?? '';
-  if (coding === 'br')
-    return pipeline(body, createBrotliDecompress({ finishFlush: constants.BROTLI_OPERATION_FLUSH }), () => {});
-  if (/^(x-)?gzip$|^deflate$/.test(coding))
-    return pipeline(body, createUnzip({ finishFlush: constants.Z_SYNC_FLUSH }), () => {});
-  return body;
+  async #send(request: HttpRequest): Promise<HttpResponse> {
+    const { href } = request.url;
+    const cookie = this.cookies.headerFor(href);
+    const response = await this.#transport.send({
+      ...request,
+      headers: {
+        'user-agent': this.identity.userAgent,
+        accept: 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8',
+        'accept-language': this.identity.locale,
+        'accept-encoding': ACCEPT_ENCODING,
+        ...(cookie && { cookie }),
+        ...request.headers,
+      },
+    });
+    this.cookies.accept(href, [response.headers['set-cookie'] ?? []].flat());
+    const headers: Record<string, string> = {};
+    // Header bytes arrive as Latin-1, and browsers read a Location as UTF-8.
+    for (const [name, value] of Object.entries(response.headers)) {
+      headers[name] = Buffer.from([value].flat().join('\n'), 'latin1').toString();
+    }
+    return { url: href, status: response.statusCode, headers, body: decoded(response.body, headers) };
+  }
 }
 
 /** Where a response redirects to. As in a browser, the fragment carries over unless the target has its own. */
@@ -141,7 +147,8 @@ export function skipReasonFor(error: unknown): SkipReason {
   if (error instanceof TooLargeError) return { reason: 'too-large', message };
   if (error instanceof Error && error.name === 'TimeoutError')
     return { reason: 'timeout', message: 'the server did not answer in time' };
-  return { reason: 'network', message };
+  const hint = certificateHint(codeOf(error));
+  return { reason: 'network', message: hint ? `${message}; ${hint}` : message };
 }
 
 /** Runs `work` with a signal that aborts after `ms`, or when `outer` does. */

@@ -2,6 +2,7 @@
 import type { BrowserContext } from 'playwright';
 import type { HeaderMap } from '../model.js';
 import type { AddressKind } from './address-guard.js';
+import type { ProxySettings } from './proxy/settings.js';
 
 export type Session = Awaited<ReturnType<BrowserContext['storageState']>>;
 
@@ -11,7 +12,10 @@ export interface Identity {
   /** The user's headers and credentials, by the origin that they were given for. */
   readonly headersByOrigin: Readonly<Record<string, HeaderMap>>;
   readonly session?: Session;
-  readonly proxy?: string;
+  readonly proxy?: ProxySettings;
+  /** Trusted beside the public authorities, as PEM. */
+  readonly caCertificates?: readonly string[];
+  readonly insecure?: boolean;
   /** The kinds of address that may be connected to. */
   readonly addressKinds: readonly AddressKind[];
 }

@@ -6,7 +6,7 @@ import { parseOptions } from '../../config/options.js';
 import { addFlags, flagOf, typedOptions } from '../flags.js';
 import { quoted, say } from '../terminal.js';
 
-const FLAGS = ['browser', 'userAgent', 'locale', 'proxy'];
+const FLAGS = ['browser', 'userAgent', 'locale', 'proxy', 'caFile', 'insecure'];
 
 function enterIsPressed(): Promise<unknown> {
   say('Sign in, then close the window or press Enter here.');

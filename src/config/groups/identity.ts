@@ -1,12 +1,16 @@
 /** Options that say who the crawler is to a site. */
-import { option, pairs, parsed, text } from '../values.js';
+import { proxyUrlOf } from '../proxy-url.js';
+import { option, pairs, parsed, text, toggle } from '../values.js';
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
 
-function proxyOf(input: unknown): string | undefined {
-  const url = URL.parse(String(input).includes('://') ? String(input) : `http://${input}`);
-  return url?.hostname && /^(https?|socks5):$/.test(url.protocol) ? url.href : undefined;
+/** One proxy or several, or the word `env` alone. */
+function proxiesOf(input: unknown): string[] | undefined {
+  const given = [input].flat().map((each) => (typeof each === 'string' ? each.trim() : ''));
+  if (given.includes('env')) return given.length === 1 ? given : undefined;
+  const urls = given.flatMap((each) => proxyUrlOf(each) ?? []);
+  return urls.length === given.length ? [...new Set(urls)] : undefined;
 }
 
 export const identityOptions = {
@@ -43,14 +47,25 @@ export const identityOptions = {
   ),
   session: option(text().optional(), {
     flag: '--session <file>',
-    help: 'cookies and storage saved by "dowser login"',
+    help: 'cookies and storage saved by "dowser login", or a cookies.txt file',
     local: true,
     resumable: true,
   }),
-  proxy: option(parsed('an http, https or socks5 URL', proxyOf).optional(), {
-    flag: '--proxy <url>',
-    help: 'send all traffic through this proxy',
-    secret: true,
+  proxy: option(
+    parsed<string[], string | readonly string[]>('an http, https or socks5 URL, or "env" alone', proxiesOf).optional(),
+    {
+      flag: '--proxy <url>',
+      help: 'send all traffic through this proxy; several take turns; "env" takes HTTP_PROXY, HTTPS_PROXY and NO_PROXY',
+      repeatable: true,
+      secret: true,
+      resumable: true,
+    },
+  ),
+  caFile: option(text().optional(), {
+    flag: '--ca-file <file>',
+    help: 'trust these certificates too',
+    local: true,
     resumable: true,
   }),
+  insecure: option(toggle().default(false), { flag: '--insecure', help: 'accept any certificate', resumable: true }),
 };

@@ -12,10 +12,14 @@ const FEATURES_OFF = [
   'Translate',
   'LensOverlay',
   'AimEnabled',
+  'msForceBrowserSignIn',
+  'msEdgeUpdateLaunchServicesPreferredVersion',
   // Playwright relies on their absence.
   'AvoidUnnecessaryBeforeUnloadCheckSync',
   'AvoidCorsURLLoaderRestartOnRedirect',
   'DestroyProfileOnBrowserClose',
+  'SuppressFullscreenFromUnfocusedView',
+  'TcpPortRandomizationWin',
   'ThirdPartyStoragePartitioning',
   // They make a tab's next page cost a new frame or process.
   'RenderDocument',
@@ -42,10 +46,4 @@ export function flagsFor({ withImages }: { withImages: boolean }): string[] {
     `--blink-settings=defaultTextEncodingName=utf-8,dnsPrefetchingEnabled=false,imagesEnabled=${withImages}`,
     ...(withImages ? [] : ['--disable-remote-fonts']),
   ];
-}
-
-/** Chromium sends loopback and link-local addresses round a proxy unless `<-loopback>` forbids it. */
-export function guardFlags(proxyUrl: string, allowsLoopback: boolean): string[] {
-  const direct = allowsLoopback ? ';127.0.0.0/8;[::1];localhost' : '';
-  return [`--proxy-server=${proxyUrl}`, `--proxy-bypass-list=<-loopback>${direct}`];
 }

@@ -1,30 +1,20 @@
 /** What Crawlee's browser pool launches: one Chromium with the crawl's identity, behind the address guard. */
-import { unescape as unescapeUrl } from 'node:querystring';
 import type { BrowserContext, Page } from 'playwright';
 import { CrawlError, causeOf } from '../../errors.js';
 import type { SkipReason } from '../../model.js';
-import { ALL_KINDS } from '../../net/address-guard.js';
-import { GuardProxy } from '../../net/guard-proxy.js';
-import { type HttpClient, skipReasonFor } from '../../net/http-client.js';
+import type { HttpClient } from '../../net/http-client.js';
 import { unlessClosed } from '../deadline.js';
 import type { Machine, RenderSettings } from '../settings.js';
 import { requireBrowser } from './find.js';
-import { flagsFor, guardFlags } from './flags.js';
-import { type ContextOptions, type StartedBrowser, startBrowser } from './start.js';
+import { flagsFor } from './flags.js';
+import { BrowserNetwork } from './network.js';
+import { type StartedBrowser, startBrowser } from './start.js';
 
 /** The part of Playwright's `Browser` that Crawlee's pool uses. */
 interface PooledBrowser {
   newPage(): Promise<Page>;
   close(): Promise<void>;
   on(): void;
-}
-
-export function playwrightProxy(href: string): ContextOptions['proxy'] {
-  const { protocol, host, username, password } = new URL(href);
-  return {
-    server: `${protocol}//${host}`,
-    ...(username && { username: unescapeUrl(username), password: unescapeUrl(password) }),
-  };
 }
 
 export class Launcher {
@@ -34,16 +24,16 @@ export class Launcher {
   failure?: CrawlError;
   /** The running browser's. */
   context?: BrowserContext;
-  readonly #guard: GuardProxy;
+  readonly #network: BrowserNetwork;
   readonly #browsers: Promise<StartedBrowser>[] = [];
   #isClosed = false;
 
   constructor(
     private readonly settings: RenderSettings,
-    private readonly machine: Pick<Machine, 'browser' | 'resolver'>,
+    private readonly machine: Pick<Machine, 'browser'>,
     private readonly client: HttpClient,
   ) {
-    this.#guard = new GuardProxy(client.guard);
+    this.#network = new BrowserNetwork(client);
   }
 
   name(): string {
@@ -75,26 +65,20 @@ export class Launcher {
 
   /** The reason and message for a navigation's `net::` error. */
   skipReasonFor(error: string, url: string): SkipReason {
-    const cause = error.includes('SOCKS') ? this.#guard.errorFor(new URL(url).hostname) : undefined;
-    return cause
-      ? skipReasonFor(cause)
-      : { reason: error.includes('TIMED_OUT') ? 'timeout' : 'network', message: error };
+    return this.#network.skipReasonFor(error, url);
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
     await Promise.allSettled(this.#browsers.map(async (browser) => (await browser).close()));
-    this.#guard.close();
+    this.#network.close();
   }
 
   async #start(): Promise<StartedBrowser> {
     const { identity, viewport, snapshots } = this.settings;
-    const { addressKinds, proxy, userAgent, locale, session } = identity;
-    const needsGuard = !proxy && (this.machine.resolver || addressKinds.length < ALL_KINDS.length);
-    const guardArgs = needsGuard ? guardFlags(await this.#guard.open(), addressKinds.includes('loopback')) : [];
+    const { userAgent, locale, session } = identity;
     const browser = await startBrowser(await requireBrowser(this.machine.browser), {
-      args: [...flagsFor({ withImages: snapshots.needsFullLoads }), ...guardArgs],
-      proxy: proxy ? playwrightProxy(proxy) : undefined,
+      args: [...flagsFor({ withImages: snapshots.needsFullLoads }), ...(await this.#network.flags())],
       userAgent,
       locale,
       viewport,

@@ -1,37 +1,57 @@
 /** A window in which a person signs in by hand. */
-import type { Page } from 'playwright';
+import type { Browser, Page } from 'playwright';
 import { CrawlError, causeOf } from '../../errors.js';
+import { ALL_KINDS } from '../../net/address-guard.js';
+import { HttpClient } from '../../net/http-client.js';
 import type { Identity, Session } from '../../net/identity.js';
 import { findBrowser } from './find.js';
-import { playwrightProxy } from './launcher.js';
+import { BrowserNetwork } from './network.js';
 import { chromium } from './playwright.js';
 import { launchSafely } from './start.js';
 
-export interface SignInOptions extends Pick<Identity, 'userAgent' | 'locale' | 'proxy' | 'session'> {
+export interface SignInOptions extends Identity {
   readonly browser?: string;
   /** Called once the page is on show. The window closes when its promise resolves, if the person has not closed it. */
   whenShown(): Promise<unknown>;
 }
 
-/** The window has the crawl's own identity, since a site may tie a session to it. */
-export async function signInByHand(url: string, options: SignInOptions): Promise<Session> {
-  const { userAgent, locale, proxy, session } = options;
-  const path = await findBrowser(options.browser, { needsWindow: true });
+const INSTEAD = 'with no window, "dowser crawl" signs in by --sign-in URL and --credentials USER:PASSWORD';
+
+/** Windows and macOS always have one. */
+const lacksDisplay = (): boolean =>
+  !['win32', 'darwin'].includes(process.platform) && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
+
+async function openWindow(given: string | undefined, args: string[]): Promise<Browser> {
+  const noDisplay = new CrawlError(`there is no display to open a window on; ${INSTEAD}`);
+  const path = await findBrowser(given, { needsWindow: true });
+  if (!path && lacksDisplay()) throw noDisplay;
   if (!path)
     throw new CrawlError(
-      'signing in needs a browser with a window; install Chrome or Chromium, or name one with --browser',
+      `signing in by hand needs Chrome or Chromium: install one, or name it with --browser; ${INSTEAD}`,
     );
-  const browser = await launchSafely(path, (launchOptions) =>
-    chromium.launch({ ...launchOptions, headless: false, proxy: proxy ? playwrightProxy(proxy) : undefined }),
+  return launchSafely(path, (options) => chromium.launch({ ...options, args, headless: false })).catch(
+    (error: unknown) => {
+      throw lacksDisplay() ? noDisplay : error;
+    },
   );
+}
+
+/** The window has the crawl's own identity, since a site may tie a session to it. */
+export async function signInByHand(url: string, options: SignInOptions): Promise<Session> {
+  const { userAgent, locale, session } = options;
+  const client = new HttpClient({ ...options, addressKinds: ALL_KINDS });
+  const network = new BrowserNetwork(client);
+  let browser: Browser | undefined;
   try {
+    browser = await openWindow(options.browser, await network.flags());
     const context = await browser.newContext({ userAgent, locale, viewport: null, storageState: session });
     const closed = new Promise<void>((resolve) => {
-      browser.once('disconnected', () => resolve());
+      browser?.once('disconnected', () => resolve());
       context.on('page', (page: Page) => page.once('close', () => void (context.pages().length || resolve())));
     });
     await (await context.newPage()).goto(url, { waitUntil: 'commit' }).catch((error: unknown) => {
-      throw new CrawlError(`cannot open ${url}: ${/net::\w+/.exec(String(error))?.[0] ?? causeOf(error)}`);
+      const cause = /net::\w+/.exec(String(error))?.[0] ?? causeOf(error);
+      throw new CrawlError(`cannot open ${url}: ${network.skipReasonFor(cause, url).message}`);
     });
     await Promise.race([closed, options.whenShown()]);
     if (!browser.isConnected())
@@ -40,6 +60,8 @@ export async function signInByHand(url: string, options: SignInOptions): Promise
       );
     return await context.storageState({ indexedDB: true });
   } finally {
-    await browser.close();
+    await browser?.close();
+    network.close();
+    await client.close();
   }
 }

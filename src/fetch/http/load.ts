@@ -13,6 +13,7 @@ import {
   withTimeout,
 } from '../../net/http-client.js';
 import type { RenderSettings } from '../settings.js';
+import { followsMove } from './error-page-moves.js';
 
 const conditionalHeaders = ({ etag, lastModified }: Validators = {}): HeaderMap => ({
   ...(etag && { 'if-none-match': etag }),
@@ -62,7 +63,8 @@ export async function fetchAndRead(
       reading = readHtml({ html, url, encoding }, settings.extract);
       const { content, elements } = reading;
       const refresh = refreshTarget(elements, headers, { url, encoding });
-      if (refresh) return { kind: 'redirect', fetchedBy, url, status, headers, to: refresh };
+      if (refresh && followsMove(status, url, refresh))
+        return { kind: 'redirect', fetchedBy, url, status, headers, to: refresh };
       return { kind: 'page', fetchedBy, url, status, headers, html, content, isStatic: true };
     } finally {
       response.body.destroy();

@@ -11,6 +11,7 @@ import type { Navigation } from '../tab/navigation.js';
 import { waitUntilReady } from '../tab/readiness.js';
 import { LostTabError, type Tab } from '../tab/tab.js';
 import type { Tabs } from '../tab/tabs.js';
+import type { BodyCheck } from './body-check.js';
 import type { CookieBridge } from './cookie-bridge.js';
 import { type Finisher, HookError } from './finisher.js';
 import { isErrorPage, type PageSnapshot, READING_MS, takeSnapshot } from './page-snapshot.js';
@@ -23,6 +24,7 @@ export interface FullLoadOptions {
   readonly tabs: Tabs;
   readonly cookies: CookieBridge;
   readonly finisher: Finisher;
+  readonly bodies: BodyCheck;
 }
 
 /** Is shown a finished page while its tab still holds it, and gives the capture to go on with. */
@@ -90,7 +92,8 @@ async function visitIn(
   let capture: Capture;
   try {
     const loading = Promise.race([loadAndRead(tab, navigation, options), navigation.ended]);
-    const seen = await within(settings.timeout + READING_MS, tab.whileAlive(loading));
+    const loaded = await within(settings.timeout + READING_MS, tab.whileAlive(loading));
+    const seen = await options.bodies.check(tab, visit.url, loaded);
     capture =
       seen.kind === 'snapshot'
         ? await Promise.race([finisher.finish({ tab, navigation, fetchedBy }, seen, recorder), navigation.ended])

@@ -3,9 +3,13 @@ import type { CDPSession } from 'playwright';
 import { correctedHeaders } from '../../extract/file-type.js';
 import { mediaType } from '../../extract/parse.js';
 import type { Capture, HeaderMap } from '../../model.js';
+import { checkLength } from '../../net/content-coding.js';
 import { overSize, readBody, redirectTarget, skipReasonFor } from '../../net/http-client.js';
 import { headersFor, type Identity } from '../../net/identity.js';
+import { hasSeveralProxies } from '../../net/proxy/settings.js';
 import { withoutFragment } from '../../urls/normalise.js';
+import { headersOf, withHeaders } from '../browser/cdp-headers.js';
+import { followsMove } from '../http/error-page-moves.js';
 import { isPage } from '../http/load.js';
 import type { Navigation } from './navigation.js';
 
@@ -45,15 +49,6 @@ interface InterceptorOptions {
 const MAX_PAGE_REQUESTS = 3;
 const fetchedBy = 'browser';
 
-function headersOf({ responseHeaders = [] }: Paused): HeaderMap {
-  const headers = new Map<string, string>();
-  for (const { name, value } of responseHeaders) {
-    const earlier = headers.get(name.toLowerCase());
-    headers.set(name.toLowerCase(), earlier === undefined ? value : `${earlier}\n${value}`);
-  }
-  return Object.fromEntries(headers);
-}
-
 /** Chromium and Node escape a few characters of a URL differently. */
 const isSameDocument = (a: string, b: string): boolean => unescape(withoutFragment(a)) === unescape(withoutFragment(b));
 
@@ -67,6 +62,9 @@ export class RequestInterceptor {
     private readonly settings: InterceptorOptions,
   ) {
     cdp.on('Fetch.requestPaused', (paused) => void this.#decide(paused).catch(() => {}));
+    cdp.on('Network.loadingFailed', ({ requestId, errorText, canceled }) => {
+      if (!canceled) this.#onLoadingFailed(requestId, errorText);
+    });
   }
 
   get isWatched(): boolean {
@@ -95,11 +93,25 @@ export class RequestInterceptor {
         : this.#allows(paused);
     if (isAllowed === 'fulfilled') return undefined;
     if (!isAllowed) return this.cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
-    const added = isResponse ? undefined : headersFor(this.settings.identity, new URL(request.url));
-    const own = Object.entries(request.headers).filter(([name]) => !added?.[name.toLowerCase()]);
-    const headers = added && [...own, ...Object.entries(added)].map(([name, value]) => ({ name, value }));
+    const added = isResponse ? undefined : this.#addedHeaders(request, isMain);
+    const headers = added && withHeaders(request.headers, added);
     await this.cdp.send('Fetch.continueRequest', { requestId, headers });
     return isMain && !isResponse && this.navigation?.started();
+  }
+
+  #addedHeaders({ url }: PausedRequest, isMain: boolean): HeaderMap | undefined {
+    const { identity } = this.settings;
+    const own = headersFor(identity, new URL(url));
+    // A connection belongs to one proxy, so the next page must open another.
+    return isMain && hasSeveralProxies(identity.proxy) ? { ...own, connection: 'close' } : own;
+  }
+
+  /** The browser would show the part of a page that came before its download broke off. */
+  #onLoadingFailed(requestId: string, errorText: string): void {
+    const { navigation } = this;
+    const status = navigation?.answer?.status;
+    if (requestId !== navigation?.requestId || !status || status >= 300 || navigation.isClosed) return;
+    navigation.end({ kind: 'failure', fetchedBy, reason: 'network', message: `the download broke off: ${errorText}` });
   }
 
   #allows({ request, resourceType }: Paused): boolean {
@@ -125,7 +137,7 @@ export class RequestInterceptor {
       return true;
     }
     // With no answer yet, this is the tab's previous page on its way out.
-    if (navigation.answer && !navigation.mayOnlyReload)
+    if (navigation.answer && !navigation.mayOnlyReload && followsMove(navigation.answer.status, navigation.url, url))
       navigation.end({ kind: 'redirect', fetchedBy, url: navigation.url, ...navigation.answer, to: url });
     return false;
   }
@@ -171,6 +183,7 @@ export class RequestInterceptor {
   ): Promise<false | 'fulfilled'> {
     const body = await readBody(this.#body(requestId), this.settings.maxSize);
     const corrected = correctedHeaders(headers, body);
+    if (!corrected) checkLength(headers, body);
     if (corrected) {
       navigation.end({ kind: 'file', fetchedBy, url: navigation.url, status, headers: corrected, body });
       return false;
