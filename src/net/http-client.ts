@@ -8,7 +8,7 @@ import type { HeaderMap, SkipReason } from '../model.js';
 import { PrivateAddressError, type Resolver } from './address-guard.js';
 import { Connector } from './connector.js';
 import { ACCEPT_ENCODING, decoded } from './content-coding.js';
-import { Cookies } from './cookies.js';
+import { Cookies, type VisitCookies } from './cookies.js';
 import { browserMayRead, certificateHint, codeOf, isBadHead } from './errors.js';
 import { headersFor, type Identity } from './identity.js';
 import { type HttpRequest, Transport } from './transport.js';
@@ -57,13 +57,14 @@ export class HttpClient {
     signal: AbortSignal,
     extraHeaders: HeaderMap = {},
     onSent?: () => void,
+    ownCookies?: VisitCookies,
   ): Promise<HttpResponse> {
     const url = new URL(href);
     this.connector.guard.checkLiteral(url.hostname);
     const request = { url, signal, onSent, headers: { ...headersFor(this.identity, url), ...extraHeaders } };
     if (this.#fallback && this.#originsForFallback.has(url.origin)) return (await this.#fallback).get(request);
     try {
-      return await this.#send(request);
+      return await this.#send(request, ownCookies);
     } catch (error) {
       if (!this.openFallback || !browserMayRead(error)) throw error;
       this.#fallback ??= this.openFallback(this);
@@ -93,9 +94,9 @@ export class HttpClient {
     this.connector.close();
   }
 
-  async #send(request: HttpRequest): Promise<HttpResponse> {
+  async #send(request: HttpRequest, ownCookies?: VisitCookies): Promise<HttpResponse> {
     const { href } = request.url;
-    const cookie = this.cookies.headerFor(href);
+    const cookie = this.cookies.headerFor(href, ownCookies);
     const response = await this.#transport.send({
       ...request,
       headers: {
@@ -107,7 +108,7 @@ export class HttpClient {
         ...request.headers,
       },
     });
-    this.cookies.accept(href, [response.headers['set-cookie'] ?? []].flat());
+    this.cookies.accept(href, [response.headers['set-cookie'] ?? []].flat(), ownCookies);
     const headers: Record<string, string> = {};
     // Header bytes arrive as Latin-1, and browsers read a Location as UTF-8.
     for (const [name, value] of Object.entries(response.headers)) {

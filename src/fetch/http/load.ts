@@ -47,7 +47,8 @@ export async function fetchAndRead(
   let reading: Reading | undefined;
   let isEncodingGuessed = false;
   const load = async (signal: AbortSignal): Promise<Capture> => {
-    const response = await client.get(url, signal, conditionalHeaders(visit.validators), started);
+    const cookies = client.cookies.ofVisit(visit);
+    const response = await client.get(url, signal, conditionalHeaders(visit.validators), started, cookies);
     const { status, headers } = response;
     try {
       const to = redirectTarget(response);
