@@ -1,7 +1,7 @@
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { crawlSite } from '../rig/dowser.js';
-import { anchors, doc, prose, type Route, serve, text } from '../rig/site.js';
+import { anchors, anyPage, doc, js, prose, type Route, serve, text } from '../rig/site.js';
 
 const long = (name: string) => Buffer.from(doc(name, `<p>${prose(name, 4000)}</p><p>The end.</p>`));
 const half = (body: Buffer) => body.subarray(0, body.length / 2);
@@ -93,3 +93,22 @@ test('headers pasted from a browser do not change how a response is sent', async
   expect(at('/secret').reason).toBe('robots');
   for (const each of site.seen) expect(each.headers).toMatchObject({ 'accept-encoding': 'gzip, br', 'x-key': 'k' });
 });
+
+test.each(['always', 'never'] as const)(
+  'an error page that sends its reader on stays an error (render %s)',
+  async (render) => {
+    const refresh = (to: string) => `<meta http-equiv="refresh" content="0;url=${to}">`;
+    const routes = {
+      '/refreshing': { status: 404, body: doc('Not here', '', refresh('/')) },
+      '/by-header': { status: 410, headers: { refresh: '0;url=/' }, body: doc('Gone') },
+      '/by-script': { status: 404, body: doc('Lost', js(`location = '/search?q=/by-script'`)) },
+      '/app/orders': { status: 404, body: refresh('/app/?/orders') },
+      '/moved': doc('Moved', '', refresh('/new')),
+    };
+    const site = await serve({ '/': doc('home', anchors(Object.keys(routes))), ...routes, rest: anyPage });
+    const { at } = await crawlSite(site, { render });
+    for (const path of ['/refreshing', '/by-header', '/by-script'] as const)
+      expect(at(path), path).toMatchObject({ state: 'failed', status: routes[path].status });
+    expect([at('/app/orders').title, at('/moved').title]).toEqual(['page /app/?/orders', 'page /new']);
+  },
+);

@@ -4,6 +4,7 @@ import { blankBecause } from '../../extract/blank.js';
 import { refreshTarget } from '../../extract/refresh.js';
 import { wallOf } from '../../extract/walls.js';
 import type { Capture, FetchedBy, PageCapture } from '../../model.js';
+import { followsMove } from '../http/error-page-moves.js';
 import type { Appraisal } from '../page/agent.js';
 import type { RenderSettings } from '../settings.js';
 import type { Navigation } from '../tab/navigation.js';
@@ -41,7 +42,7 @@ export async function takeSnapshot(
   const { url, html, encoding, content, elements } = reading;
   const answered = { fetchedBy, url, status: 200, headers: {}, ...navigation.answer };
   const to = refreshTarget(elements, answered.headers, { url, encoding });
-  if (to) return { kind: 'redirect', ...answered, to };
+  if (to && followsMove(answered.status, url, to)) return { kind: 'redirect', ...answered, to };
   const appraisal = await tab.worlds.call(tab.worlds.main, 'appraise', selectors).catch((error: unknown) => {
     cutShort ??= `the page could not be explored: ${causeOf(error)}`;
     return UNAPPRAISED;
