@@ -32,6 +32,8 @@ function placeRemover(elements: readonly Element[], pageUrl: string): (url: stri
     elements.flatMap(({ name, attribs }) => (name === 'a' ? [attribs.id, attribs.name] : attribs.id)),
   );
   const hasScripts = elements.some(({ name }) => name === 'script');
+  // A long reference with ids such as "tag/pets" may draw the targets of its other links only as they are scrolled to.
+  const hasPathsAsIds = [...ids].some((id) => id?.includes('/'));
   const document = withoutFragment(pageUrl);
   const route = pageUrl.replace(/(#[/!][^?]*)\?.*/, '$1');
   return (url) => {
@@ -39,7 +41,8 @@ function placeRemover(elements: readonly Element[], pageUrl: string): (url: stri
     const fragment = BARE_FRAGMENT.exec(url)?.[1];
     if (!fragment || !routeOf(`#${fragment}`)) return url;
     if (withoutFragment(url) !== document) return withoutAnchor(url);
-    return hasScripts && !ids.has(fragment) && !ids.has(unescapeUrl(fragment)) ? url : document;
+    const isPlace = ids.has(fragment) || ids.has(unescapeUrl(fragment)) || (hasPathsAsIds && /^[^=]*\//.test(fragment));
+    return hasScripts && !isPlace ? url : document;
   };
 }
 

@@ -3,6 +3,7 @@
 import { looksLikeDocument } from '../extract/file-type.js';
 import type { Capture, PageCapture, Visit } from '../model.js';
 import type { HttpClient } from '../net/http-client.js';
+import { withoutScriptState } from '../urls/normalise.js';
 import type { Launcher } from './browser/launcher.js';
 import { fetchAndRead, type HttpOptions } from './http/load.js';
 import { BodyCheck } from './load/body-check.js';
@@ -61,7 +62,9 @@ export class Visitor {
 
   async #inBrowser(visit: Visit, load: () => Promise<Capture>): Promise<Capture> {
     const capture = await this.#preferences.run(visit, load);
-    if (capture.kind !== 'page' || !looksLikeDocument(capture.content.text)) return capture;
+    if (capture.kind !== 'page') return capture;
+    if (!looksLikeDocument(capture.content.text))
+      return { ...capture, url: withoutScriptState(capture.url, visit.url) };
     // The browser has shown a file that was sent as HTML, and does not keep its bytes.
     const { capture: again } = await fetchAndRead(visit, () => {}, this.#httpOptions);
     return again.kind === 'page' && again.status === capture.status ? capture : again;

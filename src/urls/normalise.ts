@@ -52,3 +52,12 @@ export function normalise(href: string, ignoredParams: readonly string[] = []): 
 }
 
 export const withoutFragment = (url: string): string => url.split('#', 1)[0] ?? url;
+
+/**
+ * Where a page was read, given the address that was loaded. A script may note its scroll position or its tab in the
+ * fragment, so only a route that begins with "/" or "!" shows that it has moved to another page.
+ */
+export function withoutScriptState(url: string, loaded: string): string {
+  if (!/^[^#]*#[^/!]/.test(url)) return url;
+  return withoutFragment(url) === withoutFragment(loaded) ? loaded : withoutFragment(url);
+}

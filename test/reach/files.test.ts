@@ -44,10 +44,12 @@ describe.each(['always', 'never'] as const)('with --render %s', (render) => {
 test('follows routes with no slash from a seed that is one, and leaves anchors alone', async () => {
   const app =
     js(`const next = { 'Bank:side=left': 'view=holt', 'view=holt': 'cubs/first', 'cubs/first': 'Bank:side=left' };
-    (onhashchange = () => { const route = location.hash.slice(1);
-      view.innerHTML = '<h2>At ' + route + '</h2><a href="#' + next[route] + '">On</a> <a href="#notes/1">Notes</a>' })()`);
-  const site = await serve({ '/': `<title>App</title><div id=view></div><p id="notes/1">Notes</p>${app}` });
+    (onhashchange = () => { if (!location.hash) history.replaceState(null, '', '#scroll=0');
+      const route = location.hash.slice(1);
+      view.innerHTML = '<h2>At ' + route + '</h2><a href="#' + (next[route] ?? '') + '">On</a> <a href="#Notes:first">Notes</a>' })()`);
+  const site = await serve({ '/': `<title>App</title><div id=view></div><p id="Notes:first">Notes</p>${app}` });
   const { saved, at } = await crawlSite(site, { seeds: [site.url('/#Bank:side=left')] });
   expect(saved).toEqual(['/', '/#Bank:side=left', '/#cubs/first', '/#view=holt']);
+  expect(at('/').finalUrl).toBe(site.url());
   for (const path of saved.slice(1)) expect(at(path).text).toContain(`At ${path.slice(2)}`);
 });

@@ -22,6 +22,7 @@ test.each([
   ['a word', link('#birds') + SCRIPT],
   ['a footnote', link('#fn:1') + SCRIPT],
   ['the id of an element', `${link('#tag/鸟')}<h2 id="tag/鸟">Birds</h2>${SCRIPT}`],
+  ['spelled as the ids of the page are', `${link('#model/bird')}<h2 id="tag/fish">Fish</h2>${SCRIPT}`],
   ['the name of an anchor', `${link('#a=b')}<a name="a=b"></a>${SCRIPT}`],
   ['on a page with no script', link('#view=birds')],
   ['a text to highlight', link('#:~:text=birds') + SCRIPT],
