@@ -1,4 +1,4 @@
-// What a claim and a settle cost with 10,000 and with 1,000,000 URLs waiting over 1,000 hosts. Nothing is fetched:
+// What a lease and a settle cost with 10,000 and with 1,000,000 URLs waiting over 1,000 hosts. Nothing is fetched:
 // the benchmark stands where the renderer would, and makes up each capture.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -31,12 +31,12 @@ async function visit(source, pages, fresh, known) {
   for (let page = 0; page < pages; page++) {
     const begun = performance.now();
     const next = source.take();
-    const claiming = performance.now() - begun;
+    const leasing = performance.now() - begun;
     const capture = captureOf(next.url, fresh, known);
     const resumed = performance.now();
     source.started(next);
     await source.settle(next, capture);
-    spent += claiming + performance.now() - resumed;
+    spent += leasing + performance.now() - resumed;
     await breathe();
   }
   return spent / pages;
@@ -63,7 +63,7 @@ for (const size of [10_000, 1_000_000]) {
   await visit(source, MEASURED / 4, 1, 19);
   costs.push(await visit(source, MEASURED, 1, 19));
   const { waiting } = running.progress().states;
-  console.log(`${waiting} waiting: ${costs.at(-1).toFixed(2)} ms for a claim and a settle with 20 links`);
+  console.log(`${waiting} waiting: ${costs.at(-1).toFixed(2)} ms for a lease and a settle with 20 links`);
 }
 console.log(
   `${(costs[1] / costs[0]).toFixed(2)}x the cost; Node's peak memory ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`,

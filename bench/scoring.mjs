@@ -1,4 +1,4 @@
-// What scoring and the crawl's bookkeeping cost. Each figure is a ratio of runs that take turns.
+// What scoring and the frontier cost. Each figure is a ratio of runs that take turns.
 // usage: npm run build && node bench/scoring.mjs [rendered] [http] [frontier]
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
@@ -6,13 +6,14 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { systemClock } from '../dist/clock.js';
 import { parseOptions } from '../dist/config/options.js';
 import { createFolder } from '../dist/crawl/folder.js';
 import { Admission } from '../dist/discovery/admission.js';
 import { readHtml } from '../dist/extract/content.js';
 import { Frontier } from '../dist/frontier/frontier.js';
 import { crawl } from '../dist/index.js';
-import { booksOf } from '../dist/pipeline/pipeline.js';
+import { Pipeline } from '../dist/pipeline/pipeline.js';
 import { topicTermsOf } from '../dist/scoring/topic.js';
 import { Scope } from '../dist/urls/scope.js';
 
@@ -86,7 +87,7 @@ async function compareCrawls(name, options, rounds) {
   }
 }
 
-/** A crawl with `waiting` URLs in its frontier. `step` claims and settles one, and gives the time that took. */
+/** A crawl with `waiting` URLs in its frontier. `step` leases and settles one, and gives the time that took. */
 function crawlWith(waiting) {
   const origin = 'http://127.0.0.1';
   const dir = scratch();
@@ -94,26 +95,28 @@ function crawlWith(waiting) {
   const { store, close } = createFolder(dir, options);
   store.meta.set({ topicTerms: topicTermsOf(TOPIC, []) });
   const frontier = new Frontier(store, options);
-  const { discovery, ledger } = booksOf(store, frontier, new Admission(new Scope('host', [origin]), options), options);
-  store.db.transaction(() =>
-    discovery.addListed(Array.from({ length: waiting }, (_, n) => `${origin}/f${n % 10}/${n}`)),
-  );
+  const admission = new Admission(new Scope('host', [origin]), options);
+  const { signal } = new AbortController();
+  const pipeline = new Pipeline({ store, states: frontier.states, admission, clock: systemClock, signal }, options);
+  pipeline.discovery.addListed(Array.from({ length: waiting }, (_, n) => `${origin}/f${n % 10}/${n}`));
   return {
     async step() {
       let began = performance.now();
       const next = frontier.peek();
-      if (ledger.screen(next)) throw new Error(`${next.url} was refused`);
-      const row = frontier.claim(next);
-      const claimMs = performance.now() - began;
+      if (pipeline.screen(next)) throw new Error(`${next.url} was refused`);
+      const row = frontier.lease(next);
+      const leaseMs = performance.now() - began;
       const { url } = row;
       const html = pageOf(numberOf(url), waiting);
       const { content } = readHtml({ html, url, encoding: 'utf-8' });
       began = performance.now();
-      await ledger.settle(row.id, { kind: 'page', fetchedBy: 'http', url, status: 200, headers: {}, html, content }, 0);
+      const capture = { kind: 'page', fetchedBy: 'http', url, status: 200, headers: {}, html, content };
+      await pipeline.process(row, { capture, outcome: { kind: 'save', capture, follow: true }, startedAt: 0 });
       frontier.release(row);
-      return claimMs + performance.now() - began;
+      return leaseMs + performance.now() - began;
     },
-    close() {
+    async close() {
+      await pipeline.close();
       close();
       rmSync(dir, { recursive: true });
     },
@@ -130,9 +133,9 @@ async function compareFrontiers() {
       if (step >= 0) sums[at] += ms;
     }
   }
-  for (const each of crawls) each.close();
+  for (const each of crawls) await each.close();
   const [few, many] = sums.map((sum) => (sum / steps).toFixed(2));
-  console.log(`claim and settle with a topic: ${few} ms with 10,000 waiting, ${many} ms with 1,000,000`);
+  console.log(`lease and settle with a topic: ${few} ms with 10,000 waiting, ${many} ms with 1,000,000`);
   console.log(`  ratio: ${(sums[1] / sums[0]).toFixed(2)}`);
 }
 

@@ -7,8 +7,10 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { parseOptions } from '../dist/config/options.js';
 import { createFolder } from '../dist/crawl/folder.js';
+import { UrlStates } from '../dist/frontier/url-states.js';
 import { openCrawl } from '../dist/index.js';
 import { Database } from '../dist/store/database.js';
+import { pageTokens } from '../dist/text/search-tokens.js';
 
 const { values } = parseArgs({
   options: { pages: { type: 'string', default: '100000' }, dir: { type: 'string' }, exports: { type: 'boolean' } },
@@ -28,15 +30,27 @@ function drawRank() {
 const word = (rank) => `w${rank}`;
 const han = (rank) => String.fromCodePoint(0x4e00 + (rank % 3000), 0x5e00 + Math.floor(rank / 7));
 
-function save({ urls, pages, files }, number) {
+function save({ db, pages, files }, number) {
   const [spell, gap] = number % 5 === 4 ? [han, ''] : [word, ' '];
   const words = Array.from({ length: WORDS_PER_PAGE }, () => spell(drawRank()));
   const [title, text] = [words.slice(0, 5).join(gap), words.join(gap)];
   const url = `${SITE}/${number}`;
-  const { id } = urls.add({ url, host: 'site.test', state: 'done', depth: 1, via: 'link', fetchedAt: Date.now() });
-  const file = files.writeCapture(url, { kind: 'page', html: `<title>${title}</title><p>${text}` });
+  const states = new UrlStates(db);
+  const { id } = states.complete(states.enqueue({ url, depth: 1, via: 'link' }), null, { fetchedAt: Date.now() });
+  const staged = files.stageCapture(url, { kind: 'page', html: `<title>${title}</title><p>${text}` });
+  staged.publish();
+  const { file } = staged.paths;
   const terms = Object.fromEntries(words.slice(0, 64).map((term) => [term, 0.125]));
-  pages.save(id, { file, isHtml: true, title, text, mainText: text, details: {}, terms });
+  pages.save(id, {
+    file,
+    isHtml: true,
+    title,
+    text,
+    mainText: text,
+    details: {},
+    terms,
+    tokens: pageTokens(title, text),
+  });
 }
 
 function build() {

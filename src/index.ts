@@ -4,11 +4,12 @@ import type { RunningCrawl } from './crawl/running-crawl.js';
 import { type ResumeOptions, resumeCrawl, startCrawl } from './crawl/start.js';
 
 export type { FoundLink } from './config/groups/order.js';
-export type { CrawlEvents, Notice, Settled } from './crawl/events.js';
+export type { CrawlEvents, Settled } from './crawl/events.js';
+export type { Omission } from './crawl/omissions.js';
 export type { Progress, Status } from './crawl/status.js';
 export { CrawlError, UsageError } from './errors.js';
 export * from './library.js';
-export type { Candidate, FetchedBy, Order, PageRecord, Reason, State } from './model.js';
+export type { Candidate, FetchedBy, Notice, Order, PageRecord, Reason, State } from './model.js';
 export type { CrawlOptions, ResumeOptions, RunningCrawl };
 
 /** Starts a new crawl. Loop over the result for its pages, or await its `finished`. */

@@ -49,15 +49,25 @@ export interface Validators {
   readonly lastModified?: string;
 }
 
+/** What the analysis of a page must know of the crawl. */
+export interface AnalysisSettings {
+  /** The hashes of the lines that most of the host's pages share. */
+  readonly boilerplate: readonly number[];
+  /** Absent without a topic. */
+  readonly relevanceModel?: string;
+}
+
 /** A leased URL. It is plain JSON, so that it can travel to a worker. */
 export interface Visit {
   readonly id: number;
-  /** The address to load: the linked URL, or the latest hop of its redirects. */
+  /** The address to load: the linked URL, or the target of its latest redirect. */
   readonly url: string;
   /** No shortcut may be used. */
   readonly fullLoad: boolean;
   /** If present, the server is first asked whether the page has changed. */
   readonly validators?: Validators;
+  /** Lets a cluster's worker analyse the page, in place of the coordinator. */
+  readonly analysis?: AnalysisSettings;
 }
 
 export interface Link {
@@ -144,7 +154,7 @@ export interface FileCapture extends Answered {
   readonly body: Uint8Array;
 }
 
-/** A redirect is never followed within a visit: the next hop is admitted and paced like any other URL. */
+/** A redirect is never followed within a visit: its target is admitted and paced like any other URL. */
 export interface RedirectCapture extends Answered {
   readonly kind: 'redirect';
   readonly to: string;
@@ -163,14 +173,11 @@ export interface NoticeCapture extends Fetched {
 
 export type Capture = PageCapture | FileCapture | RedirectCapture | FailureCapture | NoticeCapture;
 
-/** What a capture means for its URL. */
-export type Outcome =
-  | { readonly kind: 'save'; readonly capture: PageCapture | FileCapture; readonly follow: boolean }
-  | ({ readonly kind: 'discard'; readonly follow: boolean } & SkipReason)
-  | ({ readonly kind: 'fail'; readonly passing: boolean; readonly retryAfterMs?: number } & SkipReason)
-  | { readonly kind: 'hop'; readonly to: string }
-  | { readonly kind: 'unchanged' }
-  | { readonly kind: 'needs-browser' };
+/** Something about the crawl as a whole that its user should hear. */
+export interface Notice {
+  readonly url: string;
+  readonly message: string;
+}
 
 /** The port between the frontier and whatever renders: the local pool or a cluster. */
 export interface VisitSource {
@@ -202,6 +209,8 @@ export interface PageRecord {
   readonly score: number;
   readonly relevance?: number;
   readonly duplicateOf?: string;
+  /** A saved page with nearly the same main text. */
+  readonly similarTo?: string;
   readonly title?: string;
   readonly description?: string;
   readonly keywords?: readonly string[];

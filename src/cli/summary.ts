@@ -23,6 +23,12 @@ function reasonLines({ reasons, states }: Status, state: 'failed' | 'discarded')
   return lines.length ? [`${number(states[state])} ${state}:`, ...lines] : [];
 }
 
+export const omissionLines = ({ omissions }: Pick<Status, 'omissions'>): string[] =>
+  omissions.flatMap(({ count, label, example, advice }) => [
+    `${number(count)} ${label}${count > 1 ? ', such as' : ':'} ${example.url.slice(0, 100)} (${example.message.slice(0, 200)})`,
+    `  ${advice}`,
+  ]);
+
 function workerLines({ workers }: Status): string[] {
   return workers.map(({ name, pages, pagesPerSecond, isConnected }) => {
     return `Worker ${name}: ${number(pages)} pages, ${pagesPerSecond.toFixed(1)} pages/s${isConnected ? '' : ' (gone)'}`;
@@ -54,6 +60,7 @@ export function summaryLines(status: Status): string[] {
     ...workerLines(status),
     ...reasonLines(status, 'failed'),
     ...reasonLines(status, 'discarded'),
+    ...omissionLines(status),
     `Pages:     ${join(dir, 'pages')}`,
     `Log:       ${join(dir, 'log.jsonl')}`,
     ...nextSteps(status, dir),

@@ -1,6 +1,7 @@
 import { requireBrowser } from '../fetch/browser/find.js';
 import { renderAll } from '../fetch/pool.js';
 import type { Machine } from '../fetch/settings.js';
+import { analysingSource } from './analysing-source.js';
 import type { Renderer } from './worker-session.js';
 
 /** A worker renders with the same pool as a local crawl. */
@@ -9,6 +10,6 @@ export function poolRenderer(machine: Pick<Machine, 'concurrency' | 'browser'>):
     async check({ render }): Promise<void> {
       if (render !== 'never') await requireBrowser(machine.browser);
     },
-    render: (source, settings, signal) => renderAll(source, settings, { ...machine, signal }),
+    render: (source, settings, signal) => renderAll(analysingSource(source), settings, { ...machine, signal }),
   };
 }

@@ -2,12 +2,11 @@
 import type { Options } from '../config/options.js';
 import { UsageError } from '../errors.js';
 import { renderSettingsOf } from '../fetch/settings.js';
-import type { VisitSource } from '../model.js';
+import type { Notice, VisitSource } from '../model.js';
 import type { Resolver } from '../net/address-guard.js';
 import type { Identity } from '../net/identity.js';
 import type { WorkerReport } from '../store/meta.js';
 import type { Store } from '../store/store.js';
-import type { Notice } from './events.js';
 
 export interface Drive {
   readonly source: VisitSource;

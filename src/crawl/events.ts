@@ -1,6 +1,6 @@
-import type { FetchedBy, Reason, State } from '../model.js';
+import type { FetchedBy, Notice, Reason, State } from '../model.js';
 
-/** A URL's state after a visit, or after a refusal at its turn. `waiting` means a retry or a redirect. */
+/** A URL's state after a visit, or after it was skipped at its turn. `waiting` means a retry or a redirect. */
 export interface Settled {
   readonly id: number;
   readonly url: string;
@@ -11,12 +11,6 @@ export interface Settled {
   readonly status?: number;
   readonly fetchedBy?: FetchedBy;
   readonly ms?: number;
-}
-
-/** Something about the crawl as a whole that its user should hear. */
-export interface Notice {
-  readonly url: string;
-  readonly message: string;
 }
 
 export interface CrawlEvents {

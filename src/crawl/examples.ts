@@ -2,20 +2,21 @@
 import { THE_SEEDS } from '../config/groups/focus.js';
 import type { Options } from '../config/options.js';
 import { CrawlError } from '../errors.js';
+import { fileText } from '../extract/file-text.js';
 import type { Capture } from '../model.js';
 import { kindsOfSeeds, type Resolver, systemResolver } from '../net/address-guard.js';
 import { HttpClient } from '../net/http-client.js';
+import { contentOf } from '../pipeline/analyse.js';
 import { classify } from '../pipeline/classify.js';
-import { textOf, writingOf } from '../pipeline/page-processor.js';
 import { RobotsCache } from '../robots/cache.js';
-import { type TopicTerms, topicTermsOf } from '../scoring/topic.js';
+import { topicTermsOf } from '../scoring/topic.js';
 import { Database } from '../store/database.js';
-import { Meta } from '../store/meta.js';
+import { Meta, type TopicTerms } from '../store/meta.js';
 import { countTerms, passagesOf, type TermCounts } from '../text/passages.js';
 import { normalise } from '../urls/normalise.js';
 import { drive } from './drive.js';
-import { ExampleVisits } from './example-visits.js';
 import { identityOf } from './identity.js';
+import { ListSource } from './list-source.js';
 
 /** More examples add little to a topic, and the crawl waits for each. */
 const MOST_SEEDS = 20;
@@ -34,8 +35,11 @@ async function termsIn(url: string, capture: Capture | undefined): Promise<TermC
     const cause = outcome && 'message' in outcome ? `${outcome.message} (${outcome.reason})` : 'it gave no page';
     throw new CrawlError(`the example page ${url} could not be fetched: ${cause}`);
   }
-  const writing = writingOf(outcome.capture, await textOf(outcome.capture));
-  const counts = countTerms(writing, passagesOf(writing));
+  const content = contentOf(
+    outcome.capture,
+    outcome.capture.kind === 'file' ? await fileText(outcome.capture) : undefined,
+  );
+  const counts = countTerms(content, passagesOf(content));
   if (!topicTermsOf('', [counts]).length)
     throw new CrawlError(`the example page ${url} has no words to learn a topic from`);
   return counts;
@@ -51,7 +55,7 @@ async function fetchExamples(options: Options, signal: AbortSignal, resolver?: R
   const client = new HttpClient(identityOf(options, kinds), resolver);
   try {
     const robots = options.ignoreRobots ? undefined : new RobotsCache(client, options, signal);
-    const source = new ExampleVisits(urls, robots, options, signal);
+    const source = new ListSource(urls, { ...options, robots, signal });
     await drive({
       source,
       options: { ...options, concurrency: 1 },
@@ -60,7 +64,9 @@ async function fetchExamples(options: Options, signal: AbortSignal, resolver?: R
       signal,
       notice() {},
     });
-    return signal.aborted ? [] : await Promise.all(urls.map((url, at) => termsIn(url, source.captures[at])));
+    // The crawl may begin on the same host.
+    await source.nextTurn();
+    return signal.aborted ? [] : await Promise.all(urls.map((url, at) => termsIn(url, source.results[at]?.capture)));
   } finally {
     await client.close();
   }

@@ -2,7 +2,8 @@ import type { EventEmitter } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { pino } from 'pino';
-import type { CrawlEvents, Notice, Settled } from './events.js';
+import type { Notice } from '../model.js';
+import type { CrawlEvents, Settled } from './events.js';
 
 export const LOG_FILE = 'log.jsonl';
 

@@ -1,5 +1,6 @@
 /** Visits a crawl's URLs again. */
 
+import { UrlStates } from '../frontier/url-states.js';
 import { concludeRecrawl } from '../recrawl/conclude.js';
 import { Recrawls, type Unchecked } from '../store/recrawls.js';
 import type { Store } from '../store/store.js';
@@ -11,7 +12,7 @@ import { type Status, statusOf } from './status.js';
 export interface RecrawlStatus extends Status {
   /** False if the run was stopped early. The next recrawl then goes on with this one. */
   readonly isConcluded: boolean;
-  /** The pages that met a passing error. They are kept as they were. */
+  /** The pages that could not be checked. They are kept as they were. */
   readonly unchecked: readonly Unchecked[];
 }
 
@@ -26,6 +27,7 @@ function beginUnlessBegun({ db, files, meta }: Store): void {
   const recrawls = new Recrawls(db);
   if (recrawls.unfinished()) return;
   recrawls.begin();
+  new UrlStates(db).requeueVisited();
   meta.set({ sitemapsRead: [] });
   files.versions.begin();
 }

@@ -1,32 +1,19 @@
-/** One run of a crawl: wires the parts over an open store, drives them, and records how it ended. */
-import { type EventEmitter, setMaxListeners } from 'node:events';
-import type { Options } from '../config/options.js';
-import { Admission } from '../discovery/admission.js';
-import { SiteFiles } from '../discovery/site-files.js';
+/** One run of a crawl: drives its parts over an open store, and records how it ended. */
+import { setMaxListeners } from 'node:events';
 import { CrawlError, causeOf, UsageError } from '../errors.js';
-import { Frontier } from '../frontier/frontier.js';
-import { Outages } from '../frontier/outages.js';
-import type { Order, VisitSource } from '../model.js';
+import type { Outage } from '../frontier/outages.js';
+import type { Notice, VisitSource } from '../model.js';
 import { kindsOfSeeds, type Resolver, systemResolver } from '../net/address-guard.js';
 import { HttpClient } from '../net/http-client.js';
-import { booksOf } from '../pipeline/pipeline.js';
 import { concludeRecrawl } from '../recrawl/conclude.js';
-import { RobotsCache } from '../robots/cache.js';
 import type { Ending } from '../store/meta.js';
 import type { Store } from '../store/store.js';
-import { normalise } from '../urls/normalise.js';
-import { Scope } from '../urls/scope.js';
 import { drive } from './drive.js';
-import type { CrawlEvents, Notice } from './events.js';
 import { identityOf } from './identity.js';
 import { keepLog } from './log.js';
-import { Scheduler } from './scheduler.js';
+import { type WiredRun, type Wiring, wire } from './wiring.js';
 
-export interface Run {
-  readonly store: Store;
-  readonly options: Options;
-  readonly order?: Order;
-  readonly events: EventEmitter<CrawlEvents>;
+export interface Run extends Wiring {
   readonly signal: AbortSignal;
   readonly resolver?: Resolver;
   readonly wrapSource?: (source: VisitSource) => VisitSource;
@@ -35,50 +22,17 @@ export interface Run {
 /** How often the time spent is written down, for `status` and for a run that is killed. */
 const CLOCK_MS = 1000;
 
-function wire(run: Run, client: HttpClient, stop: AbortController): { scheduler: Scheduler; frontier: Frontier } {
-  const { store, options, events } = run;
-  const { signal } = stop;
-  store.db.keepJournalsInMemory();
-  const failed = (error: unknown): void => stop.abort(error);
-  const notice = (each: Notice): void => void events.emit('notice', each);
-  const changed = (): void => scheduler.changed();
-  const roots = [...options.seeds, ...(store.meta.get('landings') ?? [])].flatMap(
-    (url) => normalise(url, options.ignoreParam) ?? [],
-  );
-  const admission = new Admission(new Scope(options.scope, roots), options);
-  const frontier = new Frontier(store, { ...options, order: run.order });
-  const { discovery, ledger } = booksOf(store, frontier, admission, options);
-  const robots = new RobotsCache(client, options, signal);
-  const siteFiles = new SiteFiles(
-    { store, frontier, discovery, client, robots, signal, changed, failed, notice },
-    options,
-  );
-  const outages = new Outages({
-    signal,
-    answers: (origin) => robots.answers(origin),
-    pause(origin): () => void {
-      notice({ url: origin, message: 'the site is out of reach; waiting for it to come back' });
-      const release = frontier.hold(new URL(origin).host);
-      return () => {
-        release();
-        changed();
-      };
-    },
-  });
-  const scheduler = new Scheduler({
-    frontier,
-    ledger,
-    siteFiles,
-    outages: options.retries > 0 ? outages : undefined,
-    events,
-    signal,
-    hasBudget: options.maxPages !== undefined,
-    failed,
-  });
-  store.db.transaction(() => discovery.addSeeds(options.seeds));
-  // An earlier run may have been stopped before it had read the sitemaps of the seeds that it visited.
-  for (const { finalUrl } of store.urls.seeds()) if (finalUrl) siteFiles.readSitemaps(new URL(finalUrl).origin);
-  return { scheduler, frontier };
+const HOSTS_NAMED = 5;
+
+/** Only hosts that are out of reach have URLs left. A recrawl that could check no page at all has ended too. */
+function outOfReach(store: Store, outages: readonly Outage[]): CrawlError {
+  const { done, waiting } = store.stats.states();
+  const causes = outages.slice(0, HOSTS_NAMED).map(({ origin, cause }) => `${origin} is out of reach: ${cause}`);
+  const more = outages.length > HOSTS_NAMED ? [`So are ${outages.length - HOSTS_NAMED} more sites`] : [];
+  const next = concludeRecrawl(store, outages[0]?.cause)
+    ? `No page could be checked, and all are kept as they were: "dowser recrawl ${store.db.dir}" tries again`
+    : `${done} saved, and ${waiting} still waiting: "dowser resume ${store.db.dir}" goes on`;
+  return new CrawlError([...causes, ...more, next].join('. '));
 }
 
 async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Ending> {
@@ -87,11 +41,14 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
     store.meta.get('addressKinds') ??
     (await kindsOfSeeds(options.seeds, options.proxy ? undefined : (resolver ?? systemResolver)));
   store.meta.set({ addressKinds: kinds, ending: null, error: null });
+  store.db.keepJournalsInMemory();
   const client = new HttpClient(identityOf(options, kinds), resolver);
   let timeLimit: NodeJS.Timeout | undefined;
   let ranOutOfTime = false;
+  let wired: WiredRun | undefined;
   try {
-    const { scheduler, frontier } = wire(run, client, stop);
+    wired = wire(run, client, stop);
+    const { scheduler, frontier, outages } = wired;
     const windDown = (): void => {
       ranOutOfTime = true;
       scheduler.windDown();
@@ -108,13 +65,17 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
       notice,
     }).catch((error: unknown) => stop.abort(error));
     if (stop.signal.aborted && !run.signal.aborted) throw stop.signal.reason;
-    scheduler.releaseLeases();
-    if (!store.stats.states().waiting && !run.signal.aborted) return 'complete';
-    return run.signal.aborted ? 'interrupted' : frontier.budgetIsSpent || !ranOutOfTime ? 'max-pages' : 'time-limit';
+    stop.abort();
+    frontier.states.endLeases();
+    if (run.signal.aborted) return 'interrupted';
+    if (!store.stats.states().waiting) return 'complete';
+    if (!ranOutOfTime && outages.blocking().length) throw outOfReach(store, outages.blocking());
+    return frontier.budgetIsSpent || !ranOutOfTime ? 'max-pages' : 'time-limit';
   } finally {
     clearTimeout(timeLimit);
     stop.abort();
-    await client.close();
+    await Promise.all([client.close(), wired?.pipeline.close()]);
+    store.files.clearStaging();
   }
 }
 
@@ -152,7 +113,7 @@ export async function runCrawl(run: Run): Promise<Ending> {
       stop.abort(error);
     }
   };
-  const clock = setInterval(note, CLOCK_MS);
+  const ticker = setInterval(note, CLOCK_MS);
   let closeLog: (() => void) | undefined;
   try {
     closeLog = keepLog(db.dir, run.events);
@@ -166,7 +127,7 @@ export async function runCrawl(run: Run): Promise<Ending> {
     note({ ending: 'error', error: error.message });
     throw error;
   } finally {
-    clearInterval(clock);
+    clearInterval(ticker);
     run.signal.removeEventListener('abort', interrupt);
     closeLog?.();
   }

@@ -1,31 +1,42 @@
-/** The frontier as a `VisitSource`: leases, robots.txt at each URL's turn, and the end of a run. */
-import type { EventEmitter } from 'node:events';
+/** The frontier as a `VisitSource`: it leases each URL at its turn, and hands what comes back to the pipeline. */
+import type { Clock } from '../clock.js';
+import type { Options } from '../config/options.js';
 import type { SiteFiles } from '../discovery/site-files.js';
-import { addressOf, type Frontier } from '../frontier/frontier.js';
+import type { Frontier } from '../frontier/frontier.js';
+import { OutageDetector, type Symptom } from '../frontier/outage-detector.js';
 import type { Outages } from '../frontier/outages.js';
 import type { Capture, Visit, VisitSource } from '../model.js';
-import type { ResultRecorder } from '../pipeline/result-recorder.js';
-import { withoutNulls } from '../store/attempts.js';
-import type { UrlRow } from '../store/urls.js';
-import type { CrawlEvents } from './events.js';
+import { classify, type Outcome } from '../pipeline/classify.js';
+import type { VisitResult } from '../pipeline/commit.js';
+import { hostPauseMs } from '../pipeline/decide.js';
+import type { Pipeline } from '../pipeline/pipeline.js';
+import { symptomOf } from '../pipeline/symptoms.js';
+import { addressOf, type UrlRow, type Urls } from '../store/urls.js';
+import { originOf } from '../urls/parameters.js';
+import { Probes } from './probes.js';
 
 export interface SchedulerParts {
+  readonly urls: Urls;
   readonly frontier: Frontier;
-  readonly ledger: ResultRecorder;
+  readonly pipeline: Pipeline;
   readonly siteFiles: SiteFiles;
-  /** Absent when failures are not to be tried again. */
-  readonly outages?: Outages;
-  readonly events: EventEmitter<CrawlEvents>;
+  readonly outages: Outages;
+  readonly clock: Clock;
   readonly signal: AbortSignal;
-  readonly hasBudget: boolean;
+  /** `ms` is absent for a URL that has ended with no visit. */
+  settled(row: UrlRow, ms?: number): void;
   failed(error: unknown): void;
 }
 
+export type SchedulerRules = Pick<Options, 'maxPages' | 'retries' | 'ignoreRobots'>;
+
 interface Lease {
   readonly row: UrlRow;
-  readonly visit: Visit;
   readonly at: number;
-  isSettling: boolean;
+  /** `checking`: its capture is in, and waits for a probe to tell what it means. */
+  phase: 'loading' | 'checking' | 'recording';
+  /** It met an outage, so its URL is to start again. */
+  isVoid: boolean;
 }
 
 const isOnlyListed = (row: UrlRow): boolean => row.via === 'sitemap' && row.inlinks === 0;
@@ -33,11 +44,27 @@ const isOnlyListed = (row: UrlRow): boolean => row.via === 'sitemap' && row.inli
 export class Scheduler implements VisitSource {
   readonly #leases = new Map<number, Lease>();
   readonly #listeners: (() => void)[] = [];
+  readonly #probes: Probes;
+  readonly #detector: OutageDetector;
   #alarm?: NodeJS.Timeout;
   #isWindingDown = false;
 
-  constructor(private readonly parts: SchedulerParts) {
-    parts.signal.addEventListener('abort', () => {
+  constructor(
+    private readonly parts: SchedulerParts,
+    private readonly rules: SchedulerRules,
+  ) {
+    const { frontier, outages, urls, clock, signal } = parts;
+    this.#probes = new Probes({ frontier, clock, signal, changed: () => this.changed() });
+    this.#detector = new OutageDetector({
+      frontier,
+      outages,
+      isPatient: rules.retries > 0,
+      now: clock.now,
+      savedPage: (origin, ids, { kind, detail }) => urls.lastSavedUnder(origin, ids, kind === 'text' ? detail : ''),
+      symptomAt: (url) => this.#symptomAt(url),
+      restart: (ids) => this.#restart(ids),
+    });
+    signal.addEventListener('abort', () => {
       clearTimeout(this.#alarm);
       this.changed();
     });
@@ -46,7 +73,7 @@ export class Scheduler implements VisitSource {
   take(): Visit | undefined {
     if (this.#isWindingDown || this.parts.signal.aborted) return undefined;
     try {
-      return this.#next();
+      return this.#probes.take() ?? this.#next();
     } catch (error) {
       this.parts.failed(error);
       return undefined;
@@ -59,20 +86,26 @@ export class Scheduler implements VisitSource {
     this.changed();
   }
 
-  async settle({ id }: Visit, capture: Capture): Promise<void> {
-    const { frontier, ledger, outages, signal, failed } = this.parts;
-    const lease = this.#leases.get(id);
-    if (!lease || lease.isSettling || signal.aborted) return;
-    lease.isSettling = true;
+  async settle(visit: Visit, capture: Capture): Promise<void> {
+    const { signal, failed } = this.parts;
+    const lease = this.#leases.get(visit.id);
+    if (signal.aborted || this.#probes.settle(visit, capture) || lease?.phase !== 'loading') return;
+    lease.phase = 'checking';
     try {
-      const { origin } = new URL(lease.visit.url);
-      if ('status' in capture) outages?.noteAnswer(origin);
-      const isExcused = capture.kind === 'failure' && capture.reason === 'network' && (await outages?.excuses(origin));
-      if (signal.aborted) return;
-      const row = isExcused ? ledger.requeue(id) : await ledger.settle(id, capture, lease.at);
-      this.#leases.delete(id);
-      frontier.release(lease.row);
-      this.#report(row, Date.now() - lease.at);
+      const { row, at: startedAt } = lease;
+      this.parts.frontier.sent(row);
+      const result = { capture, outcome: this.#classify(row.url, row.host, capture, row.failures), startedAt };
+      const checking = this.#detector.assess({
+        id: row.id,
+        origin: originOf(visit.url),
+        redirectedFrom: row.redirects ? originOf(row.url) : undefined,
+        startedAt,
+        symptom: symptomOf(capture, result.outcome, row.failures >= this.rules.retries),
+        isServed: result.outcome.kind === 'save' || result.outcome.kind === 'unchanged',
+      });
+      // The check needs a place in the renderer, so this visit must give up its own.
+      if (checking) checking.then(() => this.#record(lease, result)).catch(failed);
+      else await this.#record(lease, result);
     } catch (error) {
       failed(error);
     }
@@ -82,9 +115,9 @@ export class Scheduler implements VisitSource {
   done(): boolean {
     const { frontier, siteFiles, signal, failed } = this.parts;
     if (signal.aborted) return true;
-    if (this.#leases.size) return false;
+    if (this.#isWindingDown) return [...this.#leases.values()].every(({ phase }) => phase === 'checking');
     try {
-      return this.#isWindingDown || (frontier.isFinished && (frontier.budgetIsSpent || !siteFiles.isReadingSitemaps));
+      return !this.#leases.size && frontier.isFinished && (frontier.budgetIsSpent || !siteFiles.isReadingSitemaps);
     } catch (error) {
       failed(error);
       return true;
@@ -105,51 +138,70 @@ export class Scheduler implements VisitSource {
     this.changed();
   }
 
-  /** Puts back whatever is still leased, once nothing renders any more. */
-  releaseLeases(): void {
-    for (const id of this.#leases.keys()) this.parts.ledger.requeue(id);
-    this.#leases.clear();
-  }
-
   #next(): Visit | undefined {
-    const { frontier, ledger, siteFiles, hasBudget } = this.parts;
+    const { frontier, pipeline, siteFiles, clock, settled } = this.parts;
     for (let row = frontier.peek(); row; row = frontier.peek()) {
       // A page in flight may bring links, which have the first claim on a budget.
-      if (hasBudget && isOnlyListed(row) && [...this.#leases.values()].some((lease) => !isOnlyListed(lease.row))) break;
-      const needless = ledger.screen(row);
-      if (needless) {
-        this.#report(needless);
-        queueMicrotask(() => this.changed());
-        continue;
+      const mustYield = this.rules.maxPages !== undefined && isOnlyListed(row);
+      if (mustYield && [...this.#leases.values()].some((lease) => !isOnlyListed(lease.row))) break;
+      let ended = pipeline.screen(row);
+      if (!ended) {
+        const verdict = siteFiles.check(row);
+        if (verdict === 'allowed') return this.#lease(frontier.lease(row));
+        if (verdict !== 'paused') ended = pipeline.skip(row, verdict.why, verdict.as);
       }
-      const url = new URL(addressOf(row));
-      if (row.via === 'seed') siteFiles.readSitemaps(url.origin);
-      const verdict = siteFiles.check(url);
-      if (verdict === 'allowed') return this.#lease(frontier.claim(row));
-      if (verdict === 'unknown') continue;
-      this.#report(ledger.refuse(row, verdict));
+      if (!ended || ended.state === 'waiting') continue;
+      settled(ended);
       queueMicrotask(() => this.changed());
     }
     clearTimeout(this.#alarm);
     const opening = frontier.nextOpening;
-    if (opening !== undefined) this.#alarm = setTimeout(() => this.changed(), opening - Date.now() + 1);
+    if (opening !== undefined) this.#alarm = setTimeout(() => this.changed(), opening - clock.now() + 1);
     return undefined;
   }
 
   #lease(row: UrlRow): Visit {
+    const url = addressOf(row);
     // A redirect may now lead elsewhere, and one address's validators say nothing of another.
     const { url: validated, ...known } = JSON.parse(row.validators ?? '{}');
-    const validators = validated === addressOf(row) && !row.fullLoad ? known : undefined;
-    const visit = { id: row.id, url: addressOf(row), fullLoad: row.fullLoad === 1, validators };
-    this.#leases.set(row.id, { row, visit, at: Date.now(), isSettling: false });
-    return visit;
+    const validators = validated === url && !row.fullLoad ? known : undefined;
+    this.#leases.set(row.id, { row, at: this.parts.clock.now(), phase: 'loading', isVoid: false });
+    const analysis = this.parts.pipeline.analysisSettingsFor(row.host);
+    return { id: row.id, url, fullLoad: row.fullLoad === 1, validators, analysis };
   }
 
-  #report({ id, url, state, reason, message, finalUrl, status, fetchedBy }: UrlRow, ms?: number): void {
-    const landed = finalUrl === url ? null : finalUrl;
-    this.parts.events.emit(
-      'settled',
-      withoutNulls({ id, url, state, reason, message, finalUrl: landed, status, fetchedBy, ms }),
-    );
+  /** Also pauses the host for as long as a failure asks. */
+  #classify(linkedUrl: string, host: string, capture: Capture, earlierFailures = 0): Outcome {
+    const now = this.parts.clock.now();
+    const outcome = classify(capture, { ignoreRobots: this.rules.ignoreRobots, linkedUrl, now });
+    const pauseMs = outcome.kind === 'fail' ? hostPauseMs(outcome, capture, earlierFailures) : 0;
+    if (pauseMs) this.parts.frontier.slowDown(host, { notBefore: now + pauseMs });
+    return outcome;
+  }
+
+  async #symptomAt(url: string): Promise<Symptom | undefined> {
+    const capture = await this.#probes.fetch(url);
+    return symptomOf(capture, this.#classify(url, new URL(url).host, capture));
+  }
+
+  async #record(lease: Lease, result: VisitResult): Promise<void> {
+    const { frontier, pipeline, siteFiles, clock, signal, settled } = this.parts;
+    lease.phase = 'recording';
+    let row = lease.isVoid ? lease.row : await pipeline.process(lease.row, result);
+    if (!row || signal.aborted) return;
+    if (lease.isVoid) row = pipeline.restart(row.id);
+    this.#leases.delete(row.id);
+    frontier.release(lease.row);
+    siteFiles.noteVisited(row);
+    settled(row, clock.now() - lease.at);
+    this.changed();
+  }
+
+  #restart(ids: readonly number[]): void {
+    for (const id of ids) {
+      const lease = this.#leases.get(id);
+      if (lease) lease.isVoid = true;
+      else this.parts.settled(this.parts.pipeline.restart(id));
+    }
   }
 }

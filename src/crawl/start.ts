@@ -3,9 +3,9 @@ import { readSeedFile } from '../config/files.js';
 import { type CrawlOptions, parseOptions } from '../config/options.js';
 import { tooDeep } from '../discovery/thresholds.js';
 import { UsageError } from '../errors.js';
+import { UrlStates } from '../frontier/url-states.js';
 import type { VisitSource } from '../model.js';
 import type { Resolver } from '../net/address-guard.js';
-import { UNAVAILABLE } from '../robots/rules.js';
 import { Database } from '../store/database.js';
 import { Meta } from '../store/meta.js';
 import type { Store } from '../store/store.js';
@@ -54,8 +54,11 @@ export function resumeCrawl(
       try {
         store.db.transaction(() => {
           storeOptions(store.meta, options);
-          if (retryFailed) store.urls.requeueFailed(UNAVAILABLE);
-          if (changes.depth !== undefined) store.urls.limitDepth(options.depth ?? 0, tooDeep(options.depth).message);
+          const states = new UrlStates(store.db);
+          // A crawl whose seeds have failed has nothing else to go on with.
+          const { done, waiting, processing } = store.stats.states();
+          if (retryFailed || done + waiting + processing === 0) states.requeueFailures();
+          if (changes.depth !== undefined) states.limitDepth(options.depth ?? 0, tooDeep(options.depth));
           prepare?.(store);
         });
       } catch (error) {

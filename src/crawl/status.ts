@@ -5,6 +5,7 @@ import type { HostCount, ReasonCount, StateCounts } from '../store/crawl-stats.j
 import { isLocked } from '../store/lock.js';
 import type { Ending, WorkerReport } from '../store/meta.js';
 import type { Store } from '../store/store.js';
+import { type Omission, omissionsOf } from './omissions.js';
 
 /** The figures that are cheap enough to ask for many times a second. */
 export interface Progress {
@@ -26,6 +27,8 @@ export interface Status extends Progress {
   readonly phase: Ending | 'running' | 'killed';
   readonly error?: string;
   readonly reasons: readonly (ReasonCount & { readonly example?: { url: string; message: string | null } })[];
+  /** What it lacks besides those URLs. */
+  readonly omissions: readonly Omission[];
   /** How the saved pages were fetched. */
   readonly ways: Partial<Record<FetchedBy, number>>;
   readonly hosts: readonly HostCount[];
@@ -58,6 +61,7 @@ export function statusOf(store: Store, isRunning = isLocked(store.db.dir)): Stat
     error: meta.get('error') ?? undefined,
     ...progressOf(store, options),
     reasons: stats.reasons().map((each) => ({ ...each, example: stats.example(each.state, each.reason) })),
+    omissions: omissionsOf(store),
     ways: stats.ways(),
     hosts: stats.hosts(HOSTS_SHOWN),
     workers: meta.get('workers') ?? [],

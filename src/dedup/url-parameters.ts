@@ -1,6 +1,8 @@
-/** Learns which parameters make no new page on a site: the anchors within its hash routes, and its session ids. */
-import type { Options } from '../config/options.js';
-import type { Store } from '../store/store.js';
+/**
+ * Learns which parameters make no new page on a site: the anchors within its hash routes, and its session ids. It
+ * writes only to the tables that it is given.
+ */
+import type { Learned } from '../store/learned.js';
 import type { UrlRow } from '../store/urls.js';
 import { termsOf } from '../text/words.js';
 import {
@@ -12,13 +14,26 @@ import {
   withoutSessionId,
 } from '../urls/parameters.js';
 
-/** How often a parameter's value made no difference, and how often it did. */
-type Trials = readonly [same: number, different: number];
+type Tables = Pick<Learned, 'anchorParameters' | 'tokenParameters' | 'sessionParameters' | 'firstVariants'>;
+
+/** What a page gave: the digest of its original, or else its own. */
+export interface VariantResult {
+  readonly url: string;
+  readonly digest: number;
+  /** The same for each of `bareUrlsOf(url)` that has been read. */
+  readonly bareDigests: ReadonlyMap<string, number>;
+}
+
+/** What is known of a route without its parameters. */
+export interface BareRoute {
+  readonly state: UrlRow['state'];
+  mainText(): string | undefined;
+}
 
 const LEAST_SAME = 2;
-/** A page that was caught half drawn should not unteach an anchor for good. */
+/** A page that was caught half drawn should not rule out an anchor for good. */
 const SAME_PER_DIFFERENT = 10;
-/** One page that answers many ids alike may only be saying "not found", so a token must be idle on several. */
+/** One page that answers many ids alike may only be saying "not found", so a token must make no difference on several. */
 const LEAST_PAGES_FOR_TOKEN = 2;
 
 function isSpelledIn(text: string, value: string): boolean {
@@ -27,97 +42,83 @@ function isSpelledIn(text: string, value: string): boolean {
   return wanted.length > 0 && wanted.every((term) => terms.has(term));
 }
 
-/** Call within a transaction. */
-export class Variants {
-  constructor(
-    private readonly store: Pick<Store, 'urls' | 'lessons' | 'fingerprints'>,
-    private readonly rules: Pick<Options, 'keepDuplicates'>,
-  ) {}
+/** The URLs that this one might be another address of. */
+export const bareUrlsOf = (url: string): string[] =>
+  [routeVariantOf(url) ?? [], tokenVariantsOf(url)].flat().map(({ bare }) => bare);
+
+export class UrlParameters {
+  constructor(private readonly learned: Tables) {}
 
   /** A linked URL without the session ids that are well known, or that its site has shown to be such. */
-  withoutTokens(linked: string): string {
+  withoutSessionIds(linked: string): string {
     const url = withoutSessionId(linked);
-    const idle = url.includes('?') && this.store.lessons.get<string[]>(`idle tokens ${originOf(url)}`);
-    return idle ? withoutParameters(url, (name) => idle.includes(name)) : url;
+    const known = url.includes('?') && this.learned.sessionParameters.get(originOf(url));
+    return known ? withoutParameters(url, (name) => known.names.includes(name)) : url;
   }
 
   /** The URL that a waiting one is known to stand for, or that should be seen before it. */
-  standIn({ url }: UrlRow): string | undefined {
-    if (this.rules.keepDuplicates) return undefined;
-    const plain = this.withoutTokens(url);
+  preferredUrl(url: string, bareRoute: (bare: string) => BareRoute | undefined): string | undefined {
+    const plain = this.withoutSessionIds(url);
     if (plain !== url) return plain;
     const variant = routeVariantOf(url);
     if (!variant) return undefined;
-    const { urls, fingerprints } = this.store;
     const { bare, name, value } = variant;
-    const isUsuallyAnchor = this.#isIdle(`anchors ${name} ${originOf(url)}`);
-    const row = urls.find(bare);
-    if (!row) return isUsuallyAnchor ? bare : undefined;
-    if (row.state === 'waiting' || row.state === 'processing' || this.#isIdle(`anchors ${name} ${bare}`)) return bare;
+    const isUsuallyAnchor = this.#isAnchor(`${name} ${originOf(url)}`);
+    const known = bareRoute(bare);
+    if (!known) return isUsuallyAnchor ? bare : undefined;
+    if (known.state === 'waiting' || known.state === 'processing' || this.#isAnchor(`${name} ${bare}`)) return bare;
     // Elsewhere on the site the same parameter may choose the content, so it must name something in this page.
-    const page = isUsuallyAnchor ? fingerprints.original(row.duplicateOf ?? row.id) : undefined;
-    return page && isSpelledIn(page.mainText, value) ? bare : undefined;
+    return isUsuallyAnchor && isSpelledIn(known.mainText() ?? '', value) ? bare : undefined;
   }
 
-  /**
-   * Learns from a page's content, which `content` names: the digest of its original, or else its own. Gives the
-   * bare route, if the page's address seems to name a place in that.
-   */
-  learnFromRoute({ url }: UrlRow, content: number, headings: readonly string[]): string | undefined {
-    const variant = routeVariantOf(url);
-    if (!variant || this.rules.keepDuplicates) return undefined;
+  /** Gives the bare route, if the page's address seems to name a place in that. */
+  learnFromRoute(result: VariantResult, headings: readonly string[]): string | undefined {
+    const variant = routeVariantOf(result.url);
+    if (!variant) return undefined;
     const { bare, name, value } = variant;
-    const isSame = this.#compare(variant, content);
-    if (isSame !== undefined)
-      for (const place of [bare, originOf(url)]) this.#count(`anchors ${name} ${place}`, isSame);
+    const isSame = this.#compare(variant, result);
+    if (isSame !== undefined) for (const place of [bare, originOf(bare)]) this.#count(`${name} ${place}`, isSame);
     return isSame || headings.slice(1).some((heading) => isSpelledIn(heading, value)) ? bare : undefined;
   }
 
-  /** As above. Tells whether the page was seen before under another token, so that its links are no news either. */
-  learnFromTokens({ url }: UrlRow, content: number): boolean {
-    if (this.rules.keepDuplicates) return false;
-    const { lessons } = this.store;
-    const origin = originOf(url);
+  /** Tells whether the page was seen before under another token, so that its links are no news either. */
+  learnFromTokens(result: VariantResult): boolean {
+    const { tokenParameters, sessionParameters } = this.learned;
+    const origin = originOf(result.url);
     let wasSeen = false;
-    for (const variant of tokenVariantsOf(url)) {
-      const key = `token ${variant.name} ${origin}`;
-      // False once the parameter has made a difference.
-      const pages = lessons.get<string[] | false>(key) ?? [];
-      const isSame = pages === false ? undefined : this.#compare(variant, content);
-      if (isSame === false) lessons.set(key, false);
-      if (!isSame || !pages) continue;
-      const more = [...new Set([...pages, variant.bare])];
-      lessons.set(key, more);
+    for (const variant of tokenVariantsOf(result.url)) {
+      const key = `${variant.name} ${origin}`;
+      const known = tokenParameters.get(key);
+      const isSame = known?.matters ? undefined : this.#compare(variant, result);
+      if (isSame === false) tokenParameters.set(key, { matters: 1, samePages: [] });
+      if (!isSame) continue;
+      const samePages = [...new Set([...(known?.samePages ?? []), variant.bare])];
+      tokenParameters.set(key, { matters: 0, samePages });
       // Dates and page numbers are all digits, and an empty page of those still leads on.
       wasSeen ||= /[a-z]/i.test(variant.value);
-      if (more.length < LEAST_PAGES_FOR_TOKEN || !/[a-z]|\d{10}/i.test(variant.value)) continue;
-      lessons.set(`idle tokens ${origin}`, [
-        ...new Set([...(lessons.get<string[]>(`idle tokens ${origin}`) ?? []), variant.name]),
-      ]);
+      if (samePages.length < LEAST_PAGES_FOR_TOKEN || !/[a-z]|\d{10}/i.test(variant.value)) continue;
+      const names = new Set(sessionParameters.get(origin)?.names).add(variant.name);
+      sessionParameters.set(origin, { names: [...names] });
     }
     return wasSeen;
   }
 
   /** Whether a variant gave what its bare URL did, or else the first of its kind. Undefined if it is that first. */
-  #compare({ bare, name, value }: Variant, content: number): boolean | undefined {
-    const { urls, lessons } = this.store;
-    const row = urls.find(bare);
-    const known = row?.duplicateOf ? urls.get(row.duplicateOf).digest : row?.digest;
-    if (known) return known === content;
-    const key = `first ${name} ${bare}`;
-    const first = lessons.get<[value: string, content: number]>(key);
-    if (first && first[0] !== value) return first[1] === content;
-    lessons.set(key, [value, content]);
+  #compare({ bare, name, value }: Variant, { digest, bareDigests }: VariantResult): boolean | undefined {
+    if (bareDigests.has(bare)) return bareDigests.get(bare) === digest;
+    const first = this.learned.firstVariants.get(`${name} ${bare}`);
+    if (first && first.value !== value) return first.digest === digest;
+    this.learned.firstVariants.set(`${name} ${bare}`, { value, digest });
     return undefined;
   }
 
   #count(key: string, isSame: boolean): void {
-    const [same, different] = this.store.lessons.get<Trials>(key) ?? [0, 0];
-    this.store.lessons.set(key, [same + Number(isSame), different + Number(!isSame)]);
+    const { same = 0, different = 0 } = this.learned.anchorParameters.get(key) ?? {};
+    this.learned.anchorParameters.set(key, { same: same + Number(isSame), different: different + Number(!isSame) });
   }
 
-  #isIdle(key: string): boolean {
-    const [same, different] = this.store.lessons.get<Trials>(key) ?? [0, 0];
+  #isAnchor(key: string): boolean {
+    const { same = 0, different = 0 } = this.learned.anchorParameters.get(key) ?? {};
     return same >= LEAST_SAME + SAME_PER_DIFFERENT * different;
   }
 }

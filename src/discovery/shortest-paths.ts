@@ -1,57 +1,58 @@
-/** A better path to a page is also a better path to all that it links to. */
+/** A better path to a page is also a better path to all that it links to. Call within a transaction. */
+import type { LinkEvidence, UrlStates } from '../frontier/url-states.js';
+import { parseLinkFeatures } from '../scoring/link-features.js';
+import type { LinkScorer } from '../scoring/link-scorer.js';
+import type { Store } from '../store/store.js';
+import type { UrlRow } from '../store/urls.js';
+import { missedThreshold, type Thresholds } from './thresholds.js';
 
-import { cluesIn } from '../scoring/scorer.js';
-import type { UrlChange, UrlRow } from '../store/urls.js';
-import type { DiscoveryParts, DiscoveryRules } from './discovery.js';
-import { shortfallOf, stateFor } from './thresholds.js';
-
-const isHeldBack = ({ visitOrder, reason }: UrlRow): boolean =>
+const hasMissedThreshold = ({ visitOrder, reason }: UrlRow): boolean =>
   visitOrder === null && (reason === 'too-deep' || reason === 'off-topic' || reason === 'low-score');
 
-/** Call within a transaction. */
-export class Paths {
+export class ShortestPaths {
   constructor(
-    private readonly parts: Pick<DiscoveryParts, 'store' | 'frontier' | 'scorer'>,
-    private readonly rules: DiscoveryRules,
+    private readonly store: Pick<Store, 'urls' | 'links'>,
+    private readonly states: Pick<UrlStates, 'addEvidence'>,
+    private readonly scorer: LinkScorer,
+    private readonly thresholds: Thresholds,
   ) {}
 
   /** The URL is fewer links from a seed by way of `startParent`. */
-  shorten(startId: number, startParent: UrlRow): void {
-    const { store, scorer } = this.parts;
-    const { strategy, scoreLink } = this.rules;
+  lowerDepth(startId: number, startParent: UrlRow): void {
+    const { urls, links } = this.store;
+    const { strategy, scoreLink } = this.scorer.rules;
     const queue = [{ id: startId, parent: startParent }];
     for (const { id, parent } of queue) {
-      const known = store.urls.get(id);
+      const known = urls.get(id);
       const depth = parent.depth + 1;
       if (known.depth <= depth) continue;
-      const isUnvisited = isHeldBack(known) || (known.visitOrder === null && known.state === 'waiting');
+      const isUnvisited = hasMissedThreshold(known) || (known.visitOrder === null && known.state === 'waiting');
       const isScored = isUnvisited && strategy !== 'dfs' && !scoreLink;
-      const row = this.#change(known, {
+      const graph = { ...known, depth, inlinks: known.inlinks || 1 };
+      const row = this.#improve(known, {
         depth,
         parentId: parent.id,
-        ...(isScored && scorer.place({ ...known, depth, inlinks: known.inlinks || 1 }, cluesIn(known.clues), {})),
+        ...(isScored && this.scorer.score(graph, parseLinkFeatures(known.linkFeatures))),
         ...(isUnvisited && strategy === 'bfs' && { priority: depth }),
       });
-      for (const child of store.urls.childrenDeeperThan(id, depth + 1)) queue.push({ id: child.id, parent: row });
+      for (const child of links.childrenBeyond(id, 'depth', depth + 1)) queue.push({ id: child, parent: row });
     }
   }
 
   /** The URL lies behind only `startTunnel` off-topic pages. */
-  surface(startId: number, startTunnel: number): void {
-    const { urls, leads } = this.parts.store;
+  lowerTunnel(startId: number, startTunnel: number): void {
+    const { urls, links } = this.store;
     const queue = [{ id: startId, tunnel: startTunnel }];
     for (const { id, tunnel } of queue) {
       const known = urls.get(id);
       if (known.tunnel <= tunnel) continue;
-      this.#change(known, { tunnel });
-      for (const child of leads.childrenBeyond(id, tunnel + 1)) queue.push({ id: child, tunnel: tunnel + 1 });
+      this.#improve(known, { tunnel });
+      for (const child of links.childrenBeyond(id, 'tunnel', tunnel + 1)) queue.push({ id: child, tunnel: tunnel + 1 });
     }
   }
 
-  #change(known: UrlRow, change: UrlChange): UrlRow {
-    const state = isHeldBack(known) && stateFor(shortfallOf({ ...known, ...change }, this.rules));
-    const row = this.parts.store.urls.change(known, { ...change, ...state });
-    this.parts.frontier.noteChanged(row);
-    return row;
+  #improve(known: UrlRow, evidence: LinkEvidence): UrlRow {
+    const skipped = missedThreshold({ ...known, ...evidence }, this.thresholds);
+    return this.states.addEvidence(known, evidence, hasMissedThreshold(known) ? { skipped } : undefined);
   }
 }

@@ -1,31 +1,41 @@
 /** What a site tells crawlers through robots.txt and its sitemaps, applied to the frontier. */
+import type { Clock } from '../clock.js';
 import type { Options } from '../config/options.js';
-import type { Notice } from '../crawl/events.js';
 import type { Frontier } from '../frontier/frontier.js';
-import type { SkipReason } from '../model.js';
+import type { Outages } from '../frontier/outages.js';
+import type { Notice, SkipReason } from '../model.js';
 import type { HttpClient } from '../net/http-client.js';
-import type { RobotsAnswer, RobotsCache } from '../robots/cache.js';
+import { type RobotsCache, type RobotsFailure, robotsRefusal } from '../robots/cache.js';
 import { RobotsRules } from '../robots/rules.js';
 import { walkSitemaps } from '../robots/sitemaps.js';
 import type { Store } from '../store/store.js';
+import { addressOf, type UrlRow } from '../store/urls.js';
+import { originOf } from '../urls/parameters.js';
 import type { Discovery } from './discovery.js';
 
 export interface SiteFileParts {
-  readonly store: Pick<Store, 'db' | 'meta'>;
-  readonly frontier: Frontier;
-  readonly discovery: Discovery;
+  readonly store: Pick<Store, 'meta' | 'urls'>;
+  readonly frontier: Pick<Frontier, 'pause' | 'slowDown' | 'reserveTurn'>;
+  readonly outages: Pick<Outages, 'begin'>;
+  readonly discovery: Pick<Discovery, 'addListed'>;
   readonly client: HttpClient;
   readonly robots: RobotsCache;
+  readonly clock: Clock;
   readonly signal: AbortSignal;
   changed(): void;
   failed(error: unknown): void;
   notice(notice: Notice): void;
 }
 
-export type SiteFileRules = Pick<Options, 'ignoreRobots' | 'sitemap' | 'depth' | 'scope' | 'timeout'>;
+export type SiteFileRules = Pick<Options, 'ignoreRobots' | 'sitemap' | 'depth' | 'scope' | 'timeout' | 'retries'>;
+
+/** `paused`: the URL's host waits until robots.txt has been read. */
+export type RobotsVerdict = 'allowed' | 'paused' | { readonly as: 'skip' | 'fail'; readonly why: SkipReason };
 
 export class SiteFiles {
   readonly #sitemapsBegun: Set<string>;
+  /** The origins whose sitemaps wait for their robots.txt to come back. */
+  readonly #sitemapsDue = new Set<string>();
   #walks = 0;
 
   constructor(
@@ -33,33 +43,72 @@ export class SiteFiles {
     private readonly rules: SiteFileRules,
   ) {
     this.#sitemapsBegun = new Set(parts.store.meta.get('sitemapsRead'));
+    parts.store.meta.set({ unreadSitemaps: [] });
   }
 
   get isReadingSitemaps(): boolean {
     return this.#walks > 0;
   }
 
-  /** Whether robots.txt lets a URL be asked for. While that is `unknown`, the URL's lane is held. */
-  check(url: URL): SkipReason | 'allowed' | 'unknown' {
+  /** Whether robots.txt lets a URL be asked for, now that its turn has come. */
+  check(row: UrlRow): RobotsVerdict {
+    const url = addressOf(row);
+    const origin = originOf(url);
+    if (row.via === 'seed' && url === row.url) this.#readSitemaps(origin);
     if (this.rules.ignoreRobots) return 'allowed';
     const { robots, frontier, changed } = this.parts;
-    const answer = robots.peek(url.origin);
+    const answer = robots.peek(origin);
     if (!answer) {
-      const release = frontier.hold(url.host);
-      void robots.load(url.origin).then(release).then(changed);
-      return 'unknown';
+      void robots.load(origin).then(frontier.pause(row.host).end).then(changed);
+      return 'paused';
     }
-    if ('rules' in answer) frontier.slowDown(url.host, { delayMs: answer.rules.crawlDelayMs });
-    return refusalBy(answer, url.href) ?? 'allowed';
+    if ('failure' in answer) return this.#withoutRules(row, origin, answer.failure);
+    frontier.slowDown(row.host, { delayMs: answer.rules.crawlDelayMs });
+    const why = robotsRefusal(answer, url);
+    return why ? { as: 'skip', why } : 'allowed';
+  }
+
+  /** The sitemaps of a seed's own site are read, and those of the site at which it has given a page. */
+  noteVisited({ via, visitOrder, url, digest, finalUrl }: UrlRow): void {
+    if (via !== 'seed' || visitOrder === null) return;
+    this.#readSitemaps(originOf(url));
+    if (digest !== null && finalUrl) this.#readSitemaps(originOf(finalUrl));
+  }
+
+  #withoutRules(row: UrlRow, origin: string, failure: RobotsFailure): RobotsVerdict {
+    const { reason, message } = failure;
+    if (reason === 'private-address') return { as: 'skip', why: { reason, message } };
+    if (!this.#isOutage(row, origin, failure)) return { as: 'fail', why: { reason, message } };
+    const isOver = async (): Promise<boolean> => {
+      const isBack = 'rules' in (await this.parts.robots.reload(origin));
+      if (isBack && this.#sitemapsDue.delete(origin)) this.#walk(origin);
+      return isBack;
+    };
+    // robots.txt has had its retries, so a run with nothing else to do waits no longer.
+    this.parts.outages.begin({ origin, cause: message, patienceMs: 0, isOver });
+    return 'paused';
+  }
+
+  /** Otherwise it is a broken link: to a name that does not exist, or to a server that the crawl has never reached. */
+  #isOutage({ via }: UrlRow, origin: string, { reason, isUnknownHost }: RobotsFailure): boolean {
+    const { urls } = this.parts.store;
+    if (urls.lastSavedUnder(origin)) return true;
+    // Both schemes wait in one queue, and a dead one must not hold up the other.
+    const otherScheme = origin.replace(/^https?/, (scheme) => (scheme === 'http' ? 'https' : 'http'));
+    return !urls.lastSavedUnder(otherScheme) && (reason === 'http-error' || (via === 'seed' && !isUnknownHost));
   }
 
   /** Starts to read an origin's sitemaps, unless this crawl has done so or has no use for them. */
-  readSitemaps(origin: string): void {
+  #readSitemaps(origin: string): void {
     const { sitemap, depth, scope } = this.rules;
     if (sitemap === 'skip' || depth === 0 || scope === 'page' || this.#sitemapsBegun.has(origin)) return;
     this.#sitemapsBegun.add(origin);
+    this.#walk(origin);
+  }
+
+  #walk(origin: string): void {
     this.#walks++;
-    void this.#walk(origin)
+    void this.#readAll(origin)
       .catch(this.parts.failed)
       .finally(() => {
         this.#walks--;
@@ -67,34 +116,40 @@ export class SiteFiles {
       });
   }
 
-  async #walk(origin: string): Promise<void> {
-    const { store, robots, frontier, discovery, client, signal, changed, failed, notice } = this.parts;
-    const { ignoreRobots, timeout } = this.rules;
+  async #readAll(origin: string): Promise<void> {
+    const { store, robots, frontier, discovery, client, clock, signal, changed, failed, notice } = this.parts;
+    const { ignoreRobots, timeout, retries } = this.rules;
     const answer = await robots.load(origin);
-    if (signal.aborted || ('refusal' in answer && !ignoreRobots)) return;
+    if (signal.aborted) return;
+    if ('failure' in answer && !ignoreRobots) return void this.#sitemapsDue.add(origin);
     const rules = 'rules' in answer ? answer.rules : new RobotsRules('');
+    if (!ignoreRobots) frontier.slowDown(new URL(origin).host, { delayMs: rules.crawlDelayMs });
+    let isWhole = true;
     await walkSitemaps(origin, rules, {
       client,
       signal,
-      timeoutMs: timeout,
-      delayMs: Math.max(frontier.delayOf(new URL(origin).host), ignoreRobots ? 0 : rules.crawlDelayMs),
-      allows: async (url) => ignoreRobots || !refusalBy(await robots.load(new URL(url).origin), url),
+      clock,
+      retries,
+      idleMs: timeout,
+      takeTurn: (url) => clock.sleep(frontier.reserveTurn(new URL(url).host), signal),
+      pauseHost: (url, ms) => frontier.slowDown(new URL(url).host, { notBefore: clock.now() + ms }),
+      allows: async (url) => ignoreRobots || !robotsRefusal(await robots.load(new URL(url).origin), url),
       onPages(urls): void {
         try {
-          if (!signal.aborted) store.db.transaction(() => discovery.addListed(urls));
+          if (!signal.aborted) discovery.addListed(urls);
         } catch (error) {
           failed(error);
         }
         changed();
       },
-      onProblem: (url, problem) => notice({ url, message: `this sitemap could not be read: ${problem}` }),
+      onProblem(url, message, isRetryable): void {
+        notice({ url, message: `this sitemap could not be read: ${message}` });
+        if (!isRetryable) return;
+        isWhole = false;
+        store.meta.set({ unreadSitemaps: [...(store.meta.get('unreadSitemaps') ?? []), { url, message }] });
+      },
     });
-    if (!signal.aborted) store.meta.set({ sitemapsRead: [...(store.meta.get('sitemapsRead') ?? []), origin] });
+    if (isWhole && !signal.aborted)
+      store.meta.set({ sitemapsRead: [...(store.meta.get('sitemapsRead') ?? []), origin] });
   }
-}
-
-export function refusalBy(answer: RobotsAnswer, href: string): SkipReason | undefined {
-  if ('refusal' in answer) return answer.refusal;
-  const line = answer.rules.forbiddenBy(href);
-  return line ? { reason: 'robots', message: `robots.txt forbids it, ${line}` } : undefined;
 }

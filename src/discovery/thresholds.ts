@@ -5,17 +5,12 @@ import type { UrlRow } from '../store/urls.js';
 
 export type Thresholds = Pick<Options, 'depth' | 'tunnel' | 'minLinkScore'>;
 
-export const WAITING = { state: 'waiting', reason: null, message: null } as const;
-
-export const stateFor = (refusal?: SkipReason): Pick<UrlRow, 'state' | 'reason' | 'message'> =>
-  refusal ? { state: 'discarded', ...refusal } : WAITING;
-
 export const tooDeep = (limit: number | undefined): SkipReason => ({
   reason: 'too-deep',
   message: `it is beyond --depth ${limit}`,
 });
 
-export function shortfallOf(
+export function missedThreshold(
   { depth, tunnel, score }: Pick<UrlRow, 'depth' | 'tunnel' | 'score'>,
   limits: Thresholds,
 ): SkipReason | undefined {

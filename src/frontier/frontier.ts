@@ -1,10 +1,11 @@
-/** What may start now, and which goes first. Each host has a lane, so that a slow host never blocks another. */
+/** What may start now, and which goes first. Each host has a queue, so that a slow host never blocks another. */
 import type { Order } from '../model.js';
 import type { Store } from '../store/store.js';
 import type { UrlRow, WaitingRow } from '../store/urls.js';
 import { Heap } from './heap.js';
 import { HostQueue } from './host-queue.js';
-import { comparedLines, type Lines, storedLines } from './ordering.js';
+import { comparedOrdering, type Ordering, storedOrdering } from './ordering.js';
+import { type RowListener, UrlStates } from './url-states.js';
 
 export interface FrontierSettings {
   readonly delay: number;
@@ -13,20 +14,28 @@ export interface FrontierSettings {
   readonly order?: Order;
 }
 
+/** Keeps a host's pages from starting. */
+export interface Pause {
+  /** The run need not wait for this host any longer. */
+  suspend(): void;
+  end(): void;
+}
+
 export class Frontier {
-  readonly #lines: Lines;
-  readonly #lanes = new Map<string, HostQueue>();
-  /** Lanes whose head may start now. Pages already begun go before new ones. */
+  readonly states: UrlStates;
+  readonly #ordering: Ordering;
+  readonly #queues = new Map<string, HostQueue>();
+  /** The queues whose head may start now. Pages already begun go before new ones. */
   readonly #ready = new Heap<HostQueue>(
     (a, b) =>
-      Number(b.headIsAgain) - Number(a.headIsAgain) || this.#lines.compare(a.head as WaitingRow, b.head as WaitingRow),
+      Number(b.wasHeadLeased) - Number(a.wasHeadLeased) ||
+      this.#ordering.compare(a.head as WaitingRow, b.head as WaitingRow),
   );
-  readonly #cooling = new Heap<HostQueue>((a, b) => a.opensAt - b.opensAt);
-  /** Lanes that something has happened to since they were last placed. */
+  /** The queues that wait only for time to pass. */
+  readonly #delayed = new Heap<HostQueue>((a, b) => a.opensAt - b.opensAt);
+  /** The queues that something has happened to since they were last placed in those heaps. */
   readonly #stale = new Set<HostQueue>();
   readonly #unfinished = new Set<HostQueue>();
-  /** The rows in the lanes' `again` heaps, by id. */
-  readonly #again = new Map<number, UrlRow>();
   #visited: number;
 
   /** Takes back the leases of an earlier run. */
@@ -35,15 +44,13 @@ export class Frontier {
     private readonly settings: FrontierSettings,
     private readonly now: () => number = Date.now,
   ) {
-    const { urls, hosts } = store;
-    this.#lines = settings.order ? comparedLines(urls, settings.order) : storedLines(urls);
+    const { db, urls, hosts } = store;
+    this.states = new UrlStates(db, this.#noteChanged);
+    this.states.endLeases();
+    this.#ordering = settings.order ? comparedOrdering(urls, settings.order) : storedOrdering(urls);
     this.#visited = urls.visitedCount();
     for (const host of urls.waitingHosts()) this.#touch(host);
-    store.db.transaction(() => {
-      for (const row of urls.underWay())
-        this.noteChanged(urls.change(row, { state: 'waiting', host: new URL(addressOf(row)).host }));
-    });
-    for (const { host, notBefore } of hosts.all()) this.#touch(host).notBefore = notBefore;
+    for (const { host, notBefore } of hosts.all()) this.#touch(host).pace.slowDown({ notBefore });
   }
 
   get visited(): number {
@@ -54,16 +61,22 @@ export class Frontier {
     return this.#visited >= (this.settings.maxPages ?? Number.POSITIVE_INFINITY);
   }
 
-  /** Nothing is leased, and nothing waits that could still be visited. */
+  /** Nothing is leased, and nothing waits that this run could still visit. */
   get isFinished(): boolean {
     this.#place();
     return this.#unfinished.size === 0;
   }
 
-  /** When time alone will next open a lane. */
+  /** When time alone will next open a queue. */
   get nextOpening(): number | undefined {
     this.#place();
-    return this.#cooling.peek()?.opensAt;
+    return this.#delayed.peek()?.opensAt;
+  }
+
+  /** Whether a host has a URL that would be visited if nothing kept it back. */
+  hasWork(host: string): boolean {
+    this.#place();
+    return this.#queues.get(host)?.head !== undefined;
   }
 
   /** The best URL that may start now. */
@@ -74,106 +87,87 @@ export class Frontier {
   }
 
   /** Leases the row that `peek` gave. */
-  claim(row: UrlRow): UrlRow {
-    const claimed = this.store.urls.change(row, {
-      state: 'processing',
-      visitOrder: row.visitOrder ?? this.#visited + 1,
-    });
-    this.noteChanged(claimed);
-    const lane = this.#touch(row.host);
-    lane.leased++;
-    lane.unsent.add(row.id);
+  lease(row: UrlRow): UrlRow {
+    const leased = this.states.lease(row, this.#visited + 1);
+    const queue = this.#touch(row.host);
+    queue.leased++;
+    queue.pace.noteLeased(row.id);
     if (row.visitOrder === null) this.#visited++;
-    if (row.visitOrder === null && this.budgetIsSpent) for (const each of this.#unfinished) this.#stale.add(each);
-    return claimed;
+    if (row.visitOrder === null && this.budgetIsSpent) for (const each of this.#queues.values()) this.#stale.add(each);
+    return leased;
   }
 
+  /** The request of a lease has left. */
   sent({ id, host }: UrlRow): void {
-    const lane = this.#touch(host);
-    if (lane.unsent.delete(id)) lane.lastSentAt = this.now();
+    this.#touch(host).pace.noteSent(id, this.now());
   }
 
-  /** Ends the lease that `claim` gave. */
+  /** Takes the row as `lease` gave it. */
   release(row: UrlRow): void {
     this.sent(row);
     this.#touch(row.host).leased--;
   }
 
-  /** Must be told of every row that is new, or whose state or evidence has changed in the store. */
-  noteChanged(row: UrlRow): void {
-    const isWaiting = row.state === 'waiting';
-    if (!isWaiting && !this.#lanes.has(row.host)) return;
-    const lane = this.#touch(row.host);
-    if (isWaiting && row.visitOrder === null) this.#lines.put(row);
-    else this.#lines.remove(row);
-    const queued = this.#again.get(row.id);
-    if (queued) this.#touch(queued.host).again.remove(queued);
-    this.#again.delete(row.id);
-    if (isWaiting && row.visitOrder !== null) {
-      this.#again.set(row.id, row);
-      lane.again.put(row);
-    }
+  /** Takes a host's next turn for a request that is no visit, and gives the milliseconds until it may leave. */
+  reserveTurn(host: string): number {
+    return this.#touch(host).pace.reserve(this.now()) - this.now();
   }
 
-  /** A URL that waits for its first visit has a new score, or more in-links. */
-  noteScored(row: WaitingRow): void {
-    this.#touch(row.host);
-    this.#lines.put(row);
-  }
-
-  /** Shuts a host's lane until the returned function is called. */
-  hold(host: string): () => void {
-    this.#touch(host).holds++;
-    return () => void this.#touch(host).holds--;
-  }
-
-  delayOf(host: string): number {
-    return this.#lanes.get(host)?.delayMs ?? this.settings.delay;
+  pause(host: string): Pause {
+    this.#touch(host).pauses++;
+    return {
+      suspend: (): void => {
+        this.#touch(host).isSuspended = true;
+      },
+      end: (): void => {
+        const queue = this.#touch(host);
+        if (--queue.pauses === 0) queue.isSuspended = false;
+      },
+    };
   }
 
   /** Applies what a host has asked for: a longer delay between pages, or a pause. */
-  slowDown(host: string, { delayMs = 0, notBefore = 0 }: { delayMs?: number; notBefore?: number }): void {
-    const lane = this.#touch(host);
-    if (delayMs <= lane.delayMs && notBefore <= lane.notBefore) return;
-    lane.delayMs = Math.max(lane.delayMs, delayMs);
-    lane.notBefore = Math.max(lane.notBefore, notBefore);
-    this.store.hosts.save(lane);
+  slowDown(host: string, asked: { delayMs?: number; notBefore?: number }): void {
+    const { pace } = this.#touch(host);
+    if (pace.slowDown(asked)) this.store.hosts.save({ host, delayMs: pace.delayMs, notBefore: pace.notBefore });
   }
 
+  readonly #noteChanged: RowListener = (row, waitsFor) => {
+    if (!waitsFor && !this.#queues.has(row.host)) return;
+    this.#touch(row.host);
+    if (waitsFor === 'first-visit') this.#ordering.put(row);
+    else this.#ordering.remove(row);
+  };
+
   #touch(host: string): HostQueue {
-    const lane = this.#lanes.get(host) ?? new HostQueue(host, this.settings.delay);
-    this.#lanes.set(host, lane);
-    this.#stale.add(lane);
-    return lane;
+    const queue = this.#queues.get(host) ?? new HostQueue(host, this.settings.delay);
+    this.#queues.set(host, queue);
+    this.#stale.add(queue);
+    return queue;
   }
 
   #place(): void {
     const now = this.now();
-    for (let lane = this.#cooling.peek(); lane && lane.opensAt <= now; lane = this.#cooling.peek()) {
-      this.#cooling.remove(lane);
-      this.#stale.add(lane);
+    for (let queue = this.#delayed.peek(); queue && queue.opensAt <= now; queue = this.#delayed.peek()) {
+      this.#delayed.remove(queue);
+      this.#stale.add(queue);
     }
-    for (const lane of this.#stale) this.#placeLane(lane, now);
+    for (const queue of this.#stale) this.#placeQueue(queue, now);
     this.#stale.clear();
   }
 
-  #placeLane(lane: HostQueue, now: number): void {
-    this.#ready.remove(lane);
-    this.#cooling.remove(lane);
-    const fresh = this.budgetIsSpent ? undefined : this.#lines.first(lane.host);
-    const again = lane.again.peek();
-    lane.headIsAgain = again !== undefined && (again.notBefore <= now || !fresh);
-    lane.head = lane.headIsAgain ? again : fresh;
-    if (lane.head || lane.leased > 0) this.#unfinished.add(lane);
-    else this.#unfinished.delete(lane);
-    const start = lane.nextStart(this.settings.hostConcurrency);
-    if (!lane.head || start === undefined) return;
-    lane.opensAt = Math.max(start, lane.headIsAgain ? (again?.notBefore ?? 0) : 0);
-    (lane.opensAt <= now ? this.#ready : this.#cooling).put(lane);
+  #placeQueue(queue: HostQueue, now: number): void {
+    this.#ready.remove(queue);
+    this.#delayed.remove(queue);
+    const unvisited = this.budgetIsSpent ? undefined : this.#ordering.first(queue.host);
+    const again = this.store.urls.firstWaitingAgain(queue.host);
+    queue.wasHeadLeased = again !== undefined && (again.notBefore <= now || !unvisited);
+    queue.head = queue.wasHeadLeased ? again : unvisited;
+    if ((queue.head && !queue.isSuspended) || queue.leased > 0) this.#unfinished.add(queue);
+    else this.#unfinished.delete(queue);
+    const start = queue.nextStart(this.settings.hostConcurrency);
+    if (!queue.head || start === undefined) return;
+    queue.opensAt = Math.max(start, queue.wasHeadLeased ? (again?.notBefore ?? 0) : 0);
+    (queue.opensAt <= now ? this.#ready : this.#delayed).put(queue);
   }
 }
-
-export const hopsOf = (row: UrlRow): string[] => JSON.parse(row.hops ?? '[]');
-
-/** The address that a row's next visit loads. */
-export const addressOf = (row: UrlRow): string => hopsOf(row).at(-1) ?? row.url;

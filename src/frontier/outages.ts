@@ -1,53 +1,67 @@
-/** Tells a page's own network error from its whole site being out of reach, which is waited out. */
-import { setTimeout as sleep } from 'node:timers/promises';
+/** The hosts that are out of reach. Their URLs keep waiting, while each is asked now and then whether it is back. */
+import type { Clock } from '../clock.js';
+import type { Notice } from '../model.js';
+import type { Frontier, Pause } from './frontier.js';
 
-/** Long enough for a router to restart; short enough that a dead site does not hold a crawl for ever. */
-const LONGEST_OUTAGE_MS = 90_000;
-const PROBE_EVERY_MS = 2000;
-
-export interface OutageWatch {
-  answers(origin: string): Promise<boolean>;
-  /** Stops the visits to an origin until the returned function is called. */
-  pause(origin: string): () => void;
-  readonly signal: AbortSignal;
+export interface Outage {
+  readonly origin: string;
+  /** What the host answers in place of its pages. */
+  readonly cause: string;
+  /** How long a run that has nothing else to do waits for it. */
+  readonly patienceMs: number;
+  isOver(): Promise<boolean>;
 }
 
+export interface OutageParts {
+  readonly frontier: Pick<Frontier, 'pause' | 'hasWork'>;
+  readonly clock: Clock;
+  readonly signal: AbortSignal;
+  /** The frontier may have a new answer. */
+  changed(): void;
+  notice(notice: Notice): void;
+}
+
+/** The gap between two questions is a quarter of the time that the outage has lasted, within these bounds. */
+const GAP_MS = { least: 1000, most: 60_000 };
+
 export class Outages {
-  readonly #answered = new Set<string>();
-  readonly #probes = new Map<string, Promise<boolean>>();
+  readonly #current = new Map<string, Outage>();
 
-  constructor(private readonly watch: OutageWatch) {}
+  constructor(private readonly parts: OutageParts) {}
 
-  noteAnswer(origin: string): void {
-    this.#answered.add(origin);
+  has(origin: string): boolean {
+    return this.#current.has(origin);
   }
 
-  /** Whether a network error on this origin is part of an outage, and so not the page's fault. */
-  async excuses(origin: string): Promise<boolean> {
-    if (!this.#answered.has(origin)) return false;
-    const probe = this.#probes.get(origin) ?? this.#probe(origin);
-    this.#probes.set(origin, probe);
-    return probe;
+  /** The outages that keep URLs from being visited. */
+  blocking(): Outage[] {
+    return [...this.#current.values()].filter(({ origin }) => this.parts.frontier.hasWork(new URL(origin).host));
   }
 
-  async #probe(origin: string): Promise<boolean> {
-    const isDown = !(await this.watch.answers(origin));
-    if (isDown) void this.#waitOut(origin);
-    else this.#probes.delete(origin);
-    return isDown;
+  begin(outage: Outage): void {
+    const { origin, cause } = outage;
+    if (this.has(origin)) return;
+    this.#current.set(origin, outage);
+    this.parts.notice({ url: origin, message: `the site is out of reach, and its URLs keep waiting: ${cause}` });
+    void this.#waitOut(outage, this.parts.frontier.pause(new URL(origin).host));
   }
 
-  async #waitOut(origin: string): Promise<void> {
-    const { answers, pause, signal } = this.watch;
-    const resume = pause(origin);
-    const until = Date.now() + LONGEST_OUTAGE_MS;
-    let isBack = false;
-    while (!isBack && Date.now() < until && !signal.aborted) {
-      await sleep(PROBE_EVERY_MS, undefined, { signal }).catch(() => {});
-      isBack = await answers(origin);
-    }
-    if (!isBack) this.#answered.delete(origin);
-    this.#probes.delete(origin);
-    resume();
+  async #waitOut({ origin, patienceMs, isOver }: Outage, pause: Pause): Promise<void> {
+    const { clock, signal, changed, notice } = this.parts;
+    const begun = clock.now();
+    do {
+      const lastedMs = clock.now() - begun;
+      if (lastedMs >= patienceMs) {
+        pause.suspend();
+        queueMicrotask(changed);
+      }
+      const gapMs = Math.min(Math.max(lastedMs / 4, GAP_MS.least), GAP_MS.most);
+      await clock.sleep(lastedMs < patienceMs ? Math.min(gapMs, patienceMs - lastedMs) : gapMs, signal);
+    } while (!signal.aborted && !(await isOver()));
+    if (signal.aborted) return;
+    this.#current.delete(origin);
+    pause.end();
+    notice({ url: origin, message: 'the site is back' });
+    changed();
   }
 }

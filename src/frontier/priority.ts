@@ -1,7 +1,7 @@
 /** The built-in orders, each as a number that the store can index. The lowest goes first. */
 import type { Strategy } from '../config/groups/order.js';
 
-export interface Placing {
+export interface Ranking {
   readonly depth: number;
   readonly score: number;
   /** The visit order of the latest page that links here, and how far down its links this one is, from 0 to under 1. */
@@ -10,10 +10,12 @@ export interface Placing {
 
 const SEEDS_FIRST = -1e12;
 const AFTER_LINKED = 1e6;
+/** Behind every other priority. */
+export const POSTPONED = 1e9;
 
 export function priorityOf(
   strategy: Strategy,
-  { depth, score, foundOn }: Placing,
+  { depth, score, foundOn }: Ranking,
   via: 'seed' | 'linked' | 'listed',
 ): number {
   // A URL known only from a sitemap must not push a linked page out of a small budget.

@@ -1,31 +1,211 @@
-/** Wires the parts that keep a crawl's books: what is found, and what becomes of each visit. */
+/** Takes each visit through the three stages: analyse, decide, commit. */
+import { isDeepStrictEqual } from 'node:util';
+import type { Clock } from '../clock.js';
 import type { Options } from '../config/options.js';
-import { Duplicates } from '../dedup/duplicates.js';
-import { TrapDetector } from '../dedup/trap-detector.js';
-import { Variants } from '../dedup/url-parameters.js';
 import type { Admission } from '../discovery/admission.js';
 import { Discovery } from '../discovery/discovery.js';
-import type { Frontier } from '../frontier/frontier.js';
-import { Focus } from '../scoring/focus.js';
-import { Scorer } from '../scoring/scorer.js';
+import type { UrlStates } from '../frontier/url-states.js';
+import type { AnalysisSettings, SkipReason } from '../model.js';
+import { focusOn } from '../scoring/focus.js';
 import type { Store } from '../store/store.js';
-import { PageProcessor } from './page-processor.js';
-import { ResultRecorder } from './result-recorder.js';
+import { addressOf, type UrlRow } from '../store/urls.js';
+import { normalise } from '../urls/normalise.js';
+import { type AnalysedCapture, type Analysis, analyse, contentOf } from './analyse.js';
+import { AnalysisPool } from './analysis-pool.js';
+import { type Committed, Committer, type Decision, type VisitResult } from './commit.js';
+import { decideFailure, decideRedirect, observationOf, samePageAs, type Transition } from './decide.js';
+import {
+  type AnalysedPage,
+  type DecisionContext,
+  decideLinks,
+  decidePage,
+  type PageRules,
+  scorerFor,
+  wantsSecondLoad,
+} from './decide-page.js';
+import { readKnownLinks, readPageFacts } from './facts.js';
+import { Screening } from './screening.js';
 
-export interface Books {
-  readonly discovery: Discovery;
-  readonly ledger: ResultRecorder;
+export type PipelineRules = PageRules & Pick<Options, 'retries'>;
+
+export interface PipelineParts {
+  readonly store: Store;
+  readonly states: UrlStates;
+  readonly admission: Admission;
+  readonly clock: Clock;
+  /** Once it has aborted, nothing more is written. */
+  readonly signal: AbortSignal;
 }
 
-export function booksOf(store: Store, frontier: Frontier, admission: Admission, options: Options): Books {
-  const terms = store.meta.get('topicTerms');
-  const focus = terms && new Focus(terms, store.lessons);
-  const scorer = new Scorer(store, frontier, focus, options);
-  const variants = new Variants(store, options);
-  const endless = new TrapDetector(store, frontier);
-  const duplicates = new Duplicates(store, frontier, options);
-  const discovery = new Discovery({ store, frontier, admission, scorer, variants }, options);
-  const keeper = new PageProcessor({ store, focus, scorer, discovery, duplicates, variants, endless }, options);
-  const ledger = new ResultRecorder({ store, frontier, admission, keeper }, options);
-  return { discovery, ledger };
+/** Long enough for a clock on the page to show another second. */
+const BETWEEN_LOADS_MS = 1100;
+/** Each is held in memory until its second load. */
+const MOST_FIRST_LOADS = 50;
+
+/** The page or file in a visit that is to be weighed, if there is one. A page that may not be kept still has links. */
+function pageIn({ capture, outcome }: VisitResult): Omit<AnalysedPage, 'analysis'> | undefined {
+  if (outcome.kind === 'save') return { capture: outcome.capture, follow: outcome.follow };
+  if (outcome.kind !== 'discard' || capture.kind !== 'page') return undefined;
+  return { capture, follow: outcome.follow, skipped: { reason: outcome.reason, message: outcome.message } };
+}
+
+export class Pipeline {
+  readonly discovery: Discovery;
+  readonly #context: DecisionContext;
+  readonly #committer: Committer;
+  readonly #screening: Screening;
+  readonly #pool = new AnalysisPool();
+  readonly #firstLoads = new Map<number, VisitResult>();
+
+  constructor(
+    private readonly parts: PipelineParts,
+    private readonly rules: PipelineRules,
+  ) {
+    const { store, states, admission } = parts;
+    const topic = store.meta.get('topicTerms');
+    const focus = topic && focusOn(topic, store.learned);
+    this.#context = { learned: store.learned, focus, admission, rules };
+    const scorer = scorerFor(this.#context, store.learned);
+    this.discovery = new Discovery({ store, states, admission, scorer, extractor: focus?.extractor }, rules);
+    this.#committer = new Committer(store, states, this.discovery, this.#context);
+    this.#screening = new Screening(store, this.discovery, rules);
+  }
+
+  analysisSettingsFor(host: string): AnalysisSettings {
+    const boilerplate = this.parts.store.learned.hostLines.get(host)?.boilerplate ?? [];
+    return { boilerplate, relevanceModel: this.#context.focus?.modelName };
+  }
+
+  /** Records a visit of a leased URL. Gives its row as it now stands, or nothing if the run was stopped first. */
+  async process(leased: UrlRow, given: VisitResult): Promise<UrlRow | undefined> {
+    const { store, signal } = this.parts;
+    const first = given.outcome.kind === 'needs-browser' ? undefined : this.#firstLoads.get(leased.id);
+    // A second load that goes wrong does not cost the page.
+    const result = first && (given.outcome.kind !== 'save' || given.capture.kind !== 'page') ? first : given;
+    const found = pageIn(result);
+    const firstLoad = first?.capture.kind === 'page' ? contentOf(first.capture) : undefined;
+    let analysis: Analysis | undefined = (result.capture as AnalysedCapture).analysis;
+    for (;;) {
+      if (found && !this.#isCurrent(leased, analysis)) {
+        const analysing = { run: this.#pool.run, earlier: analysis };
+        analysis = await analyse(found.capture, this.analysisSettingsFor(leased.host), analysing);
+      }
+      if (signal.aborted) return undefined;
+      const page = found && analysis && { ...found, analysis, firstLoad };
+      if (page && leased.via === 'seed') this.#widenScope(addressOf(leased));
+      const committed = await this.#decideAndCommit(leased, result, page);
+      if (!committed) continue;
+      if (first) this.#firstLoads.delete(leased.id);
+      store.files.remove(committed.obsoleteFiles);
+      return committed.row;
+    }
+  }
+
+  /** Gives the row of a URL whose turn has come, if it has been ended or postponed and is not to be visited now. */
+  screen(row: UrlRow): UrlRow | undefined {
+    const verdict = this.#screening.screen(row);
+    return verdict === 'postpone' ? this.parts.states.postpone(row) : verdict && this.#end(row, verdict);
+  }
+
+  /** Ends a URL without a visit. */
+  skip(row: UrlRow, why: SkipReason, as: 'skip' | 'fail' = 'skip'): UrlRow {
+    return this.#end(row, { kind: as, ...why, failures: row.failures });
+  }
+
+  /** The URL met an outage: it waits again from the start, and what it gave is dropped. */
+  restart(id: number): UrlRow {
+    const { db, urls, files } = this.parts.store;
+    const { row, obsoleteFiles } = db.transaction(() => this.#committer.restart(urls.get(id)));
+    this.#firstLoads.delete(id);
+    files.remove(obsoleteFiles);
+    return row;
+  }
+
+  close(): Promise<void> {
+    return this.#pool.close();
+  }
+
+  #end(row: UrlRow, transition: Transition): UrlRow {
+    return this.parts.store.db.transaction(() => this.#committer.transition(row, transition));
+  }
+
+  /** A host's boilerplate changes during its first pages, and a page that was analysed before that is analysed again. */
+  #isCurrent({ host }: UrlRow, analysis?: Analysis): boolean {
+    return isDeepStrictEqual(analysis?.settings, this.analysisSettingsFor(host));
+  }
+
+  /** The place at which a seed gives a page belongs to the crawl. One that it only passes through does not. */
+  #widenScope(landing: string): void {
+    const { admission, store } = this.parts;
+    if (admission.scope.has(new URL(landing))) return;
+    admission.scope.add(landing);
+    store.meta.set({ landings: [...(store.meta.get('landings') ?? []), landing] });
+  }
+
+  /** Gives nothing if the analysis has gone out of date. */
+  async #decideAndCommit(leased: UrlRow, result: VisitResult, page?: AnalysedPage): Promise<Committed | undefined> {
+    const { db, commits, files, attempts } = this.parts.store;
+    const { outcome, capture } = result;
+    const address = addressOf(leased);
+    const evidence = outcome.kind === 'fail' ? capture.attachments : undefined;
+    const staged =
+      outcome.kind === 'save'
+        ? files.stageCapture(address, outcome.capture)
+        : files.stageEvidence(address, evidence, evidence ? attempts.of(leased.id).length + 1 : 0);
+    // Nothing awaits between a decision and its commit, so each decision sees all that came before it.
+    const decideAndCommit = (): Committed | undefined => {
+      if (page && !this.#isCurrent(leased, page.analysis)) return undefined;
+      const decision = this.#decide(leased.id, result, page);
+      return db.transaction(() => this.#committer.visit(result, decision, staged));
+    };
+    try {
+      // Pages share a transaction, unless the user's hooks would then run within it.
+      return this.rules.filterLink || this.rules.scoreLink ? decideAndCommit() : await commits.add(decideAndCommit);
+    } finally {
+      staged.discard();
+    }
+  }
+
+  #decide(id: number, result: VisitResult, page?: AnalysedPage): Decision {
+    const { store, clock } = this.parts;
+    const row = store.urls.get(id);
+    const seen = observationOf(row, result.capture, this.rules.ignoreParam, clock.now());
+    if (!page) return { row, seen, transition: this.#withoutPage(row, result) };
+    const owner = page.skipped ? undefined : store.urls.savedAt(addressOf(row));
+    if (owner && owner.id !== id) return { row, seen, transition: samePageAs(owner) };
+
+    const facts = readPageFacts(store, row, page.analysis, this.rules.keepDuplicates);
+    if (this.#firstLoads.size < MOST_FIRST_LOADS && wantsSecondLoad(row, page, facts, store.learned)) {
+      this.#firstLoads.set(id, result);
+      return { row, seen, transition: { kind: 'second-load', notBefore: clock.now() + BETWEEN_LOADS_MS } };
+    }
+    const decided = decidePage(row, page, facts, this.#context);
+    const links = decideLinks(row, decided, readKnownLinks(store, row, decided.linked), this.#context);
+    const measured = { digest: page.analysis.fingerprint.digest, relevance: decided.relevance };
+    return {
+      row,
+      seen: { ...seen, ...measured },
+      transition: decided.transition,
+      page: { ...page, ...decided, links },
+    };
+  }
+
+  #withoutPage(row: UrlRow, { capture, outcome }: VisitResult): Transition {
+    const { store, admission, clock } = this.parts;
+    switch (outcome.kind) {
+      case 'redirect': {
+        const to = normalise(outcome.to, this.rules.ignoreParam);
+        return decideRedirect(row, to, to ? store.urls.savedAt(to) : undefined, admission);
+      }
+      case 'fail': {
+        const isBlameless = capture.kind === 'failure' && capture.blameless === true;
+        const earlierCrashes = store.attempts.of(row.id).filter((each) => each.outcome === 'crash').length;
+        return decideFailure(row, outcome, { isBlameless, earlierCrashes, now: clock.now() }, this.rules);
+      }
+      case 'discard':
+        return { kind: 'skip', reason: outcome.reason, message: outcome.message };
+      default:
+        return { kind: outcome.kind };
+    }
+  }
 }

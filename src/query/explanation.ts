@@ -1,7 +1,7 @@
 /** Why a URL was first, skipped or missed, as plain data. */
 import type { Link, PageRecord, Reason, State } from '../model.js';
 import { type Attempt, withoutNulls } from '../store/attempts.js';
-import { LinkGraph, type LinkSource } from '../store/link-graph.js';
+import type { LinkSource } from '../store/link-graph.js';
 import type { Store } from '../store/store.js';
 import type { UrlRow } from '../store/urls.js';
 import { type Change, historyOf } from './changes.js';
@@ -23,6 +23,7 @@ export interface Explanation {
   /** The rule, the robots.txt line or the error that decided the state. */
   readonly message?: string;
   readonly duplicateOf?: string;
+  readonly similarTo?: string;
   readonly cutShort?: string;
   readonly depth: number;
   /** From a seed to this URL. */
@@ -49,7 +50,7 @@ export interface Explanation {
 
 const MOST_SOURCES = 10;
 
-function pathTo({ urls }: Store, links: LinkGraph, last: UrlRow): PathStep[] {
+function pathTo({ urls, links }: Store, last: UrlRow): PathStep[] {
   const steps = new Map<number, PathStep>();
   for (let row: UrlRow | undefined = last; row && !steps.has(row.id); ) {
     const { id, url, via, parentId }: UrlRow = row;
@@ -62,13 +63,13 @@ function pathTo({ urls }: Store, links: LinkGraph, last: UrlRow): PathStep[] {
 
 export function explanationOf(store: Store, row: UrlRow): Explanation {
   const { url, finalUrl, state, reason, message, depth, inlinks, score, relevance, visitOrder } = row;
-  const { title, duplicateOf, cutShort, file, screenshot, mhtml, trace, archive } =
+  const { title, duplicateOf, similarTo, cutShort, file, screenshot, mhtml, trace, archive } =
     store.records.withoutText(row.id) ?? {};
   const { compare, strategy } = store.meta.get('options') ?? {};
-  const links = new LinkGraph(store.db);
+  const { links } = store;
   return withoutNulls({
-    ...{ url, finalUrl, title, state, reason, message, duplicateOf, cutShort, depth },
-    path: pathTo(store, links, row),
+    ...{ url, finalUrl, title, state, reason, message, duplicateOf, similarTo, cutShort, depth },
+    path: pathTo(store, row),
     inlinks,
     linkedFrom: links.to(row.id, MOST_SOURCES),
     score,

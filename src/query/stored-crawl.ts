@@ -24,7 +24,7 @@ export class StoredCrawl {
 
   constructor(dir: string) {
     this.dir = resolve(dir);
-    this.#store = storeOn(Database.open(dir));
+    this.#store = storeOn(Database.openForReading(dir));
   }
 
   status(): Status {

@@ -1,16 +1,21 @@
-import { UNAVAILABLE } from '../robots/rules.js';
+/** Whether a page that was not saved again has left the crawl, or could only not be checked this time. Pure. */
+import { isPermanentRedirect } from '../pipeline/symptoms.js';
 import type { UrlRow } from '../store/urls.js';
+import { placeOf } from '../urls/places.js';
 
 const GONE_STATUSES = [404, 410, 451];
 
-/** Whether a page that was not saved again has left the crawl, or could only not be checked this time. Pure. */
-export function isGone({
-  state,
-  reason,
-  message,
-  status,
-}: Pick<UrlRow, 'state' | 'reason' | 'message' | 'status'>): boolean {
+export function isGone({ state, reason, status }: Pick<UrlRow, 'state' | 'reason' | 'status'>): boolean {
   if (state === 'failed')
     return reason === 'soft-404' || (reason === 'http-error' && GONE_STATUSES.includes(status ?? 0));
-  return reason !== 'too-large' && reason !== 'private-address' && !message?.includes(UNAVAILABLE);
+  return state === 'discarded' && reason !== 'too-large' && reason !== 'private-address';
+}
+
+/** The place that a page now leads to in place of its own, unless the server says that it has moved there for good. */
+export function divertedTo(
+  { state, status, finalUrl }: Pick<UrlRow, 'state' | 'status' | 'finalUrl'>,
+  earlier: Pick<UrlRow, 'finalUrl'>,
+): string | undefined {
+  if (state !== 'discarded' || !finalUrl || isPermanentRedirect(status)) return undefined;
+  return placeOf(finalUrl) === placeOf(earlier.finalUrl ?? '') ? undefined : placeOf(finalUrl);
 }

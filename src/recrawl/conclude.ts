@@ -1,31 +1,43 @@
 /** Ends a recrawl: compares each page with what it was, keeps what was replaced, and puts back what could not be checked. */
+import { UrlStates } from '../frontier/url-states.js';
 import { type ChangeKind, type PageVersion, Recrawls, type Revisit, type Unchecked } from '../store/recrawls.js';
 import type { Store } from '../store/store.js';
 import type { UrlRow } from '../store/urls.js';
-import { isGone } from './absence.js';
+import { divertedTo, isGone } from './absence.js';
 
 const filesOf = ({ file, mhtml, archive }: PageVersion, { screenshot, trace }: UrlRow): string[] =>
   [file, screenshot, mhtml, trace, archive].filter((path) => path !== null);
 
 const squeezed = ({ title, mainText }: PageVersion): string => `${title} ${mainText}`.replace(/\s+/g, ' ');
 
-class Verdicts {
+/** This many pages that now lead to one place were turned away, as by a sign-in page, and have not moved there. */
+const MANY_DIVERTED = 3;
+
+class Comparison {
   readonly unchecked: Unchecked[] = [];
   /** The pages that have left the crawl, with their files. */
   readonly dropped = new Map<number, string[]>();
   readonly #newPages: Set<number>;
+  readonly #diverted = new Map<string, number>();
+  readonly #states: UrlStates;
 
   constructor(
     private readonly store: Store,
     private readonly recrawls: Recrawls,
     private readonly recrawlId: number,
+    private readonly outage?: string,
   ) {
+    this.#states = new UrlStates(store.db);
+    for (const { earlierRow } of recrawls.revisits()) {
+      const place = divertedTo(store.urls.get(earlierRow.id), earlierRow);
+      if (place) this.#diverted.set(place, (this.#diverted.get(place) ?? 0) + 1);
+    }
     this.#newPages = new Set(recrawls.newPages());
-    for (const revisit of recrawls.revisits()) this.#judge(revisit);
+    for (const revisit of recrawls.revisits()) this.#compare(revisit);
     for (const urlId of this.#newPages) recrawls.addChange({ urlId, recrawlId, kind: 'new', message: null });
   }
 
-  #judge({ earlierRow, earlierPage }: Revisit): void {
+  #compare({ earlierRow, earlierPage }: Revisit): void {
     const { urls } = this.store;
     const row = urls.get(earlierRow.id);
     const before = earlierPage ?? this.recrawls.version(row.id);
@@ -35,16 +47,16 @@ class Verdicts {
       const earlier = { title: before.title, mainText: before.mainText, fetchedAt: earlierRow.fetchedAt, files };
       this.recrawls.addChange({ urlId, recrawlId: this.recrawlId, kind, message, earlier });
     };
-    const { id: _id, url: _url, ...asItWas } = earlierRow;
+    const isDiverted = (this.#diverted.get(divertedTo(row, earlierRow) ?? '') ?? 0) >= MANY_DIVERTED;
     if (row.state === 'done' && !earlierPage) {
       // "Not modified" may have come after a redirect or an error, which left their status on the row.
-      urls.change(row, { ...asItWas, fetchedAt: row.fetchedAt });
+      this.#states.restore(row, { ...earlierRow, fetchedAt: row.fetchedAt });
     } else if (row.state === 'done') {
       this.recrawls.pruneLinks(row.id);
       if (this.#differs(before, row.id)) note('changed', row.id);
-    } else if (!isGone(row)) {
-      this.unchecked.push({ url: row.url, message: row.message ?? '' });
-      urls.change(row, asItWas);
+    } else if (isDiverted || !isGone(row)) {
+      this.unchecked.push({ url: row.url, message: row.message ?? this.outage ?? '' });
+      this.#states.restore(row, earlierRow);
     } else {
       // Of several URLs that lead to one page, another may have been the first to answer this time.
       const heir = row.duplicateOf ?? 0;
@@ -70,20 +82,24 @@ class Verdicts {
   }
 }
 
-/** Does nothing if no recrawl is unfinished, or it still has URLs to visit again. */
-export function concludeRecrawl(store: Store): void {
+/**
+ * False if no recrawl is unfinished, or it still has URLs to visit again. One that an `outage` has kept from checking
+ * any page is concluded all the same, with that as the cause.
+ */
+export function concludeRecrawl(store: Store, outage?: string): boolean {
   const recrawls = new Recrawls(store.db);
   const { id } = recrawls.unfinished() ?? {};
-  if (id === undefined || recrawls.left() > 0) return;
+  if (id === undefined || (recrawls.left() > 0 && (!outage || recrawls.hasCheckedAny()))) return false;
   const { dropped } = store.db.transaction(() => {
-    const verdicts = new Verdicts(store, recrawls, id);
-    recrawls.end(id, verdicts.unchecked);
-    for (const urlId of verdicts.dropped.keys()) {
+    const comparison = new Comparison(store, recrawls, id, outage);
+    recrawls.end(id, comparison.unchecked);
+    for (const urlId of comparison.dropped.keys()) {
       store.pages.drop(urlId);
       recrawls.pruneLinks(urlId);
     }
-    return verdicts;
+    return comparison;
   });
   store.files.remove([...dropped.values()].flat());
   store.files.versions.end();
+  return true;
 }

@@ -13,9 +13,6 @@ const robotsParser: (url: string, text: string) => Matcher = createRequire(impor
 /** The matcher only answers for the origin it was made with, and the caller has chosen the rules by origin already. */
 const ORIGIN = 'http://site';
 
-/** Marks a refusal that is worth trying again on a later run. */
-export const UNAVAILABLE = 'is unavailable';
-
 interface Rule {
   readonly allow: boolean;
   readonly pattern: string;

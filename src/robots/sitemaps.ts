@@ -1,62 +1,139 @@
 /** Walks a site's sitemaps, from robots.txt and the usual place, through their indexes. */
-import { setTimeout as sleep } from 'node:timers/promises';
-import { causeOf } from '../errors.js';
+import type { Clock } from '../clock.js';
 import { LIMITS, TooLargeError } from '../limits.js';
-import { type HttpClient, withTimeout } from '../net/http-client.js';
+import { type HttpClient, skipReasonFor } from '../net/http-client.js';
+import { backOffMs, isRetryableStatus, retryAfterMs } from '../net/retries.js';
 import { normalise } from '../urls/normalise.js';
 import type { RobotsRules } from './rules.js';
 import { parseSitemap } from './sitemap-parser.js';
 
 export interface SitemapWalk {
-  readonly client: HttpClient;
-  readonly timeoutMs: number;
-  /** The pause before each sitemap but the first. */
-  readonly delayMs: number;
+  readonly client: Pick<HttpClient, 'follow'>;
+  /** How long a server may send nothing. The time spent on storing what it sent does not count. */
+  readonly idleMs: number;
+  readonly retries: number;
+  readonly clock: Clock;
   readonly signal: AbortSignal;
+  /** Resolves when the host's pace allows a request. */
+  takeTurn(url: string): Promise<void>;
+  /** The host has asked to be left alone for this long. */
+  pauseHost(url: string, ms: number): void;
   /** Whether robots.txt lets the crawler fetch a sitemap. */
   allows(url: string): Promise<boolean>;
   onPages(urls: readonly string[], sitemap: string): void;
-  onProblem(sitemap: string, message: string): void;
+  onProblem(sitemap: string, message: string, isRetryable: boolean): void;
 }
 
-export async function walkSitemaps(origin: string, rules: RobotsRules, walk: SitemapWalk): Promise<void> {
-  const usual = `${origin}/sitemap.xml`;
-  const resolve = (url: string, base: string): string[] => [normalise(URL.parse(url, base)?.href ?? '') ?? []].flat();
-  const named = new Set(rules.sitemaps.flatMap((url) => resolve(url, origin)));
-  // A set's loop also visits what is added to it meanwhile, and each entry once, so an index may name itself.
-  const sitemaps = new Set([...named, usual]);
+interface Problem {
+  readonly message: string;
+  readonly isRetryable: boolean;
+  readonly retryAfterMs?: number;
+}
 
-  const read = async (url: string, signal: AbortSignal): Promise<void> => {
-    const { status, body, url: base } = await walk.client.follow(url, signal);
-    try {
-      if (status !== 200 && url === usual && !named.has(usual)) return;
-      if (status !== 200) throw new Error(`HTTP ${status}`);
-      let count = 0;
-      for await (const entries of parseSitemap(body)) {
-        const pages = entries.flatMap((entry) => (entry.kind === 'page' ? resolve(entry.url, base) : []));
-        walk.onPages(pages, url);
-        for (const entry of entries) {
-          if (entry.kind !== 'sitemap' || sitemaps.size >= LIMITS.sitemapsPerSite) continue;
-          for (const child of resolve(entry.url, base)) sitemaps.add(child);
-        }
-        count += pages.length;
-        if (count > LIMITS.sitemapUrls) throw new TooLargeError(`it lists more than ${LIMITS.sitemapUrls} URLs`);
-      }
-    } finally {
-      body.destroy();
+const resolve = (url: string, base: string): string[] => [normalise(URL.parse(url, base)?.href ?? '') ?? []].flat();
+
+/** Calls `onIdle` if a chunk takes more than `ms` to come, counted from when it is asked for. */
+async function* watched(body: AsyncIterable<Buffer>, ms: number, onIdle: () => void): AsyncGenerator<Buffer> {
+  // A timer that fell due while this process was busy gives way to the data that has come meanwhile.
+  let check: NodeJS.Immediate | undefined;
+  const timer = setTimeout(() => (check = setImmediate(onIdle)), ms);
+  try {
+    for await (const chunk of body) {
+      clearImmediate(check);
+      timer.refresh();
+      yield chunk;
+      clearImmediate(check);
+      timer.refresh();
     }
-  };
+  } finally {
+    clearImmediate(check);
+    clearTimeout(timer);
+  }
+}
 
-  let isFirst = true;
-  for (const url of sitemaps) {
-    if (walk.signal.aborted) return;
+class SitemapWalker {
+  /** A set's loop also visits what is added to it meanwhile, and each entry once, so an index may name itself. */
+  readonly #sitemaps: Set<string>;
+  readonly #named: ReadonlySet<string>;
+  /** The usual place, where robots.txt does not name it. Most sites have nothing there. */
+  readonly #guessed?: string;
+  #requests = 0;
+
+  constructor(
+    origin: string,
+    rules: RobotsRules,
+    private readonly walk: SitemapWalk,
+  ) {
+    const usual = `${origin}/sitemap.xml`;
+    this.#named = new Set(rules.sitemaps.flatMap((url) => resolve(url, origin)));
+    this.#sitemaps = new Set([...this.#named, usual]);
+    this.#guessed = this.#named.has(usual) ? undefined : usual;
+  }
+
+  async readAll(): Promise<void> {
+    const { allows, signal, onProblem } = this.walk;
+    for (const url of this.#sitemaps) {
+      const problem = this.#named.has(url) || (await allows(url)) ? await this.#readWithRetries(url) : undefined;
+      if (signal.aborted) return;
+      if (problem) onProblem(url, problem.message, problem.isRetryable);
+    }
+  }
+
+  async #readWithRetries(url: string): Promise<Problem | undefined> {
+    const { retries, clock, signal, takeTurn, pauseHost } = this.walk;
+    for (let failures = 0; !signal.aborted; failures++) {
+      // The first goes with robots.txt, so that a long delay does not hold up the seed.
+      if (this.#requests++) await takeTurn(url);
+      const problem = await this.#read(url);
+      if (problem?.retryAfterMs && !signal.aborted) pauseHost(url, problem.retryAfterMs);
+      if (!problem?.isRetryable || failures >= retries) return problem;
+      await clock.sleep(backOffMs(failures), signal);
+    }
+    return undefined;
+  }
+
+  async #read(url: string): Promise<Problem | undefined> {
+    const { client, idleMs, clock, signal } = this.walk;
+    const idle = new AbortController();
+    const timeOut = (): void => idle.abort(new DOMException('timed out', 'TimeoutError'));
+    const timer = setTimeout(timeOut, idleMs);
     try {
-      if (!named.has(url) && !(await walk.allows(url))) continue;
-      if (!isFirst) await sleep(walk.delayMs, undefined, { signal: walk.signal });
-      isFirst = false;
-      await withTimeout(walk.timeoutMs, walk.signal, (signal) => read(url, signal));
+      const response = await client
+        .follow(url, AbortSignal.any([signal, idle.signal]))
+        .finally(() => clearTimeout(timer));
+      const { status, headers, body } = response;
+      try {
+        if (status === 200) return void (await this.#parse(url, response.url, watched(body, idleMs, timeOut)));
+      } finally {
+        body.destroy();
+      }
+      const isRetryable = isRetryableStatus(status);
+      if (url === this.#guessed && !isRetryable) return undefined;
+      return {
+        message: `HTTP ${status}`,
+        isRetryable,
+        retryAfterMs: retryAfterMs(headers['retry-after'], clock.now()),
+      };
     } catch (error) {
-      if (!walk.signal.aborted) walk.onProblem(url, causeOf(error));
+      const { reason, message } = skipReasonFor(error);
+      return { message, isRetryable: reason === 'network' || reason === 'timeout' };
+    }
+  }
+
+  async #parse(url: string, base: string, body: AsyncIterable<Buffer>): Promise<void> {
+    let count = 0;
+    for await (const entries of parseSitemap(body)) {
+      const pages = entries.flatMap((entry) => (entry.kind === 'page' ? resolve(entry.url, base) : []));
+      this.walk.onPages(pages, url);
+      for (const entry of entries) {
+        if (entry.kind !== 'sitemap' || this.#sitemaps.size >= LIMITS.sitemapsPerSite) continue;
+        for (const child of resolve(entry.url, base)) this.#sitemaps.add(child);
+      }
+      count += pages.length;
+      if (count > LIMITS.sitemapUrls) throw new TooLargeError(`it lists more than ${LIMITS.sitemapUrls} URLs`);
     }
   }
 }
+
+export const walkSitemaps = (origin: string, rules: RobotsRules, walk: SitemapWalk): Promise<void> =>
+  new SitemapWalker(origin, rules, walk).readAll();

@@ -1,20 +1,21 @@
-/** A crawl's topic at work: it measures pages, gathers clues from links, and predicts what a URL is worth. */
-
-import type { Memory } from '../text/memory.js';
-import { Idf } from './idf.js';
+/** What a crawl with a topic keeps in memory to measure its pages and its links. */
+import type { Learned } from '../store/learned.js';
+import type { TopicTerms } from '../store/meta.js';
+import { IdfSample } from './idf.js';
 import { LinkFeatureExtractor } from './link-features.js';
-import { Predictor } from './predictor.js';
-import { Topic, type TopicTerms } from './topic.js';
+import type { RelevanceModel } from './relevance/model.js';
+import { DEFAULT_RELEVANCE_MODEL, relevanceModelNamed } from './relevance/models.js';
 
-export class Focus {
-  readonly topic: Topic;
-  readonly finder: LinkFeatureExtractor;
-  readonly predictor: Predictor;
+export interface Focus {
+  readonly topic: TopicTerms;
+  readonly modelName: string;
+  readonly model: RelevanceModel;
+  readonly sample: IdfSample;
+  readonly extractor: LinkFeatureExtractor;
+}
 
-  constructor(terms: TopicTerms, memory: Memory) {
-    const rarity = new Idf(memory);
-    this.topic = new Topic(terms, memory, rarity);
-    this.finder = new LinkFeatureExtractor(terms, memory, rarity);
-    this.predictor = new Predictor(this.finder, memory);
-  }
+export function focusOn(topic: TopicTerms, learned: Learned, modelName = DEFAULT_RELEVANCE_MODEL): Focus {
+  const sample = new IdfSample(learned.idfSamples);
+  const extractor = new LinkFeatureExtractor(topic, learned.linkTermCounts, sample.idf);
+  return { topic, modelName, model: relevanceModelNamed(modelName), sample, extractor };
 }

@@ -1,12 +1,13 @@
 /** What the links to a URL say about it, kept with the URL so that it can be scored again as the crawl learns. */
 import { unescape as unescapeUrl } from 'node:querystring';
 import type { Link } from '../model.js';
+import type { Learned } from '../store/learned.js';
+import type { TopicTerms } from '../store/meta.js';
 import { hashText } from '../text/hash.js';
-import type { Memory } from '../text/memory.js';
 import { isNumeric } from '../text/passages.js';
 import { termsOf } from '../text/words.js';
 import type { Idf } from './idf.js';
-import { coveringWeight, type TopicTerms } from './topic.js';
+import { coveringWeight } from './topic.js';
 
 /** Some of the topic's terms, a bit for each. */
 export type TermSet = number;
@@ -25,11 +26,11 @@ export interface LinkFeatures {
   readonly hub?: number;
   readonly section?: number;
   /** How much that link says. */
-  readonly pull?: number;
+  readonly strength?: number;
   /** The terms of its anchor. */
   readonly words?: readonly string[];
   /** What the visit was taken to be worth, once it has been learned from. */
-  readonly paid?: number;
+  readonly reward?: number;
 }
 
 /** The page on which links were found. */
@@ -37,13 +38,7 @@ export interface Referrer {
   readonly id: number;
   readonly title: TermSet;
   /** What it passes on to each link in its content. */
-  readonly legacy: number;
-}
-
-/** How many distinct links have been seen, and how many of them had each of the topic's terms. */
-interface LinkCounts {
-  readonly links: number;
-  readonly withTerm: readonly number[];
+  readonly passedOn: number;
 }
 
 /** Above 1, so that a link with all of the topic's terms is worth more than its parts. */
@@ -56,13 +51,19 @@ const SHARES = { inherited: 0.65, menu: 0.4 };
 const FEW_LINKS = 30;
 const CROWDING_POWER = 0.57;
 /** A link in the content says this much more than the same link in a menu. */
-const CONTENT_PULL = 0.05;
-/** A clue must be better by this much to replace one, which spares writes. */
+const CONTENT_STRENGTH = 0.05;
+/** A feature must be better by this much to replace one, which spares writes. */
 const MARGIN = 0.02;
 /** A shorter word is found inside too many others. */
 const LEAST_PART_CHARS = 4;
 const ANCHOR_WORDS = 5;
 const TEXTS_CACHED = 20_000;
+
+export const parseLinkFeatures = (json: string | null): LinkFeatures | undefined =>
+  json ? JSON.parse(json) : undefined;
+
+export const linkFeaturesJson = (features?: LinkFeatures): string | null =>
+  features ? JSON.stringify(features) : null;
 
 /** The words of an address, without its host. `RiverOtters` is two. */
 export function wordsOfUrl(url: string): string[] {
@@ -72,15 +73,15 @@ export function wordsOfUrl(url: string): string[] {
 
 export class LinkFeatureExtractor {
   readonly #bits: ReadonlyMap<string, number>;
-  /** Menus and trails come again on every page. */
+  /** Menus and headings come again on every page. */
   readonly #sets = new Map<number, TermSet>();
   readonly #matches = new Map<TermSet, number>();
   #weights: readonly number[] = [];
 
   constructor(
     private readonly terms: TopicTerms,
-    private readonly memory: Memory,
-    private readonly rarity: Idf,
+    private readonly counts: Learned['linkTermCounts'],
+    private readonly idf: Idf,
   ) {
     this.#bits = new Map(terms.map(([term], at) => [term, 1 << at]));
     this.countLinks([]);
@@ -97,17 +98,17 @@ export class LinkFeatureExtractor {
     return match;
   }
 
-  /** Learns how common the topic's terms are from the clues to URLs that are new. */
+  /** Learns how common the topic's terms are from the features of URLs that are new. */
   countLinks(found: readonly LinkFeatures[]): void {
-    const before = this.memory.get<LinkCounts>('link counts');
+    const before = this.counts.get('topic');
     const links = (before?.links ?? 0) + found.length;
     const withTerm = this.terms.map(
       (_, at) => (before?.withTerm[at] ?? 0) + found.filter(({ anchor, url }) => (anchor | url) & (1 << at)).length,
     );
-    if (found.length) this.memory.set('link counts', { links, withTerm });
+    if (found.length) this.counts.set('topic', { links, withTerm });
     this.#weights = this.terms.map(
       ([term, weight], at) =>
-        weight * Math.log(1 + (links + 20) / ((withTerm[at] ?? 0) + 2)) * this.rarity.of(term) ** PAGE_RARITY_POWER,
+        weight * Math.log(1 + (links + 20) / ((withTerm[at] ?? 0) + 2)) * this.idf(term) ** PAGE_RARITY_POWER,
     );
     this.#matches.clear();
   }
@@ -138,43 +139,44 @@ export class LinkFeatureExtractor {
   }
 
   referrerOf(
-    { id, clues }: { id: number; clues: string | null },
+    { id, linkFeatures }: { id: number; linkFeatures: string | null },
     title: string,
     worth: number,
     targets: ReadonlyMap<string, readonly Link[]>,
   ): Referrer {
     let links = 0;
     for (const [link] of targets.values()) if (!link?.inMenu) links++;
-    const inherited = clues ? (JSON.parse(clues) as LinkFeatures).inherited : 0;
+    const inherited = parseLinkFeatures(linkFeatures)?.inherited ?? 0;
     const crowding = Math.max(1, links / FEW_LINKS) ** CROWDING_POWER;
-    return { id, title: this.setOf(title), legacy: Math.max(worth, SHARES.inherited * inherited) / crowding };
+    return { id, title: this.setOf(title), passedOn: Math.max(worth, SHARES.inherited * inherited) / crowding };
   }
 
   /** `known` with what a page's links to it add, or `known` itself if that is nothing. */
   withLinks(known: LinkFeatures, links: readonly Link[], from: Referrer): LinkFeatures {
-    return links.reduce((clues, link) => this.#withLink(clues, link, from), known);
+    return links.reduce((features, link) => this.#withLink(features, link, from), known);
   }
 
   #withLink(known: LinkFeatures, link: Link, from: Referrer): LinkFeatures {
     const better = (old: TermSet, set: TermSet): TermSet => (this.match(set) > this.match(old) ? set : old);
     const own = this.setOf(link.text);
     const above = link.trail.reduce((set, text) => set | this.setOf(text), 0);
-    const legacy = Math.round(1000 * from.legacy * (link.inMenu ? SHARES.menu : 1)) / 1000;
+    const passedOn = Math.round(1000 * from.passedOn * (link.inMenu ? SHARES.menu : 1)) / 1000;
     const anchor = better(known.anchor, own);
     const context = better(known.context, this.setOf(link.context));
     const trail = better(known.trail, above);
     const title = link.inMenu ? known.title : better(known.title, from.title);
-    const inherited = legacy > known.inherited + MARGIN ? legacy : known.inherited;
-    const pull = Math.round(1000 * (this.match(own | above) + legacy + (link.inMenu ? 0 : CONTENT_PULL))) / 1000;
-    const clues = { ...known, anchor, context, trail, title, inherited };
-    if (known.pull === undefined || pull > known.pull + MARGIN) {
+    const inherited = passedOn > known.inherited + MARGIN ? passedOn : known.inherited;
+    const strength =
+      Math.round(1000 * (this.match(own | above) + passedOn + (link.inMenu ? 0 : CONTENT_STRENGTH))) / 1000;
+    const features = { ...known, anchor, context, trail, title, inherited };
+    if (known.strength === undefined || strength > known.strength + MARGIN) {
       const words = [...new Set(termsOf(link.text))].filter((term) => !isNumeric(term)).slice(0, ANCHOR_WORDS);
       const section = hashText(link.trail.filter((text) => !text.includes(link.text)).join('\n')) % 100_000;
-      return { ...clues, hub: from.id, section, pull, words };
+      return { ...features, hub: from.id, section, strength, words };
     }
     const isSame = (['anchor', 'context', 'trail', 'title', 'inherited'] as const).every(
-      (key) => clues[key] === known[key],
+      (key) => features[key] === known[key],
     );
-    return isSame ? known : clues;
+    return isSame ? known : features;
   }
 }

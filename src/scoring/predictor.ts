@@ -1,15 +1,16 @@
-/** Predicts from its clues what a URL will be worth, and learns from each visit which kinds of link pay. */
+/** Predicts from its link features what a URL will be worth, and learns from each visit which kinds of link lead to relevant pages. */
 import { LRUCache } from 'lru-cache';
-import type { Memory } from '../text/memory.js';
+import type { Learned, LearnedRows } from '../store/learned.js';
 import { isNumeric } from '../text/passages.js';
 import type { GraphFeatures, ScoreParts } from './importance.js';
 import { type LinkFeatureExtractor, type LinkFeatures, wordsOfUrl } from './link-features.js';
 
-/** The visits to a group of URLs: how many, what they were worth together, and how much they widened the crawl. */
-type Yield = readonly [visits: number, worth: number, breadth: number];
+type Yield = LearnedRows['groupYields'];
+
+const NO_YIELD: Yield = { visits: 0, worth: 0, breadth: 0 };
 
 /** What is learned from in an address. */
-interface Traits {
+interface AddressFeatures {
   readonly places: readonly string[];
   readonly tokens: readonly string[];
 }
@@ -34,7 +35,7 @@ const HUB = { isSection: 0.35, breadth: 0.48, isIndex: 0.17 };
 /** What is expected of a group that has had no visit. */
 const PRIOR = { worth: 0.14, breadth: 0.3 };
 /** How many visits a wider group's mean counts for in a narrower one's. More is steadier, and slower to learn. */
-const TRUST_IN_WIDER = { folder: 2, siblings: 1.4 };
+const PRIOR_VISITS = { folder: 2, siblings: 1.4 };
 const LEARNING_RATE = 0.8;
 /** A page that leads to this many new URLs has half the breadth that a page can have. */
 const HALF_BREADTH_URLS = 20;
@@ -63,81 +64,88 @@ function placesOf(url: string): string[] {
   return places;
 }
 
-const kinOf = ({ hub, section }: LinkFeatures): string[] =>
+const siblingGroupsOf = ({ hub, section }: LinkFeatures): string[] =>
   hub === undefined ? [] : [`on ${hub}`, `on ${hub} ${section}`];
 
-function traitsOf(url: string): Traits {
+function addressFeaturesOf(url: string): AddressFeatures {
   const words = new Set(wordsOfUrl(url).filter((word) => !isNumeric(word)));
   return { places: placesOf(url), tokens: [...words].slice(-MOST_URL_WORDS).map((word) => `url ${word}`) };
 }
 
-const tokensOf = ({ tokens }: Traits, { words = [] }: LinkFeatures): string[] => [
+const tokensOf = ({ tokens }: AddressFeatures, { words = [] }: LinkFeatures): string[] => [
   ...tokens,
   ...words.map((word) => `anchor ${word}`),
 ];
 
-export class Predictor {
-  /** The URLs at the head of the line are scored again after every visit. */
-  readonly #traits = new LRUCache<string, Traits>({ max: 5000, memoMethod: traitsOf });
+/** The URLs at the head of a queue are scored again after every visit. */
+const addressFeatures = new LRUCache<string, AddressFeatures>({ max: 5000, memoMethod: addressFeaturesOf });
 
+export class Predictor {
   constructor(
-    private readonly finder: LinkFeatureExtractor,
-    private readonly memory: Memory,
+    private readonly extractor: Pick<LinkFeatureExtractor, 'match'>,
+    private readonly learned: Pick<Learned, 'groupYields' | 'tokenWeights'>,
   ) {}
 
-  partsOf({ url, depth, inlinks }: GraphFeatures, clues: LinkFeatures): ScoreParts {
-    const match = (set: number): number => this.finder.match(set);
-    const own = clues.anchor | clues.url;
-    const [traits, kin] = [this.#traits.memo(url), kinOf(clues)];
+  partsOf({ url, depth, inlinks }: GraphFeatures, features: LinkFeatures): ScoreParts {
+    const match = (set: number): number => this.extractor.match(set);
+    const own = features.anchor | features.url;
+    const [address, siblings] = [addressFeatures.memo(url), siblingGroupsOf(features)];
     return {
-      anchor: WEIGHTS.anchor * match(clues.anchor),
-      context: WEIGHTS.context * match(clues.context | clues.anchor),
-      trail: WEIGHTS.trail * match(clues.trail | own),
-      title: WEIGHTS.title * match(clues.title | clues.trail | own),
-      url: WEIGHTS.url * match(clues.url),
-      parent: WEIGHTS.parent * clues.inherited,
-      siblings: WEIGHTS.siblings * this.#expected(kin, TRUST_IN_WIDER.siblings),
-      folder: WEIGHTS.folder * this.#expected(traits.places, TRUST_IN_WIDER.folder),
-      learned: WEIGHTS.learned * this.#learned(tokensOf(traits, clues)),
-      hub: WEIGHTS.hub * this.#hubness(url, depth, kin),
+      anchor: WEIGHTS.anchor * match(features.anchor),
+      context: WEIGHTS.context * match(features.context | features.anchor),
+      trail: WEIGHTS.trail * match(features.trail | own),
+      title: WEIGHTS.title * match(features.title | features.trail | own),
+      url: WEIGHTS.url * match(features.url),
+      parent: WEIGHTS.parent * features.inherited,
+      siblings: WEIGHTS.siblings * this.#expected(siblings, PRIOR_VISITS.siblings),
+      folder: WEIGHTS.folder * this.#expected(address.places, PRIOR_VISITS.folder),
+      learned: WEIGHTS.learned * this.#fromWords(tokensOf(address, features)),
+      hub: WEIGHTS.hub * this.#hubness(url, depth, siblings),
       inlinks: (WEIGHTS.inlinks * inlinks) / (inlinks + 3),
       depth: WEIGHTS.depth / (1 + depth / 2),
     };
   }
 
-  /** Learns what a visit was worth, and gives how far off the prediction was. A second lesson teaches the difference. */
-  learn(url: string, clues: LinkFeatures, worth: number): number {
-    const [traits, kin] = [this.#traits.memo(url), kinOf(clues)];
-    const { places } = traits;
+  /** Learns what a visit was worth, and gives how far off the prediction was. A second reward adds only its difference. */
+  learn(url: string, features: LinkFeatures, worth: number): number {
+    const [address, siblings] = [addressFeatures.memo(url), siblingGroupsOf(features)];
+    const { places } = address;
     const expected = Math.min(
-      this.#expected(kin, TRUST_IN_WIDER.siblings),
-      this.#expected(places, TRUST_IN_WIDER.folder),
+      this.#expected(siblings, PRIOR_VISITS.siblings),
+      this.#expected(places, PRIOR_VISITS.folder),
     );
-    const isFirst = clues.paid === undefined;
-    const gain = worth - (clues.paid ?? 0);
-    for (const group of [...places, ...kin]) this.#add(group, [Number(isFirst), gain, 0]);
+    const isFirst = features.reward === undefined;
+    const gain = worth - (features.reward ?? 0);
+    for (const group of [...places, ...siblings])
+      this.#add(group, { visits: Number(isFirst), worth: gain, breadth: 0 });
     // A step of logistic regression over the words of the address and the anchor.
-    const tokens = tokensOf(traits, clues);
-    const step = (LEARNING_RATE * (isFirst ? worth - this.#learned(tokens) : gain)) / Math.sqrt(tokens.length);
-    for (const token of tokens) this.memory.set(token, (this.memory.get<number>(token) ?? 0) + step);
+    const tokens = tokensOf(address, features);
+    const step = (LEARNING_RATE * (isFirst ? worth - this.#fromWords(tokens) : gain)) / Math.sqrt(tokens.length);
+    for (const token of tokens) this.learned.tokenWeights.set(token, { weight: this.#weightOf(token) + step });
     return Math.abs(worth - expected);
   }
 
   /** Learns that a visit has led to `found` URLs that were not known. */
-  learnBreadth(clues: LinkFeatures, found: number): void {
-    if (found) for (const group of kinOf(clues)) this.#add(group, [0, 0, found / (found + HALF_BREADTH_URLS)]);
+  learnBreadth(features: LinkFeatures, found: number): void {
+    if (found)
+      for (const group of siblingGroupsOf(features))
+        this.#add(group, { ...NO_YIELD, breadth: found / (found + HALF_BREADTH_URLS) });
   }
 
   #add(group: string, more: Yield): void {
-    const [visits, worth, breadth] = this.memory.get<Yield>(group) ?? [0, 0, 0];
-    this.memory.set(group, [visits + more[0], Math.max(0, worth + more[1]), breadth + more[2]]);
+    const { visits, worth, breadth } = this.learned.groupYields.get(group) ?? NO_YIELD;
+    this.learned.groupYields.set(group, {
+      visits: visits + more.visits,
+      worth: Math.max(0, worth + more.worth),
+      breadth: breadth + more.breadth,
+    });
   }
 
   /** How likely a page is to open up a part of the site. It decides while no link says much about the topic. */
-  #hubness(url: string, depth: number, kin: readonly string[]): number {
+  #hubness(url: string, depth: number, siblings: readonly string[]): number {
     let breadth = PRIOR.breadth;
-    for (const group of kin) {
-      const [visits, , sum] = this.memory.get<Yield>(group) ?? [0, 0, 0];
+    for (const group of siblings) {
+      const { visits, breadth: sum } = this.learned.groupYields.get(group) ?? NO_YIELD;
       breadth = Math.min(1, (sum + breadth) / (visits + 1));
     }
     const isIndex = /\/(index\.\w+)?$/.test(url);
@@ -145,18 +153,22 @@ export class Predictor {
   }
 
   /** The mean worth of the narrowest group, drawn towards that of the wider ones while it has had few visits. */
-  #expected(groups: readonly string[], trust: number): number {
+  #expected(groups: readonly string[], priorVisits: number): number {
     let mean = PRIOR.worth;
     for (const group of groups) {
-      const known = this.memory.get<Yield>(group);
+      const known = this.learned.groupYields.get(group);
       if (!known) return (mean + Math.max(mean, PRIOR.worth)) / 2;
-      mean = (known[1] + trust * mean) / (known[0] + trust);
+      mean = (known.worth + priorVisits * mean) / (known.visits + priorVisits);
     }
     return Math.min(mean, 1);
   }
 
-  #learned(tokens: readonly string[]): number {
-    const sum = tokens.reduce((total, token) => total + (this.memory.get<number>(token) ?? 0), 0);
+  #weightOf(token: string): number {
+    return this.learned.tokenWeights.get(token)?.weight ?? 0;
+  }
+
+  #fromWords(tokens: readonly string[]): number {
+    const sum = tokens.reduce((total, token) => total + this.#weightOf(token), 0);
     return 1 / (1 + ((1 - PRIOR.worth) / PRIOR.worth) * Math.exp(-sum));
   }
 }

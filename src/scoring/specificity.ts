@@ -9,7 +9,7 @@ const GENERIC_ENGLISH = `add advanced application article basic best build chang
   various way work write`;
 const GENERIC_WEIGHT = 0.5;
 /** The IDFs, in the segmenter's table, of everyday Chinese words and of the names of subjects. */
-const [EVERYDAY_IDF, TELLING_IDF] = [5, 9];
+const [EVERYDAY_IDF, SUBJECT_IDF] = [5, 9];
 
 let english: ReadonlySet<string> | undefined;
 
@@ -19,13 +19,13 @@ function chineseIdf(term: string): number {
   const entry = `\n${term} `;
   const at = table.indexOf(entry);
   const from = at + Buffer.byteLength(entry);
-  return at < 0 ? TELLING_IDF : Number.parseFloat(table.toString('latin1', from, from + 12));
+  return at < 0 ? SUBJECT_IDF : Number.parseFloat(table.toString('latin1', from, from + 12));
 }
 
 /** 1 for a term that may well name a subject, and down to a half for one that is used about any. */
 export function specificityOf(term: string): number {
   english ??= new Set(termsOf(GENERIC_ENGLISH));
   if (!/\p{sc=Han}/u.test(term)) return english.has(term) ? GENERIC_WEIGHT : 1;
-  const share = (chineseIdf(term) - EVERYDAY_IDF) / (TELLING_IDF - EVERYDAY_IDF);
+  const share = (chineseIdf(term) - EVERYDAY_IDF) / (SUBJECT_IDF - EVERYDAY_IDF);
   return GENERIC_WEIGHT + (1 - GENERIC_WEIGHT) * Math.min(1, Math.max(0, share));
 }

@@ -6,13 +6,13 @@ import { type CrawlOptions, type Options, parseOptions } from '../config/options
 import { checkRenderer } from '../crawl/drive.js';
 import { defaultDir } from '../crawl/folder.js';
 import { identityOf } from '../crawl/identity.js';
+import { type ListResult, ListSource } from '../crawl/list-source.js';
 import { CrawlError, causeOf } from '../errors.js';
 import { renderSettingsOf } from '../fetch/settings.js';
 import type { Capture } from '../model.js';
 import { kindsOfSeeds, systemResolver } from '../net/address-guard.js';
 import { type Exchange, unpackExchanges } from '../store/exchanges.js';
 import { normalise } from '../urls/normalise.js';
-import { OnePage } from './one-page.js';
 import type { ShotOptionKey } from './option-keys.js';
 import { findingsOf, type ShotFindings } from './report.js';
 
@@ -25,13 +25,13 @@ export interface Shot extends ShotFindings {
   readonly files: { readonly [kind in FileKind]?: string };
 }
 
-async function visit(url: string, options: Options): Promise<OnePage> {
+async function visit(url: string, options: Options): Promise<ListResult | undefined> {
   const { browser, onPage, proxy, signal = new AbortController().signal } = options;
   const identity = identityOf(options, await kindsOfSeeds([url], proxy ? undefined : systemResolver));
-  const source = new OnePage(url);
+  const source = new ListSource([url], { delay: 0, retries: 0, signal });
   const { renderAll } = await import('../fetch/pool.js');
   await renderAll(source, renderSettingsOf(options, identity), { concurrency: 1, browser, onPage, signal });
-  return source;
+  return source.results[0];
 }
 
 function newDir(url: string): string {
@@ -74,7 +74,7 @@ export async function takeShot(typed: string, given: ShotOptions, label?: (key: 
   const options = parseOptions({ ...given, screenshot: given.screenshot ?? 'full', ...fixed }, label);
   const url = Object.assign(new URL(options.seeds[0] ?? ''), { username: '', password: '' }).href;
   await checkRenderer(options);
-  const { path, capture } = await visit(url, options);
+  const { path, capture } = (await visit(url, options)) ?? { path: [] };
   if (!capture) throw new CrawlError(`stopped before ${url} had loaded`);
   const { archive } = capture.attachments ?? {};
   const exchanges = archive ? unpackExchanges(archive) : [];

@@ -52,6 +52,17 @@ export class CrawlStats {
       .get(state, reason);
   }
 
+  /** How many saved pages have a `cutShort`, and the first of them. */
+  cutShort(): { count: number; example?: { url: string; message: string } } {
+    const pages = "pages INDEXED BY pagesCutShort JOIN urls USING (id) WHERE details ->> 'cutShort' IS NOT NULL";
+    return {
+      count: this.db.sql<number>(`SELECT count(*) FROM ${pages}`).pluck().get() ?? 0,
+      example: this.db
+        .sql<{ url: string; message: string }>(`SELECT url, details ->> 'cutShort' AS message FROM ${pages} LIMIT 1`)
+        .get(),
+    };
+  }
+
   ways(): Partial<Record<FetchedBy, number>> {
     const source = "SELECT fetchedBy, count(*) FROM urls WHERE visitOrder IS NOT NULL AND state = 'done' GROUP BY 1";
     return Object.fromEntries(this.db.sql<[FetchedBy, number]>(source).raw().all());

@@ -1,10 +1,20 @@
-import { existsSync } from 'node:fs';
+import { accessSync, chmodSync, constants, copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { CrawlError, causeOf, UsageError } from '../errors.js';
 import { migrate } from './migrations.js';
 
 const FILE_NAME = 'crawl.sqlite';
+
+function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 /** A crawl's SQLite file, with its statements prepared once. */
 export class Database {
@@ -13,10 +23,14 @@ export class Database {
   readonly #inTransaction: Sqlite.Transaction<(work: () => unknown) => unknown>;
   #lastWrites: (() => void)[] = [];
 
-  private constructor(readonly dir: string) {
+  /** `copyDir` holds a temporary copy of the file, which is opened in its place and deleted on closing. */
+  private constructor(
+    readonly dir: string,
+    private readonly copyDir?: string,
+  ) {
     let db: Sqlite.Database | undefined;
     try {
-      db = new Sqlite(join(dir, FILE_NAME));
+      db = new Sqlite(join(copyDir ?? dir, FILE_NAME));
       db.pragma('journal_mode = WAL');
       // A commit survives a killed process. A power cut may take the last few, but never damages the file.
       db.pragma('synchronous = NORMAL');
@@ -25,6 +39,7 @@ export class Database {
       migrate(db);
     } catch (error) {
       db?.close();
+      this.#removeCopy();
       throw error instanceof CrawlError
         ? error
         : new CrawlError(`cannot open ${join(dir, FILE_NAME)}: ${causeOf(error)}`);
@@ -51,6 +66,17 @@ export class Database {
     return new Database(dir);
   }
 
+  /** Also opens a read-only folder, through a copy: SQLite must write to read a WAL file, and so must a migration. */
+  static openForReading(dir: string): Database {
+    if (!Database.existsIn(dir) || [dir, join(dir, FILE_NAME)].every(isWritable)) return Database.open(dir);
+    const copyDir = mkdtempSync(join(tmpdir(), 'dowser-copy-'));
+    for (const name of [FILE_NAME, `${FILE_NAME}-wal`].filter((each) => existsSync(join(dir, each)))) {
+      copyFileSync(join(dir, name), join(copyDir, name), constants.COPYFILE_FICLONE);
+      chmodSync(join(copyDir, name), 0o600);
+    }
+    return new Database(dir, copyDir);
+  }
+
   sql<Row = unknown>(source: string): Sqlite.Statement<unknown[], Row> {
     const statement = this.#statements.get(source) ?? this.#db.prepare(source);
     this.#statements.set(source, statement);
@@ -75,5 +101,10 @@ export class Database {
 
   close(): void {
     this.#db.close();
+    this.#removeCopy();
+  }
+
+  #removeCopy(): void {
+    if (this.copyDir) rmSync(this.copyDir, { recursive: true, force: true });
   }
 }

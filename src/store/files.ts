@@ -1,4 +1,4 @@
-/** The files of a crawl. Each is written whole before the transaction that names it. */
+/** The files of a crawl. Each is written whole before the transaction that names it, and moved into place within it. */
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -8,8 +8,19 @@ import { fileStem } from '../urls/file-names.js';
 import { bodyPath, type Exchange, unpackExchanges } from './exchanges.js';
 import { Versions } from './versions.js';
 
-export type AttachmentPaths = { readonly [kind in keyof Attachments]?: string };
+/** Within the crawl's folder. */
+export type FilePaths = { readonly [kind in keyof Attachments | 'file']?: string };
 
+/** Files that are written whole, and not yet in their places. */
+export interface StagedFiles {
+  readonly paths: FilePaths;
+  /** Moves them into place. Call before the transaction that names them ends. */
+  publish(): void;
+  /** Removes what has not been published. */
+  discard(): void;
+}
+
+const STAGING = 'staging';
 const PLACES: Record<keyof Attachments, readonly [folder: string, ending: string]> = {
   screenshot: ['screenshots', 'png'],
   mhtml: ['mhtml', 'mhtml'],
@@ -17,29 +28,41 @@ const PLACES: Record<keyof Attachments, readonly [folder: string, ending: string
   archive: ['archive', 'json'],
 };
 
+type Contents = Map<string, string | Uint8Array>;
+
+function addCapture(contents: Contents, url: string, capture: PageCapture | FileCapture): string {
+  const isPage = capture.kind === 'page';
+  const ending = isPage ? 'html' : extension(capture.headers['content-type'] ?? '') || 'bin';
+  const path = `${isPage ? 'pages' : 'files'}/${fileStem(url)}.${ending}`;
+  // The mark outranks the page's own <meta charset>, so that a GBK page opens rightly as the UTF-8 it now is.
+  contents.set(path, isPage ? `\uFEFF${capture.html}` : capture.body);
+  return path;
+}
+
 export class Files {
   readonly versions: Versions;
+  #staged = 0;
 
   constructor(private readonly dir: string) {
     this.versions = new Versions(dir);
   }
 
-  /** Gives the path within the folder. */
-  writeCapture(url: string, capture: PageCapture | FileCapture): string {
-    // The mark outranks the page's own <meta charset>, so that a GBK page opens rightly as the UTF-8 it now is.
-    if (capture.kind === 'page') return this.#write(`pages/${fileStem(url)}.html`, `\uFEFF${capture.html}`);
-    const ending = extension(capture.headers['content-type'] ?? '') || 'bin';
-    return this.#write(`files/${fileStem(url)}.${ending}`, capture.body);
+  /** A page or a file, with its attachments. */
+  stageCapture(url: string, capture: PageCapture | FileCapture): StagedFiles {
+    const contents: Contents = new Map();
+    const file = addCapture(contents, url, capture);
+    return this.#stage(contents, { file, ...this.#addAttachments(contents, fileStem(url), capture.attachments) });
   }
 
-  /** `label` keeps the evidence of one attempt apart from that of another. */
-  writeAttachments(url: string, attachments: Attachments = {}, label = ''): AttachmentPaths {
-    const entries = Object.entries(attachments).flatMap(([kind, bytes]) => {
-      const [folder, ending] = PLACES[kind as keyof Attachments];
-      const path = `${folder}/${fileStem(url)}${label && `.${label}`}.${ending}`;
-      return bytes ? [[kind, this.#write(path, kind === 'archive' ? this.#writeBodies(bytes) : bytes)]] : [];
-    });
-    return Object.fromEntries(entries);
+  /** The evidence of a failed attempt, which its number keeps apart from that of another. */
+  stageEvidence(url: string, attachments: Attachments | undefined, attempt: number): StagedFiles {
+    const contents: Contents = new Map();
+    return this.#stage(contents, this.#addAttachments(contents, `${fileStem(url)}.failed-${attempt}`, attachments));
+  }
+
+  /** Call with the folder's lock held. A kill may have left staged files behind. */
+  clearStaging(): void {
+    rmSync(join(this.dir, STAGING), { recursive: true, force: true });
   }
 
   /** Removes files that no record came to name. */
@@ -57,27 +80,43 @@ export class Files {
     return JSON.parse(this.read(path)?.toString() ?? '[]');
   }
 
+  #addAttachments(contents: Contents, stem: string, attachments: Attachments = {}): FilePaths {
+    const entries = Object.entries(attachments).flatMap(([kind, bytes]) => {
+      if (!bytes) return [];
+      const [folder, ending] = PLACES[kind as keyof Attachments];
+      const path = `${folder}/${stem}.${ending}`;
+      contents.set(path, kind === 'archive' ? this.#addBodies(contents, bytes) : bytes);
+      return [[kind, path]];
+    });
+    return Object.fromEntries(entries);
+  }
+
   /** Gives the list that names them. */
-  #writeBodies(attachment: Uint8Array): string {
+  #addBodies(contents: Contents, attachment: Uint8Array): string {
     const listed = unpackExchanges(attachment).map((exchange): Exchange<string> => {
       const sha256 = createHash('sha256').update(exchange.body).digest('hex');
-      if (!existsSync(join(this.dir, bodyPath(sha256)))) this.#write(bodyPath(sha256), exchange.body);
+      if (!existsSync(join(this.dir, bodyPath(sha256)))) contents.set(bodyPath(sha256), exchange.body);
       return { ...exchange, body: sha256 };
     });
     return JSON.stringify(listed);
   }
 
-  #write(path: string, data: string | Uint8Array): string {
-    this.versions.setAside(path);
-    const partial = join(this.dir, 'partial');
-    mkdirSync(dirname(join(this.dir, path)), { recursive: true });
-    try {
-      writeFileSync(partial, data);
-      renameSync(partial, join(this.dir, path));
-    } catch (error) {
-      rmSync(partial, { force: true });
-      throw error;
+  #stage(contents: Contents, paths: FilePaths): StagedFiles {
+    const staged = new Map<string, string>();
+    for (const [path, data] of contents) {
+      const temporary = `${STAGING}/${this.#staged++}`;
+      mkdirSync(join(this.dir, STAGING), { recursive: true });
+      writeFileSync(join(this.dir, temporary), data);
+      staged.set(path, temporary);
     }
-    return path;
+    const publish = (): void => {
+      for (const [path, temporary] of staged) {
+        this.versions.setAside(path);
+        mkdirSync(dirname(join(this.dir, path)), { recursive: true });
+        renameSync(join(this.dir, temporary), join(this.dir, path));
+        staged.delete(path);
+      }
+    };
+    return { paths, publish, discard: () => this.remove([...staged.values()]) };
   }
 }

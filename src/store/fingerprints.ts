@@ -17,14 +17,17 @@ export class Fingerprints {
     for (const key of keys) this.db.sql('INSERT OR IGNORE INTO fingerprints VALUES (?, ?)').run(key, urlId);
   }
 
-  /** The ids of the other pages that have any of the keys, those with the most first. */
-  sharing(urlId: number, keys: readonly number[]): number[] {
+  /** The ids of the other pages that have at least `least` of the keys, those with the most first. */
+  sharing(urlId: number, keys: readonly number[], least = 1): number[] {
     const source = `SELECT urlId FROM fingerprints WHERE key = ? AND urlId <> ? LIMIT ${PAGES_PER_KEY}`;
     const shared = new Map<number, number>();
     for (const key of keys) {
       for (const id of this.db.sql<number>(source).pluck().all(key, urlId)) shared.set(id, (shared.get(id) ?? 0) + 1);
     }
-    return [...shared].sort((a, b) => b[1] - a[1] || a[0] - b[0]).map(([id]) => id);
+    return [...shared]
+      .filter(([, count]) => count >= least)
+      .sort((a, b) => b[1] - a[1] || a[0] - b[0])
+      .map(([id]) => id);
   }
 
   /** A page that is saved, or that was and waits to be visited again. */

@@ -1,4 +1,4 @@
-/** Reads the links between a crawl's URLs. */
+/** The links between a crawl's URLs. */
 import type { Reason } from '../model.js';
 import { withoutNulls } from './attempts.js';
 import type { Database } from './database.js';
@@ -32,6 +32,20 @@ const BROKEN = `state = 'failed' AND reason IN ('http-error', 'soft-404', 'netwo
 
 export class LinkGraph {
   constructor(private readonly db: Database) {}
+
+  add(fromId: number, toId: number, text: string): void {
+    this.db.sql('INSERT OR IGNORE INTO links VALUES (?, ?, ?)').run(fromId, toId, text);
+  }
+
+  idsFrom(id: number): number[] {
+    return this.db.sql<number>('SELECT toId FROM links WHERE fromId = ?').pluck().all(id);
+  }
+
+  /** The ids of the URLs that a page links to, and whose `measure` is more than `most`. */
+  childrenBeyond(fromId: number, measure: 'depth' | 'tunnel', most: number): number[] {
+    const source = `SELECT id FROM links JOIN urls ON id = toId WHERE fromId = ? AND ${measure} > ?`;
+    return this.db.sql<number>(source).pluck().all(fromId, most);
+  }
 
   from(id: number): OutLink[] {
     return this.db

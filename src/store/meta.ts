@@ -1,6 +1,9 @@
+import type { Notice } from '../model.js';
 import type { AddressKind } from '../net/address-guard.js';
-import type { TopicTerms } from '../scoring/topic.js';
 import type { Database } from './database.js';
+
+/** The weighted terms that the user gave or showed, strongest first. They never change. */
+export type TopicTerms = readonly (readonly [term: string, weight: number])[];
 
 /** Why a run ended. */
 export type Ending = 'complete' | 'max-pages' | 'time-limit' | 'interrupted' | 'error';
@@ -28,6 +31,8 @@ export interface MetaValues {
   landings: string[];
   /** The origins whose sitemaps have been read to the end. */
   sitemapsRead: string[];
+  /** The sitemaps that met a retryable error in the latest run. The next run asks for them again. */
+  unreadSitemaps: Notice[];
   /** The time spent crawling, over all runs. */
   elapsedMs: number;
   /** Of the latest run. Null while it runs, and after it was killed. */

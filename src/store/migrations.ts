@@ -1,10 +1,11 @@
 import type { Database } from 'better-sqlite3';
 import { CrawlError } from '../errors.js';
-import { PAGE_TABLES } from './schema/pages.js';
-import { URL_TABLES } from './schema/urls.js';
+import { PAGE_TABLES } from './schema/format-1-pages.js';
+import { URL_TABLES } from './schema/format-1-urls.js';
+import { FORMAT_2 } from './schema/format-2.js';
 
 /** Step N takes a store from format N to N + 1. A released step is never edited: a change is a new step. */
-const STEPS: readonly string[] = [URL_TABLES + PAGE_TABLES];
+const STEPS: readonly string[] = [URL_TABLES + PAGE_TABLES, FORMAT_2];
 
 /** Brings a store to the newest format, wholly or not at all. */
 export function migrate(db: Database, steps: readonly string[] = STEPS): void {

@@ -1,7 +1,7 @@
 /** How a crawl is getting on: its next URLs, its yield so far and its hosts' pace. */
 import type { Options } from '../config/options.js';
 import type { Database } from './database.js';
-import type { HostPace } from './hosts.js';
+import type { AskedPace } from './hosts.js';
 import { Meta } from './meta.js';
 
 export interface FrontierEntry {
@@ -28,8 +28,8 @@ export class Overview {
     return new Meta(this.db).get('options') ?? {};
   }
 
-  paceOf(host: string, leastDelayMs: number): Omit<HostPace, 'host'> {
-    const asked = this.db.sql<HostPace>('SELECT * FROM hosts WHERE host = ?').get(host);
+  paceOf(host: string, leastDelayMs: number): Omit<AskedPace, 'host'> {
+    const asked = this.db.sql<AskedPace>('SELECT * FROM hosts WHERE host = ?').get(host);
     return { delayMs: Math.max(leastDelayMs, asked?.delayMs ?? 0), notBefore: asked?.notBefore ?? 0 };
   }
 

@@ -1,6 +1,7 @@
 import type { PageRecord } from '../model.js';
-import type { Memory } from '../text/memory.js';
+import { type PageTokens, pageTokens } from '../text/search-tokens.js';
 import type { Database } from './database.js';
+import type { Learned } from './learned.js';
 import { Menus, withoutMenus } from './menus.js';
 import { Recrawls } from './recrawls.js';
 import { SearchIndex } from './search-index.js';
@@ -16,6 +17,7 @@ export type PageDetails = Pick<
   | 'jsonLd'
   | 'openGraph'
   | 'cutShort'
+  | 'similarTo'
   | 'mhtml'
   | 'archive'
 >;
@@ -29,6 +31,7 @@ export interface SavedPage {
   readonly details: PageDetails;
   /** The page's term vector. */
   readonly terms: Readonly<Record<string, number>>;
+  readonly tokens: PageTokens;
 }
 
 /** The saved pages. Call within the transaction that sets the URL's state. */
@@ -40,15 +43,15 @@ export class Pages {
 
   constructor(
     private readonly db: Database,
-    memory: Memory,
+    learned: Learned,
   ) {
-    this.menus = new Menus(db, memory);
+    this.menus = new Menus(db, learned);
     this.#index = new SearchIndex(db);
     this.#recrawls = new Recrawls(db);
   }
 
   /** Replaces what was saved for the URL before. */
-  save(id: number, { file, isHtml, title, details, terms, mainText, text }: SavedPage): void {
+  save(id: number, { file, isHtml, title, details, terms, mainText, text, tokens }: SavedPage): void {
     this.#recrawls.keepEarlierPage(id);
     this.#remove(id);
     this.db
@@ -59,13 +62,13 @@ export class Pages {
       .get(id) ?? { url: '', host: '' };
     const hasLearned = this.menus.learn(host, id, mainText);
     const menus = this.menus.of(host);
-    this.#index.add(id, title, withoutMenus(mainText, menus));
+    this.#index.add(id, tokens.title, withoutMenus(mainText, tokens.lines, menus));
     if (hasLearned) this.#indexAgain(new URL(url).origin, menus);
   }
 
   /**
    * The URL has ended as failed or discarded, so what was saved for it before no longer stands. A page from before a
-   * recrawl stays until that ends, when a passing error is told from a page that is gone.
+   * recrawl stays until that ends, when a retryable error is told from a page that is gone.
    */
   drop(id: number): void {
     if (!this.#recrawls.holdsPage(id)) this.#remove(id);
@@ -79,7 +82,8 @@ export class Pages {
       .sql<{ id: number; title: string; mainText: string }>(source)
       .all({ origin })) {
       this.#index.remove(id);
-      this.#index.add(id, title, withoutMenus(mainText, menus));
+      const tokens = pageTokens(title, mainText);
+      this.#index.add(id, tokens.title, withoutMenus(mainText, tokens.lines, menus));
     }
   }
 

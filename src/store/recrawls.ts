@@ -49,7 +49,8 @@ export interface RecrawlRow {
 const VERSION = `SELECT json_object('title', title, 'mainText', mainText, 'file', file,
   'mhtml', details ->> 'mhtml', 'archive', details ->> 'archive') FROM pages WHERE id = ?`;
 
-const ROW_COLUMNS = `id url host state reason message hops validators finalUrl status contentType fetchedAt fetchedBy
+const ROW_COLUMNS =
+  `id url host state reason message redirects validators finalUrl status contentType fetchedAt fetchedBy
   relevance duplicateOf screenshot trace failures`.split(/\s+/);
 
 const parsed = <T>(json: string | null | undefined): T | undefined => (json ? JSON.parse(json) : undefined);
@@ -65,23 +66,26 @@ export class Recrawls {
     return this.all().find(({ endedAt }) => endedAt === null);
   }
 
-  /** Makes every visited URL wait again, and those that were refused for what robots.txt said or failed to say. */
+  /** Notes each visited URL as it stands. The frontier then makes them wait again. */
   begin(): void {
     const run = (source: string, ...values: unknown[]): void => void this.db.sql(source).run(values);
     run('INSERT INTO recrawls (startedAt) VALUES (?)', Date.now());
     run(`INSERT INTO revisits (id, earlierRow)
       SELECT id, iif(state = 'done', json_object(${ROW_COLUMNS.map((name) => `'${name}', ${name}`)}), NULL) FROM urls
       WHERE visitOrder IS NOT NULL`);
-    // Without a saved page, "not modified" would be no answer.
-    run(`UPDATE urls SET validators = iif(state = 'done', validators, NULL), state = 'waiting', reason = NULL,
-        message = NULL, failures = 0, notBefore = 0, hops = NULL, duplicateOf = NULL
-      WHERE visitOrder IS NOT NULL OR reason = 'robots' OR state = 'failed'`);
   }
 
   /** How many URLs the unfinished recrawl has yet to visit again. */
   left(): number {
     const source = "SELECT count(*) FROM revisits JOIN urls USING (id) WHERE state IN ('waiting', 'processing')";
     return this.db.sql<number>(source).pluck().get() ?? 0;
+  }
+
+  /** Whether any page that was saved before the unfinished recrawl has been visited again. */
+  hasCheckedAny(): boolean {
+    const source = `SELECT 1 FROM revisits JOIN urls USING (id)
+      WHERE earlierRow IS NOT NULL AND state NOT IN ('waiting', 'processing')`;
+    return this.db.sql(source).get() !== undefined;
   }
 
   holdsPage(id: number): boolean {

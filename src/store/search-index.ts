@@ -1,5 +1,4 @@
 /** The full-text index of the saved pages. */
-import { indexText } from '../text/search-tokens.js';
 import type { Database } from './database.js';
 
 export interface Ranked {
@@ -23,10 +22,13 @@ const MOST_SCORED = 10_000;
 export class SearchIndex {
   constructor(private readonly db: Database) {}
 
-  /** FTS5 writes a segment whenever another statement follows, so the pages of a transaction are added at its end. */
+  /**
+   * Takes tokens, as `indexText` gives them. FTS5 writes a segment whenever another statement follows, so the pages of a
+   * transaction are added at its end.
+   */
   add(id: number, title: string, body: string): void {
     const insert = this.db.sql('INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)');
-    this.db.writeLast(() => insert.run(id, indexText(title), indexText(body)));
+    this.db.writeLast(() => insert.run(id, title, body));
   }
 
   remove(id: number): void {

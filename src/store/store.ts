@@ -5,8 +5,8 @@ import { Files } from './files.js';
 import { Fingerprints } from './fingerprints.js';
 import { GroupCommit } from './group-commit.js';
 import { Hosts } from './hosts.js';
-import { Lessons } from './lessons.js';
-import { Leads } from './link-targets.js';
+import { type Learned, learnedOn } from './learned.js';
+import { LinkGraph } from './link-graph.js';
 import { Meta } from './meta.js';
 import { Pages } from './pages.js';
 import { Records } from './records.js';
@@ -18,8 +18,8 @@ export interface Store {
   readonly commits: GroupCommit;
   readonly meta: Meta;
   readonly urls: Urls;
-  readonly leads: Leads;
-  readonly lessons: Lessons;
+  readonly links: LinkGraph;
+  readonly learned: Learned;
   readonly fingerprints: Fingerprints;
   readonly attempts: Attempts;
   readonly hosts: Hosts;
@@ -30,18 +30,18 @@ export interface Store {
 }
 
 export function storeOn(db: Database): Store {
-  const lessons = new Lessons(db);
+  const learned = learnedOn(db);
   return {
     db,
     commits: new GroupCommit(db),
     meta: new Meta(db),
     urls: new Urls(db),
-    leads: new Leads(db),
-    lessons,
+    links: new LinkGraph(db),
+    learned,
     fingerprints: new Fingerprints(db),
     attempts: new Attempts(db),
     hosts: new Hosts(db),
-    pages: new Pages(db, lessons),
+    pages: new Pages(db, learned),
     files: new Files(db.dir),
     records: new Records(db),
     stats: new CrawlStats(db),

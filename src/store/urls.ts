@@ -1,11 +1,11 @@
-/** The table of URLs and the links between them. */
+/** Reads the table of URLs. Only the frontier writes to it: see `frontier/url-states.ts`. */
 import type { FetchedBy, Link, Reason, State } from '../model.js';
 import type { Database } from './database.js';
 
-/** See `schema/urls.ts` for what each column means. */
 export interface UrlRow {
   readonly id: number;
   readonly url: string;
+  /** Whose queue it waits in: the host of its latest redirect, if it has one. */
   readonly host: string;
   readonly state: State;
   readonly reason: Reason | null;
@@ -14,18 +14,27 @@ export interface UrlRow {
   readonly parentId: number | null;
   readonly via: Link['via'] | 'seed';
   readonly inlinks: number;
+  /** What the pages that link here have passed on. */
   readonly rank: number;
   readonly score: number;
+  /** JSON: `{ name: number }`. */
   readonly scoreParts: string | null;
-  readonly clues: string | null;
+  /** JSON: what the links to it say of the topic. */
+  readonly linkFeatures: string | null;
+  /** The fewest off-topic pages in a row that lead here. */
   readonly tunnel: number;
-  readonly barren: number;
+  /** The fewest pages in a row with no new words that lead here. */
+  readonly pagesWithNothingNew: number;
+  /** The lowest goes first. */
   readonly priority: number;
+  /** Set at the first lease, which charges the URL to the page budget. */
   readonly visitOrder: number | null;
   readonly failures: number;
   readonly notBefore: number;
   readonly fullLoad: 0 | 1;
-  readonly hops: string | null;
+  /** JSON: the redirects of the current attempt. */
+  readonly redirects: string | null;
+  /** JSON: set only where a 304 can be trusted. */
   readonly validators: string | null;
   readonly finalUrl: string | null;
   readonly status: number | null;
@@ -33,20 +42,28 @@ export interface UrlRow {
   readonly fetchedAt: number | null;
   readonly fetchedBy: FetchedBy | null;
   readonly relevance: number | null;
+  /** A hash of the content that was last read. */
   readonly digest: number | null;
   readonly duplicateOf: number | null;
   readonly screenshot: string | null;
   readonly trace: string | null;
 }
 
-export type UrlChange = Partial<Omit<UrlRow, 'id' | 'url'>>;
-export type NewUrl = Pick<UrlRow, 'url' | 'host' | 'state' | 'depth' | 'via'> & UrlChange;
-
-/** What the frontier needs to know of a URL that has never been visited. */
+/** What the frontier needs to know of a URL to give it its turn. */
 export type WaitingRow = Pick<UrlRow, 'id' | 'url' | 'host' | 'depth' | 'score' | 'inlinks' | 'priority'>;
 
-const FRESH = "state = 'waiting' AND visitOrder IS NULL";
+export const UNVISITED = "state = 'waiting' AND visitOrder IS NULL";
+/** Retries, redirects, recovered leases, and the pages of a recrawl. */
+const WAITING_AGAIN = "state = 'waiting' AND visitOrder IS NOT NULL";
 const WAITING_COLUMNS = 'id, url, host, depth, score, inlinks, priority';
+
+/** A script may give many pages one address, so a page counts as saved only at the address that it was loaded from. */
+export const SAVED_AT_FINAL_URL = "state = 'done' AND finalUrl = ifnull(redirects ->> '$[#-1]', url)";
+
+export const redirectsOf = (row: Pick<UrlRow, 'redirects'>): string[] => JSON.parse(row.redirects ?? '[]');
+
+/** The address that a row's next visit loads. */
+export const addressOf = (row: Pick<UrlRow, 'url' | 'redirects'>): string => redirectsOf(row).at(-1) ?? row.url;
 
 export class Urls {
   constructor(private readonly db: Database) {}
@@ -63,55 +80,49 @@ export class Urls {
 
   /** The saved page that was loaded from `url`, whether it was linked so or arrived there by redirects. */
   savedAt(url: string): UrlRow | undefined {
-    // A script may give many pages one address, so that alone makes no page its owner.
-    const source =
-      "SELECT * FROM urls WHERE finalUrl = ? AND state = 'done' AND finalUrl = ifnull(hops ->> '$[#-1]', url)";
-    return this.db.sql<UrlRow>(source).get(url);
+    return this.db.sql<UrlRow>(`SELECT * FROM urls WHERE finalUrl = ? AND ${SAVED_AT_FINAL_URL}`).get(url);
   }
 
-  add(values: NewUrl): UrlRow {
-    const names = Object.keys(values);
-    const source = `INSERT INTO urls (${names}) VALUES (${names.map(() => '?')}) RETURNING *`;
-    return this.db.sql<UrlRow>(source).get(Object.values(values)) as UrlRow;
-  }
-
-  change<Row extends Pick<UrlRow, 'id'>>(row: Row, change: UrlChange): Row {
-    const source = `UPDATE urls SET ${Object.keys(change).map((name) => `${name} = ?`)} WHERE id = ?`;
-    this.db.sql(source).run(Object.values(change), row.id);
-    return { ...row, ...change };
-  }
-
-  /** Records a link. False if it was known. */
-  link(fromId: number, toId: number, text: string): boolean {
-    return this.db.sql('INSERT OR IGNORE INTO links VALUES (?, ?, ?)').run(fromId, toId, text).changes > 0;
-  }
-
-  /** The URLs that a page links to and that lie deeper than `depth`. */
-  childrenDeeperThan(fromId: number, depth: number): UrlRow[] {
+  /** The address of the page of an origin that was saved last, apart from these URLs and from pages with this text. */
+  lastSavedUnder(origin: string, exceptIds: readonly number[] = [], exceptText = ''): string | undefined {
+    const source = `SELECT finalUrl FROM (
+        SELECT id, finalUrl FROM urls WHERE finalUrl >= :origin || '/' AND finalUrl < :origin || '0'
+          AND id IN (SELECT id FROM pages) AND id NOT IN (SELECT value FROM json_each(:ids))
+        ORDER BY state = 'done' DESC, fetchedAt DESC LIMIT 20)
+      CROSS JOIN pages USING (id) WHERE isHtml AND mainText <> :exceptText LIMIT 1`;
     return this.db
-      .sql<UrlRow>('SELECT urls.* FROM links JOIN urls ON id = toId WHERE fromId = ? AND depth > ?')
-      .all(fromId, depth);
+      .sql<string>(source)
+      .pluck()
+      .get({ origin, ids: JSON.stringify(exceptIds), exceptText });
   }
 
   /** The first in line of a host's unvisited URLs. */
-  firstWaiting(host: string): WaitingRow | undefined {
-    const source = `SELECT ${WAITING_COLUMNS} FROM urls WHERE ${FRESH} AND host = ? ORDER BY priority, id LIMIT 1`;
+  firstUnvisited(host: string): WaitingRow | undefined {
+    const source = `SELECT ${WAITING_COLUMNS} FROM urls WHERE ${UNVISITED} AND host = ? ORDER BY priority, id LIMIT 1`;
     return this.db.sql<WaitingRow>(source).get(host);
   }
 
-  allWaiting(): Iterable<WaitingRow> {
-    return this.db.sql<WaitingRow>(`SELECT ${WAITING_COLUMNS} FROM urls WHERE ${FRESH}`).iterate();
+  /** The first that is due of a host's URLs that were leased before. */
+  firstWaitingAgain(host: string): (WaitingRow & Pick<UrlRow, 'notBefore'>) | undefined {
+    const source = `SELECT ${WAITING_COLUMNS}, notBefore FROM urls
+      WHERE ${WAITING_AGAIN} AND host = ? ORDER BY notBefore, visitOrder LIMIT 1`;
+    return this.db.sql<WaitingRow & Pick<UrlRow, 'notBefore'>>(source).get(host);
+  }
+
+  allUnvisited(): Iterable<WaitingRow> {
+    return this.db.sql<WaitingRow>(`SELECT ${WAITING_COLUMNS} FROM urls WHERE ${UNVISITED}`).iterate();
   }
 
   waitingHosts(): string[] {
-    return this.db.sql<string>(`SELECT DISTINCT host FROM urls WHERE ${FRESH}`).pluck().all();
+    const source = `SELECT host FROM urls WHERE ${UNVISITED} UNION SELECT host FROM urls WHERE ${WAITING_AGAIN}`;
+    return this.db.sql<string>(source).pluck().all();
   }
 
-  /** URLs that have been claimed and have no final state: leases, retries and redirects. */
-  underWay(): UrlRow[] {
-    return this.db
-      .sql<UrlRow>("SELECT * FROM urls WHERE state IN ('waiting', 'processing') AND visitOrder IS NOT NULL")
-      .all();
+  /** The URLs that start with `stem` and were discarded because the pages before them had nothing new. */
+  trappedUnder(stem: string): UrlRow[] {
+    const source = `SELECT * FROM urls INDEXED BY urlsTrapped
+      WHERE url >= ? AND url < ? AND reason = 'trap' AND pagesWithNothingNew > 0 AND visitOrder IS NULL`;
+    return this.db.sql<UrlRow>(source).all(stem, `${stem}\x7f`);
   }
 
   /** How many URLs have been charged to the page budget. */
@@ -123,23 +134,5 @@ export class Urls {
 
   seeds(): UrlRow[] {
     return this.db.sql<UrlRow>("SELECT * FROM urls WHERE via = 'seed'").all();
-  }
-
-  /** Puts back the failures, and the URLs refused with a message that contains `passingMark`. */
-  requeueFailed(passingMark: string): void {
-    this.db
-      .sql(`UPDATE urls SET state = 'waiting', reason = NULL, message = NULL, failures = 0, notBefore = 0, hops = NULL
-        WHERE state = 'failed' OR (reason = 'robots' AND instr(message, ?))`)
-      .run(passingMark);
-  }
-
-  /** Applies another depth limit to the URLs that have not been visited. */
-  limitDepth(depth: number, message: string): void {
-    this.db
-      .sql("UPDATE urls SET state = 'waiting', reason = NULL, message = NULL WHERE reason = 'too-deep' AND depth <= ?")
-      .run(depth);
-    this.db
-      .sql(`UPDATE urls SET state = 'discarded', reason = 'too-deep', message = ? WHERE ${FRESH} AND depth > ?`)
-      .run(message, depth);
   }
 }

@@ -1,11 +1,11 @@
-/** Learns from a host's first pages which lines they share: the menus that no markup names as such. */
-import type { Memory } from './memory.js';
-import type { Passage } from './passages.js';
+/** Learns from a host's first pages which lines they share: the menus that no markup names as such. Pure. */
 
-interface Sample {
+export interface LineSample {
   readonly pages: number;
-  /** On how many of them each line stood, by its hash. */
-  readonly lines: Readonly<Record<number, number>>;
+  /** On how many of them each line stood, by its hash. Emptied once the sample is full. */
+  readonly counts: Readonly<Record<number, number>>;
+  /** The hashes of the lines that most of them have. */
+  readonly boilerplate: readonly number[];
 }
 
 const SAMPLED_PAGES = 12;
@@ -15,18 +15,17 @@ const LINES_AT_EACH_END = 150;
 
 const isShared = (count: number, pages: number): boolean => count >= Math.max(LEAST_PAGES, 0.6 * pages);
 
-export function repeatedLines(memory: Memory, host: string): Set<number> {
-  return new Set(memory.get<number[]>(`repeated ${host}`));
-}
+/** Of the hashes of a page's lines, those that a sample looks at. */
+export const linesToSample = (hashes: readonly number[]): number[] => [
+  ...new Set([...hashes.slice(0, LINES_AT_EACH_END), ...hashes.slice(-LINES_AT_EACH_END)]),
+];
 
-export function sampleLines(memory: Memory, host: string, passages: readonly Passage[]): void {
-  const sample = memory.get<Sample>(`lines ${host}`) ?? { pages: 0, lines: {} };
-  if (sample.pages >= SAMPLED_PAGES) return;
-  const pages = sample.pages + 1;
-  const lines = { ...sample.lines };
-  const ends = [...passages.slice(0, LINES_AT_EACH_END), ...passages.slice(-LINES_AT_EACH_END)];
-  for (const hash of new Set(ends.map((passage) => passage.hash))) lines[hash] = (lines[hash] ?? 0) + 1;
-  const repeated = Object.entries(lines).flatMap(([hash, count]) => (isShared(count, pages) ? Number(hash) : []));
-  memory.set(`lines ${host}`, { pages, lines: pages < SAMPLED_PAGES ? lines : {} });
-  memory.set(`repeated ${host}`, repeated);
+/** The sample with one more page, or undefined if it is full. */
+export function sampleWith(sample: LineSample | undefined, lines: readonly number[]): LineSample | undefined {
+  const pages = (sample?.pages ?? 0) + 1;
+  if (pages > SAMPLED_PAGES) return undefined;
+  const counts = { ...sample?.counts };
+  for (const hash of lines) counts[hash] = (counts[hash] ?? 0) + 1;
+  const boilerplate = Object.entries(counts).flatMap(([hash, count]) => (isShared(count, pages) ? Number(hash) : []));
+  return { pages, counts: pages < SAMPLED_PAGES ? counts : {}, boilerplate };
 }

@@ -1,9 +1,9 @@
-/** A page's main text as words, split once for relevance, summary and duplicates alike. */
+/** A page's main text as words, split once for relevance, summary and fingerprints alike. */
 import { hashText } from './hash.js';
 import { termsOf, type Word, wordsOf } from './words.js';
 
 /** What is read of a page or a file. */
-export interface Writing {
+export interface PageText {
   readonly title: string;
   readonly mainText: string;
   readonly description?: string;
@@ -17,7 +17,7 @@ export interface Passage {
   readonly words: readonly Word[];
   readonly isHeading: boolean;
   /** Most of the site's pages have it. */
-  readonly isRepeated: boolean;
+  readonly isBoilerplate: boolean;
 }
 
 /** How often each term stands in a page, with prominent places counted several times. */
@@ -25,30 +25,30 @@ export type TermCounts = ReadonlyMap<string, number>;
 
 /** A page has shown its subject by then, and the cost of a huge one stays bounded. */
 const MOST_CHARS = 60_000;
-const WEIGHTS = { title: 4, heading: 2.5, description: 1.5, text: 1, repeatedProse: 0.25 } as const;
-/** A repeated line up to this long is a menu entry. A longer one may be a notice that does belong to the page. */
+const WEIGHTS = { title: 4, heading: 2.5, description: 1.5, text: 1, boilerplateProse: 0.25 } as const;
+/** A line of boilerplate up to this long is a menu entry. A longer one may be a notice that does belong to the page. */
 const MENU_ENTRY_CHARS = 80;
 
-export function passagesOf({ mainText, headings }: Writing, repeated?: ReadonlySet<number>): Passage[] {
+export function passagesOf({ mainText, headings }: PageText, boilerplate?: ReadonlySet<number>): Passage[] {
   const headingLines = new Set(headings);
   return mainText
     .slice(0, MOST_CHARS)
     .split('\n')
     .map((text) => {
       const hash = hashText(text);
-      const isRepeated = repeated?.has(hash) ?? false;
-      return { text, hash, words: wordsOf(text), isHeading: headingLines.has(text), isRepeated };
+      const isBoilerplate = boilerplate?.has(hash) ?? false;
+      return { text, hash, words: wordsOf(text), isHeading: headingLines.has(text), isBoilerplate };
     });
 }
 
-function weightOf({ text, isHeading, isRepeated }: Passage): number {
-  if (isRepeated) return text.length > MENU_ENTRY_CHARS ? WEIGHTS.repeatedProse : 0;
+function weightOf({ text, isHeading, isBoilerplate }: Passage): number {
+  if (isBoilerplate) return text.length > MENU_ENTRY_CHARS ? WEIGHTS.boilerplateProse : 0;
   return isHeading ? WEIGHTS.heading : WEIGHTS.text;
 }
 
 export const isNumeric = (term: string): boolean => term.charCodeAt(0) <= 0x39;
 
-export function countTerms({ title, description = '' }: Writing, passages: readonly Passage[]): TermCounts {
+export function countTerms({ title, description = '' }: PageText, passages: readonly Passage[]): TermCounts {
   const counts = new Map<string, number>();
   const add = (term: string, weight: number): void => void counts.set(term, (counts.get(term) ?? 0) + weight);
   for (const term of termsOf(title.slice(0, 500))) add(term, WEIGHTS.title);

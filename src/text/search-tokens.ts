@@ -86,3 +86,14 @@ export function indexText(text: string): string {
   for (const [piece, run] of text.matchAll(PIECE)) tokens.push(run ? pairTokens(run).join(' ') : wordToken(piece));
   return tokens.join(' ');
 }
+
+/** A page as the index takes it. Lines are kept apart, so that those of a site's menus can be left out later. */
+export interface PageTokens {
+  readonly title: string;
+  readonly lines: readonly string[];
+}
+
+export const pageTokens = (title: string, mainText: string): PageTokens => ({
+  title: indexText(title),
+  lines: mainText.split('\n').map(indexText),
+});

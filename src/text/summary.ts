@@ -54,7 +54,7 @@ function shortened(text: string): string {
 }
 
 function summaryOf(passages: readonly Passage[], weights: ReadonlyMap<string, number>): string {
-  const own = passages.filter(({ isHeading, isRepeated }) => !isHeading && !isRepeated);
+  const own = passages.filter(({ isHeading, isBoilerplate }) => !isHeading && !isBoilerplate);
   const ranked = [...sentencesOf(own.length ? own : passages, weights)].sort((a, b) => b.score - a.score);
   const chosen: Sentence[] = [];
   let room = SUMMARY_CHARS;

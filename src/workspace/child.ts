@@ -4,12 +4,11 @@ import { startRecrawl } from '../crawl/recrawl.js';
 import type { RunningCrawl } from '../crawl/running-crawl.js';
 import { type Caller, resumeCrawl } from '../crawl/start.js';
 import { CrawlError, causeOf, UsageError } from '../errors.js';
+import { UrlStates } from '../frontier/url-states.js';
 import type { VisitSource } from '../model.js';
-import { UNAVAILABLE } from '../robots/rules.js';
 import { Database } from '../store/database.js';
 import { Overview } from '../store/overview.js';
 import { Recrawls } from '../store/recrawls.js';
-import { requeueFailures } from '../store/retries.js';
 import type { Work } from './jobs.js';
 import type { Command, Report, RunResult } from './messages.js';
 import { PacedSource } from './paced-source.js';
@@ -25,10 +24,7 @@ const report = (message: Report, then: () => void = () => {}): void => void proc
 function prepare(dir: string, { retries }: Work): { isRecrawling: boolean } {
   const { store, close } = openFolder(dir);
   try {
-    for (const choice of retries) {
-      if (choice.url || choice.reason) requeueFailures(store.db, choice);
-      else store.urls.requeueFailed(UNAVAILABLE);
-    }
+    for (const choice of retries) new UrlStates(store.db).requeueFailures(choice);
     return { isRecrawling: new Recrawls(store.db).unfinished() !== undefined };
   } finally {
     close();

@@ -1,7 +1,7 @@
 /** What has been asked of each crawl, kept in a file so that a restart loses none of it. */
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { CrawlError, causeOf } from '../errors.js';
-import type { FailureChoice } from '../store/retries.js';
+import type { FailureChoice } from '../store/failures.js';
 
 export interface Work {
   readonly task: 'crawl' | 'recrawl';

@@ -1,11 +1,11 @@
 /** A crawl's side of the shared pace: a leased visit goes to the renderer only once its host's turn has come. */
 import type { Capture, Visit, VisitSource } from '../model.js';
-import type { HostPace } from '../store/hosts.js';
+import type { AskedPace } from '../store/hosts.js';
 import type { PaceReport, TurnAnswer } from './messages.js';
 
 export interface PaceLink {
   report(report: PaceReport): void;
-  paceOf(host: string): Omit<HostPace, 'host'>;
+  paceOf(host: string): Omit<AskedPace, 'host'>;
 }
 
 const hostOf = (visit: Visit): string => new URL(visit.url).host;

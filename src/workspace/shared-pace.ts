@@ -1,4 +1,5 @@
 /** One pace for each host, across all the crawls of a workspace. The longest delay among them holds for all. */
+import { HostPace } from '../frontier/pace.js';
 import type { PaceReport, TurnAnswer } from './messages.js';
 
 export interface Pacer {
@@ -11,62 +12,64 @@ interface Turn {
 }
 
 interface HostTurns {
+  readonly pace: HostPace;
   readonly delays: Map<Pacer, number>;
-  line: Turn[];
-  /** The turn whose request has not left yet. Until it has, the delay has no start to run from. */
-  unsent?: Turn;
-  lastSentAt: number;
-  notBefore: number;
+  waiting: Turn[];
+  /** The turns whose request has not left yet. */
+  granted: Turn[];
   alarm?: NodeJS.Timeout;
 }
 
-const delayOf = ({ delays }: HostTurns): number => Math.max(0, ...delays.values());
-
 export class SharedPace {
-  readonly #gates = new Map<string, HostTurns>();
+  readonly #hosts = new Map<string, HostTurns>();
 
   hear(crawl: Pacer, report: PaceReport): void {
-    const gate: HostTurns = this.#gates.get(report.host) ?? {
+    const host: HostTurns = this.#hosts.get(report.host) ?? {
+      pace: new HostPace(0),
       delays: new Map(),
-      line: [],
-      lastSentAt: 0,
-      notBefore: 0,
+      waiting: [],
+      granted: [],
     };
-    this.#gates.set(report.host, gate);
+    this.#hosts.set(report.host, host);
     if (report.type === 'ask') {
-      gate.delays.set(crawl, report.delayMs);
-      gate.line.push({ crawl, visit: report.visit });
-    } else if (report.type === 'shut') gate.notBefore = Math.max(gate.notBefore, report.until);
-    else {
-      gate.lastSentAt = Date.now();
-      if (gate.unsent?.crawl === crawl && gate.unsent.visit === report.visit) gate.unsent = undefined;
-    }
-    this.#admit(gate);
-    if (report.type === 'ask' && gate.line.length) crawl.send({ type: 'wait', visit: report.visit });
+      host.delays.set(crawl, report.delayMs);
+      host.waiting.push({ crawl, visit: report.visit });
+    } else if (report.type === 'shut') host.pace.slowDown({ notBefore: report.until });
+    else this.#endTurns(host, (turn) => turn.crawl === crawl && turn.visit === report.visit);
+    this.#grant(host);
+    if (report.type === 'ask' && host.waiting.length) crawl.send({ type: 'wait', visit: report.visit });
   }
 
   /** Frees the turns of a crawl whose process has ended. Its delay still runs once, after its last request. */
   leave(crawl: Pacer): void {
-    for (const [host, gate] of this.#gates) {
-      if (gate.unsent?.crawl === crawl) Object.assign(gate, { unsent: undefined, lastSentAt: Date.now() });
-      gate.notBefore = Math.max(gate.notBefore, gate.lastSentAt + delayOf(gate));
-      gate.delays.delete(crawl);
-      gate.line = gate.line.filter((turn) => turn.crawl !== crawl);
-      this.#admit(gate);
-      if (!gate.delays.size && gate.notBefore <= Date.now()) this.#gates.delete(host);
+    for (const [name, host] of this.#hosts) {
+      this.#endTurns(host, (turn) => turn.crawl === crawl);
+      host.pace.slowDown({ notBefore: host.pace.nextStart });
+      host.delays.delete(crawl);
+      host.waiting = host.waiting.filter((turn) => turn.crawl !== crawl);
+      this.#grant(host);
+      if (!host.delays.size && host.pace.notBefore <= Date.now()) this.#hosts.delete(name);
     }
   }
 
-  #admit(gate: HostTurns): void {
-    clearTimeout(gate.alarm);
-    for (let turn = gate.line[0]; turn && !gate.unsent; turn = gate.line[0]) {
-      const waitMs = Math.max(gate.lastSentAt + delayOf(gate), gate.notBefore) - Date.now();
+  #endTurns(host: HostTurns, isEnded: (turn: Turn) => boolean): void {
+    for (const turn of host.granted.filter(isEnded)) host.pace.noteSent(turn, Date.now());
+    host.granted = host.granted.filter((turn) => !isEnded(turn));
+  }
+
+  #grant(host: HostTurns): void {
+    const { pace, waiting, granted } = host;
+    clearTimeout(host.alarm);
+    pace.delayMs = Math.max(0, ...host.delays.values());
+    for (let turn = waiting[0]; turn && pace.nextStart !== undefined; turn = waiting[0]) {
+      const waitMs = pace.nextStart - Date.now();
       if (waitMs > 0) {
-        gate.alarm = setTimeout(() => this.#admit(gate), waitMs);
+        host.alarm = setTimeout(() => this.#grant(host), waitMs);
         return;
       }
-      gate.line.shift();
-      if (delayOf(gate) > 0) gate.unsent = turn;
+      waiting.shift();
+      granted.push(turn);
+      pace.noteLeased(turn);
       turn.crawl.send({ type: 'go', visit: turn.visit });
     }
   }

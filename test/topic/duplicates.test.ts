@@ -11,18 +11,43 @@ async function crawlPages(pages: Record<string, Route>, options: CrawlOptions = 
   return { site, ...(await crawlSite(site, { ...IN_ORDER, ...options })) };
 }
 
-test('exact and near copies are discarded, and name their original', async () => {
+test('a copy is discarded and names its original, even with a stamp that changes at each load', async () => {
   const body = prose('story', 500);
+  let second = 10;
+  const stamped = () => story(`${body} Printed on 2024-05-06 at 10:15:${second++}`);
   const { site, saved, at } = await crawlPages({
-    '/story': story(body),
-    '/framed': `${story(body)}<nav>${prose('menu', 300)}</nav>`,
-    '/stamped': story(`${body} Printed on 2024-05-06 at 10:15`),
-    '/corrected': story(body.replace(/^((?:\S+ ){200})\S+/, '$1typo')),
+    '/story': stamped,
+    '/stamped': stamped,
+    '/plain': story(prose('plain')),
+    '/framed': `${story(prose('plain'))}<nav>${prose('menu', 300)}</nav>`,
   });
-  expect(saved).toEqual(['/', '/story']);
-  for (const copy of ['/framed', '/stamped', '/corrected']) {
-    expect(at(copy)).toMatchObject({ reason: 'duplicate', duplicateOf: site.url('/story') });
-  }
+  expect(saved).toEqual(['/', '/plain', '/story']);
+  expect(at('/stamped')).toMatchObject({ reason: 'duplicate', duplicateOf: site.url('/story') });
+  expect(at('/framed')).toMatchObject({ reason: 'duplicate', duplicateOf: site.url('/plain') });
+});
+
+test('records that differ in a word or a figure are kept and marked as similar, and few are loaded twice', async () => {
+  let views = 100;
+  const job = (pay: number) => () => story(`Pay: ${pay} a year. ${prose('duties', 300)} Views: ${views++}`);
+  const paths = numbered('/jobs/', 4);
+  const { site, saved, at } = await crawlPages(
+    Object.fromEntries(paths.map((path, n) => [path, job(41_000 + 700 * n)])),
+  );
+  expect(saved).toEqual(['/', ...paths]);
+  expect(paths.map((path) => at(path).similarTo)).toEqual([
+    undefined,
+    ...paths.slice(1).map(() => site.url('/jobs/0')),
+  ]);
+  expect(paths.map(site.count)).toEqual([1, 2, 2, 2]);
+});
+
+test('a page whose second load fails is saved from its first', async () => {
+  const body = prose('story', 300);
+  const { at } = await crawlPages({
+    '/story': story(body),
+    '/revised': ({ nth }) => (nth === 1 ? story(`${body} revised`) : { status: 500 }),
+  });
+  expect(at('/revised')).toMatchObject({ state: 'done', status: 200, mainText: `${body} revised` });
 });
 
 test('brief pages beside a long, unmarked sidebar that lists them all are not copies', async () => {
@@ -35,9 +60,11 @@ test('brief pages beside a long, unmarked sidebar that lists them all are not co
 
 test('a copy of Chinese text is found, and so is a copy of a file', async () => {
   const body = Array.from({ length: 600 }, (_, at) => String.fromCharCode(0x4e00 + ((at * at * 31) % 9001))).join('');
+  let readers = 100;
+  const counted = () => story(`${body}。阅读${readers++}次`);
   const { saved } = await crawlPages({
-    '/zh': story(body),
-    '/zh-print': story(`${body}。打印`),
+    '/zh': counted,
+    '/zh-print': counted,
     '/a.txt': text('the same bytes'),
     '/b.txt': text('the same bytes'),
   });
@@ -60,16 +87,14 @@ test.for([
   expect(saved).toEqual(['/', ...paths]);
 });
 
-test('rel=canonical alone makes no duplicate, but tips a close call', async () => {
+test('rel=canonical makes no duplicate', async () => {
   const canonical = '<link rel="canonical" href="/whole">';
-  const most = prose('whole', 280);
   const { saved } = await crawlPages({
     '/whole': story(prose('whole', 400)),
     '/other': story(prose('other', 400), canonical),
-    '/abridged': story(most, canonical),
-    '/unmarked': story(most),
+    '/abridged': story(prose('whole', 280), canonical),
   });
-  expect(saved).toEqual(['/', '/other', '/unmarked', '/whole']);
+  expect(saved).toEqual(['/', '/abridged', '/other', '/whole']);
 });
 
 test('the links of a duplicate are followed', async () => {

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseSeedList } from '../../dist/config/seeds.js';
 import { parseRefresh } from '../../dist/extract/resolve.js';
-import { retryAfterMs } from '../../dist/pipeline/classify.js';
+import { retryAfterMs } from '../../dist/net/retries.js';
 import { directivesOf } from '../../dist/robots/directives.js';
 import { RobotsRules } from '../../dist/robots/rules.js';
 import { parseSitemap } from '../../dist/robots/sitemap-parser.js';

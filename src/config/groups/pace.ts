@@ -28,7 +28,7 @@ export const paceOptions = {
   }),
   retries: option(count(0).default(2), {
     flag: '--retries <n>',
-    help: 'further tries after a passing error',
+    help: 'further tries after an error that may pass',
     shown: '2',
     resumable: true,
   }),

@@ -1,7 +1,7 @@
 /** The buttons that steer a crawl. */
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { FailureChoice } from '../../../store/retries.js';
+import type { FailureChoice } from '../../../store/failures.js';
 import type { CrawlSummary, Phase } from '../../../workspace/workspace.js';
 import { crawlPath, post, useAction } from '../api.js';
 import { sentence } from '../format.js';

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { Frontier, type FrontierSettings } from '../dist/frontier/frontier.js';
-import { Heap } from '../dist/frontier/heap.js';
-import { Database } from '../dist/store/database.js';
-import { storeOn } from '../dist/store/store.js';
-import type { UrlRow } from '../dist/store/urls.js';
-import { scratch } from './rig/dowser.js';
+import { Frontier, type FrontierSettings } from '../../dist/frontier/frontier.js';
+import { Heap } from '../../dist/frontier/heap.js';
+import { Database } from '../../dist/store/database.js';
+import { storeOn } from '../../dist/store/store.js';
+import type { UrlRow } from '../../dist/store/urls.js';
+import { scratch } from '../rig/scratch.js';
 
 const SEEDED = { seed: 11, numRuns: 60 };
 const host = fc.constantFrom('a.test', 'b.test', 'c.test');
@@ -23,12 +23,10 @@ function frontiers() {
     let count = 0;
     const add = (host: string, priority: number) => {
       const url = `http://${host}/${count++}`;
-      const row = store.urls.add({ url, host, state: 'waiting', depth: 1, via: 'link', priority, score: priority });
-      frontier.noteChanged(row);
-      return row;
+      return frontier.states.enqueue({ url, depth: 1, via: 'link', priority, score: priority });
     };
     const finish = (row: UrlRow) => {
-      frontier.noteChanged(store.urls.change(row, { state: 'done' }));
+      frontier.states.complete(row, null, {});
       frontier.release(row);
     };
     return { store, clock, frontier, open, add, finish };
@@ -59,9 +57,9 @@ test('a heap gives its items in order, whatever was moved or removed', () => {
 test.for([
   ['a stored priority', undefined, 1],
   ['a comparator', (a: { score: number }, b: { score: number }) => b.score - a.score, -1],
-] as const)('by %s, each claim takes the best of all that waits', ([, order, sign]) => {
+] as const)('by %s, each lease takes the best of all that waits', ([, order, sign]) => {
   const make = frontiers();
-  const step = fc.record({ kind: fc.constantFrom('add', 'add', 'rescore', 'claim'), host, priority, pick: fc.nat() });
+  const step = fc.record({ kind: fc.constantFrom('add', 'add', 'rescore', 'lease'), host, priority, pick: fc.nat() });
   fc.assert(
     fc.property(fc.array(step, { size: 'medium' }), (steps) => {
       const { store, frontier, add, finish } = make({ order });
@@ -70,13 +68,13 @@ test.for([
         const at = pick % waiting.length;
         if (kind === 'add') waiting.push(add(host, priority));
         else if (kind === 'rescore' && waiting[at]) {
-          waiting[at] = store.urls.change(waiting[at], { priority, score: priority });
-          frontier.noteScored(waiting[at]);
+          frontier.states.rescore(waiting[at], { priority, score: priority, scoreParts: null });
+          waiting[at] = store.urls.get(waiting[at].id);
         } else {
           const best = waiting.sort((a, b) => sign * (a.priority - b.priority) || a.id - b.id).shift();
           const next = frontier.peek();
           expect(next?.id).toBe(best?.id);
-          if (next) finish(frontier.claim(next));
+          if (next) finish(frontier.lease(next));
         }
       }
     }),
@@ -84,29 +82,29 @@ test.for([
   );
 });
 
-test("each URL is claimed once, within the budget and its host's delay and concurrency", () => {
+test("each URL is leased once, within the budget and its host's delay and concurrency", () => {
   const make = frontiers();
   const urls = fc.array(fc.tuple(host, priority), { size: 'medium', maxLength: 30 });
   fc.assert(
     fc.property(urls, fc.integer({ min: 1, max: 30 }), fc.integer({ min: 0, max: 40 }), (given, maxPages, delay) => {
       const { clock, frontier, add, finish } = make({ delay, hostConcurrency: 2, maxPages });
       for (const [host, priority] of given) add(host, priority);
-      const claims: { row: UrlRow; at: number }[] = [];
+      const leases: { row: UrlRow; at: number }[] = [];
       const leased: UrlRow[] = [];
       for (let tick = 0; !frontier.isFinished && tick < 1000; tick++, clock.now += 10) {
         for (let next = frontier.peek(); next; next = frontier.peek()) {
-          const row = frontier.claim(next);
+          const row = frontier.lease(next);
           frontier.sent(row);
-          const last = claims.findLast((claim) => claim.row.host === row.host);
+          const last = leases.findLast((lease) => lease.row.host === row.host);
           expect(clock.now - (last?.at ?? 0)).toBeGreaterThanOrEqual(delay);
           expect(leased.filter((each) => each.host === row.host).length).toBeLessThan(2);
-          claims.push({ row, at: clock.now });
+          leases.push({ row, at: clock.now });
           leased.push(row);
         }
         if (tick % 3 === 0 && leased[0]) finish(leased.shift() as UrlRow);
       }
       const expected = Math.min(given.length, maxPages);
-      expect([claims.length, new Set(claims.map(({ row }) => row.id)).size]).toEqual([expected, expected]);
+      expect([leases.length, new Set(leases.map(({ row }) => row.id)).size]).toEqual([expected, expected]);
     }),
     SEEDED,
   );
@@ -122,9 +120,9 @@ test('a host that must wait holds up no other', () => {
 
 test('a new frontier takes back a lease, and charges it to the budget only once', () => {
   const { frontier, open, add } = frontiers()({ maxPages: 1 });
-  const leased = frontier.claim(add('a.test', 5));
+  const leased = frontier.lease(add('a.test', 5));
   add('a.test', 0);
   const next = open();
-  expect(next.claim(next.peek() as UrlRow).id).toBe(leased.id);
+  expect(next.lease(next.peek() as UrlRow).id).toBe(leased.id);
   expect([next.visited, next.peek()]).toEqual([1, undefined]);
 });

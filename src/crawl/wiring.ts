@@ -1,0 +1,63 @@
+/** Puts together the parts of one run, over an open store. */
+import type { EventEmitter } from 'node:events';
+import { type Clock, systemClock } from '../clock.js';
+import type { Options } from '../config/options.js';
+import { Admission } from '../discovery/admission.js';
+import { SiteFiles } from '../discovery/site-files.js';
+import { Frontier } from '../frontier/frontier.js';
+import { Outages } from '../frontier/outages.js';
+import type { Notice, Order } from '../model.js';
+import type { HttpClient } from '../net/http-client.js';
+import { Pipeline } from '../pipeline/pipeline.js';
+import { RobotsCache } from '../robots/cache.js';
+import { withoutNulls } from '../store/attempts.js';
+import type { Store } from '../store/store.js';
+import type { UrlRow } from '../store/urls.js';
+import { normalise } from '../urls/normalise.js';
+import { Scope } from '../urls/scope.js';
+import type { CrawlEvents } from './events.js';
+import { Scheduler } from './scheduler.js';
+
+export interface Wiring {
+  readonly store: Store;
+  readonly options: Options;
+  readonly order?: Order;
+  readonly events: EventEmitter<CrawlEvents>;
+  readonly clock?: Clock;
+}
+
+export interface WiredRun {
+  readonly scheduler: Scheduler;
+  readonly frontier: Frontier;
+  readonly pipeline: Pipeline;
+  readonly outages: Outages;
+}
+
+/** Also adds the seeds. An error in any part aborts `stop`. */
+export function wire(wiring: Wiring, client: HttpClient, stop: AbortController): WiredRun {
+  const { store, options, order, events, clock = systemClock } = wiring;
+  const { signal } = stop;
+  const failed = (error: unknown): void => stop.abort(error);
+  const notice = (each: Notice): void => void events.emit('notice', each);
+  const changed = (): void => scheduler.changed();
+  const settled = ({ id, url, state, reason, message, finalUrl, status, fetchedBy }: UrlRow, ms?: number): void => {
+    const landed = finalUrl === url ? null : finalUrl;
+    events.emit('settled', withoutNulls({ id, url, state, reason, message, finalUrl: landed, status, fetchedBy, ms }));
+  };
+  const roots = [...options.seeds, ...(store.meta.get('landings') ?? [])].flatMap(
+    (url) => normalise(url, options.ignoreParam) ?? [],
+  );
+  const admission = new Admission(new Scope(options.scope, roots), options);
+  const frontier = new Frontier(store, { ...options, order }, clock.now);
+  const pipeline = new Pipeline({ store, states: frontier.states, admission, clock, signal }, options);
+  const { discovery } = pipeline;
+  const outages = new Outages({ frontier, clock, signal, changed, notice });
+  const robots = new RobotsCache(client, options, signal, clock);
+  const shared = { frontier, outages, clock, signal, failed };
+  const siteFiles = new SiteFiles({ ...shared, store, discovery, client, robots, changed, notice }, options);
+  const scheduler = new Scheduler({ ...shared, urls: store.urls, pipeline, siteFiles, settled }, options);
+  discovery.addSeeds(options.seeds);
+  // An earlier run may have ended before it had read the sitemaps of the seeds that it visited.
+  for (const seed of store.urls.seeds()) siteFiles.noteVisited(seed);
+  return { scheduler, frontier, pipeline, outages };
+}

@@ -1,0 +1,57 @@
+/** What a page is compared with others by. Pure. */
+import { createHash } from 'node:crypto';
+import { unescape as unescapeUrl } from 'node:querystring';
+import type { Content } from '../model.js';
+import { hashText, mix } from '../text/hash.js';
+import type { Passage, TermCounts } from '../text/passages.js';
+import { termsOf } from '../text/words.js';
+import { isCalendarTerm } from './figures.js';
+import { minHashKeys } from './min-hash.js';
+
+/** It is stored, so the way in which it is made must not change. */
+export interface Fingerprint {
+  /** Alike for exact copies. */
+  readonly digest: number;
+  /** Near copies share some of these. */
+  readonly minHashKeys: readonly number[];
+  /** Alike for pages with the same words, apart from numbers, dates and the words of their own addresses. */
+  readonly wordsHash: number;
+}
+
+export type ComparedContent = Pick<Content, 'title' | 'mainText' | 'headings' | 'media' | 'fields'>;
+
+/** The pictures of a page with no more words than this are its content. */
+const MOST_CAPTION_WORDS = 100;
+
+const digestOf = (data: string | Uint8Array): number => createHash('sha256').update(data).digest().readUIntBE(0, 6);
+
+export function fingerprintOfFile(body: Uint8Array): Fingerprint {
+  const digest = digestOf(body);
+  return { digest, minHashKeys: [], wordsHash: digest };
+}
+
+function wordsHashOf(url: string, counts: TermCounts, media: readonly string[]): number {
+  const inAddress = new Set(termsOf(unescapeUrl(url.replace(/^[^?]*/, ''))));
+  let sum = 0;
+  for (const term of counts.keys()) {
+    if (!/\d/.test(term) && !isCalendarTerm(term) && !inAddress.has(term)) sum = (sum + mix(1, hashText(term))) >>> 0;
+  }
+  return media.map(hashText).reduce(mix, sum);
+}
+
+export function fingerprintOfPage(
+  url: string,
+  content: ComparedContent,
+  passages: readonly Passage[],
+  counts: TermCounts,
+): Fingerprint {
+  const words: string[] = [];
+  for (const passage of passages) for (const { term, isPart } of passage.words) if (!isPart) words.push(term);
+  const media = words.length > MOST_CAPTION_WORDS ? [] : content.media;
+  const shown = JSON.stringify([media, content.fields]);
+  return {
+    digest: digestOf(`${content.title}\n${shown}\n${content.mainText}`),
+    minHashKeys: minHashKeys(words, `${shown}${content.headings[0] ?? ''}`),
+    wordsHash: wordsHashOf(url, counts, media),
+  };
+}

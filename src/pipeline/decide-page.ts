@@ -1,0 +1,214 @@
+/**
+ * The second stage for a page or a file: whether it is new and on the topic, what it teaches, and what its links add.
+ * It writes nothing: what is learned goes into a draft.
+ */
+import type { Options } from '../config/options.js';
+import { differsOnlyByLoad, isWorthSecondLoad, learnFromSecondLoad } from '../dedup/duplicates.js';
+import { TrapDetector } from '../dedup/trap-detector.js';
+import { UrlParameters } from '../dedup/url-parameters.js';
+import type { Admission } from '../discovery/admission.js';
+import {
+  type InheritedState,
+  type KnownLinks,
+  type LinkPlan,
+  LinkPlanner,
+  type PlanningRules,
+} from '../discovery/link-planner.js';
+import { type LinkedUrls, linkedUrlsOf } from '../discovery/linked-urls.js';
+import type { NewUrl } from '../frontier/url-states.js';
+import type { FileCapture, PageCapture, SkipReason } from '../model.js';
+import type { Focus } from '../scoring/focus.js';
+import { parseLinkFeatures } from '../scoring/link-features.js';
+import { LinkScorer } from '../scoring/link-scorer.js';
+import { Predictor, worthOf } from '../scoring/predictor.js';
+import { type Reward, rewardVisit } from '../scoring/rewards.js';
+import type { Original } from '../store/fingerprints.js';
+import { draftOf, type Learned, type LearnedDraft } from '../store/learned.js';
+import type { UrlRow } from '../store/urls.js';
+import { sampleWith } from '../text/boilerplate.js';
+import type { PageText } from '../text/passages.js';
+import { normalise } from '../urls/normalise.js';
+import { routeVariantOf } from '../urls/parameters.js';
+import { type Analysis, contentOf } from './analyse.js';
+import { duplicateOf, type Transition } from './decide.js';
+import type { PageFacts } from './facts.js';
+
+export type PageRules = PlanningRules & Pick<Options, 'minRelevance' | 'sitemap' | 'keepDuplicates' | 'ignoreParam'>;
+
+export interface DecisionContext {
+  readonly learned: Learned;
+  /** Absent without a topic. */
+  readonly focus?: Focus;
+  readonly admission: Admission;
+  readonly rules: PageRules;
+}
+
+export interface AnalysedPage {
+  readonly capture: PageCapture | FileCapture;
+  readonly analysis: Analysis;
+  readonly follow: boolean;
+  /** Why it may not be kept, whatever it holds. */
+  readonly skipped?: SkipReason;
+  /** What the URL gave a moment before, if this is its second load. */
+  readonly firstLoad?: PageText;
+}
+
+export interface PageDecision {
+  readonly transition: Transition;
+  readonly relevance: number | null;
+  readonly learned: LearnedDraft;
+  /** It is no copy and was never read before, so it joins the sample of the crawl's pages. */
+  readonly isNew: boolean;
+  /** Under which it is to be found as an original. */
+  readonly keys: readonly number[];
+  /** The saved page that is to become this one's duplicate. */
+  readonly replacesId?: number;
+  /** The route that this page's address names a place in. */
+  readonly bareRoute?: NewUrl;
+  /** A URL of each pattern that is no trap after all. */
+  readonly reopened: readonly string[];
+  readonly linked: LinkedUrls;
+  /** Absent if its links are not followed. */
+  readonly inherited?: InheritedState;
+  readonly reward?: Reward;
+}
+
+export function scorerFor({ focus, rules }: DecisionContext, learned: Learned): LinkScorer {
+  return new LinkScorer(rules, focus && new Predictor(focus.extractor, learned));
+}
+
+const plannerFor = (context: DecisionContext, scorer: LinkScorer): LinkPlanner =>
+  new LinkPlanner({ admission: context.admission, scorer, extractor: context.focus?.extractor }, context.rules);
+
+/** Absent without a topic. The predictor learns into `learned`. */
+export function rewardFor(
+  row: UrlRow,
+  parent: UrlRow | undefined,
+  worth: number,
+  { focus }: DecisionContext,
+  learned: Learned,
+): Reward | undefined {
+  if (!focus) return undefined;
+  const features = parseLinkFeatures(row.linkFeatures) ?? focus.extractor.ofUrl(row.url);
+  return rewardVisit(new Predictor(focus.extractor, learned), { ...row, features }, parent, worth);
+}
+
+/** Only two loads of one URL can show which of a page's differences from another are no content. */
+export function wantsSecondLoad(row: UrlRow, page: AnalysedPage, facts: PageFacts, learned: Learned): boolean {
+  if (page.firstLoad || page.skipped || page.capture.kind === 'file' || facts.original || facts.wasSaved) return false;
+  if (facts.similar && isWorthSecondLoad(learned.secondLoads, row.url)) return true;
+  return facts.hasSameWords && new TrapDetector(learned.patternYields).wantsSecondLoad(row);
+}
+
+function originalOf(row: UrlRow, page: AnalysedPage, facts: PageFacts, learned: Learned): Original | undefined {
+  if (facts.original || !page.firstLoad) return facts.original;
+  const content = contentOf(page.capture);
+  new TrapDetector(learned.patternYields).learnFromSecondLoad(row.url, page.firstLoad.mainText, content.mainText);
+  if (!facts.similar) return undefined;
+  const isDuplicate = differsOnlyByLoad(facts.similar, page.firstLoad, content);
+  learnFromSecondLoad(learned.secondLoads, row.url, isDuplicate);
+  return isDuplicate ? facts.similar : undefined;
+}
+
+function relevanceOf({ topic }: Analysis, isNew: boolean, focus: Focus, learned: Learned): number {
+  const idf = isNew && topic ? focus.sample.including(topic.sampledTerms) : focus.sample.idf;
+  const known = learned.relevanceModels.get(focus.modelName)?.state;
+  const { relevance, state } = focus.model.assess(topic?.features, { topic: focus.topic, idf, state: known });
+  if (isNew && state !== undefined) learned.relevanceModels.set(focus.modelName, { state });
+  return Math.round(1000 * relevance) / 1000;
+}
+
+/** Gives a URL of each pattern that has ceased to be a trap. `sameWordsIn` is the text of a page with no new words. */
+function learnYield(row: UrlRow, parent: UrlRow | undefined, learned: Learned, sameWordsIn?: string): string[] {
+  const traps = new TrapDetector(learned.patternYields);
+  if (sameWordsIn !== undefined)
+    return row.digest === null && traps.learnSameWords(row.url, sameWordsIn) ? [row.url] : [];
+  // A list of bare numbers says nothing new itself, yet what it lists does.
+  const urls = row.pagesWithNothingNew > 0 && parent ? [row.url, parent.url] : [row.url];
+  return urls.filter((url) => traps.learnNew(url));
+}
+
+function transitionOf(page: AnalysedPage, facts: PageFacts, original?: Original, offTopic?: string): Transition {
+  if (page.skipped) return { kind: 'skip', ...page.skipped };
+  if (original)
+    return duplicateOf(
+      original,
+      facts.original ? 'it has the same content as' : 'but for what changes at each load, it is',
+    );
+  return offTopic
+    ? { kind: 'skip', reason: 'off-topic', message: offTopic }
+    : { kind: 'save', similarTo: facts.similar?.url };
+}
+
+export function decidePage(row: UrlRow, page: AnalysedPage, facts: PageFacts, context: DecisionContext): PageDecision {
+  const { capture, analysis } = page;
+  const { focus, rules } = context;
+  const { digest, minHashKeys } = analysis.fingerprint;
+  const content = contentOf(capture, analysis.file);
+  const learned = draftOf(context.learned);
+
+  const copied = originalOf(row, page, facts, learned);
+  // The bare route is the one to keep, even if an anchor within it came first.
+  const replaced = !page.skipped && routeVariantOf(copied?.url ?? '')?.bare === row.url ? copied : undefined;
+  const original = replaced ? undefined : copied;
+  const isNew = row.digest === null && !original;
+  const lines = isNew && capture.kind === 'page' && sampleWith(learned.hostLines.get(row.host), analysis.sampledLines);
+  if (lines) learned.hostLines.set(row.host, lines);
+
+  const relevance = focus && relevanceOf(analysis, isNew, focus, learned);
+  const isOffTopic = relevance !== undefined && relevance < rules.minRelevance;
+  const offTopic = isOffTopic
+    ? `its relevance of ${relevance} is under --min-relevance ${rules.minRelevance}`
+    : undefined;
+  const transition = transitionOf(page, facts, original, offTopic);
+  const sameWordsIn = original ? '' : facts.hasSameWords ? content.mainText : undefined;
+  const reopened = learnYield(row, facts.parent, learned, sameWordsIn);
+
+  const parameters = new UrlParameters(learned);
+  const result = { url: row.url, digest: original?.digest ?? digest, bareDigests: facts.bareDigests };
+  const bare = rules.keepDuplicates ? undefined : parameters.learnFromRoute(result, content.headings);
+  const wasSeen = !rules.keepDuplicates && parameters.learnFromTokens(result);
+  const linked = linkedUrlsOf(capture.kind === 'page' ? capture.content.links : [], (href) => {
+    const url = normalise(href, rules.ignoreParam);
+    return url && parameters.withoutSessionIds(url);
+  });
+
+  const worth = original ? 0 : worthOf(relevance ?? 0);
+  const inherited = {
+    tunnel: isOffTopic ? row.tunnel + 1 : 0,
+    pagesWithNothingNew: sameWordsIn === undefined ? 0 : row.pagesWithNothingNew + 1,
+    referrer: focus?.extractor.referrerOf(row, content.title, worth, linked),
+  };
+  const isOriginal = transition.kind === 'save' && !rules.keepDuplicates;
+  return {
+    transition,
+    relevance: relevance ?? null,
+    learned,
+    isNew,
+    keys: [...(sameWordsIn === undefined ? [facts.wordsKey] : []), ...(isOriginal ? [digest, ...minHashKeys] : [])],
+    replacesId: replaced?.id,
+    bareRoute:
+      bare && !facts.knowsBareRoute ? plannerFor(context, scorerFor(context, learned)).inPlaceOf(row, bare) : undefined,
+    reopened,
+    linked,
+    inherited: page.follow && !wasSeen && rules.sitemap !== 'only' ? inherited : undefined,
+    reward: rewardFor(row, facts.parent, worth, context, learned),
+  };
+}
+
+/** Scores the page's links by all that the page itself has taught. Nothing if they are not followed. */
+export function decideLinks(
+  row: UrlRow,
+  { linked, inherited, learned, reward }: PageDecision,
+  known: KnownLinks,
+  context: DecisionContext,
+): LinkPlan | undefined {
+  if (!inherited) return undefined;
+  const scorer = scorerFor(context, learned);
+  const plan = plannerFor(context, scorer).links(row, linked, known, inherited);
+  if (reward && reward.features.reward === undefined) scorer.predictor?.learnBreadth(reward.features, breadthOf(plan));
+  return plan;
+}
+
+/** How many new URLs a page has led to that the crawl may visit. */
+export const breadthOf = (plan?: LinkPlan): number => plan?.added.filter(({ features }) => features).length ?? 0;

@@ -1,0 +1,39 @@
+/** What is stored of a page that is saved. Pure. */
+import type { FileCapture, PageCapture } from '../model.js';
+import type { FilePaths } from '../store/files.js';
+import type { SavedPage } from '../store/pages.js';
+import type { Analysis } from './analyse.js';
+
+export function savedPageOf(
+  capture: PageCapture | FileCapture,
+  { file: read, summary, keywords, terms, language, tokens }: Analysis,
+  { file = '', mhtml, archive }: FilePaths,
+  decided: { readonly links: readonly string[]; readonly similarTo?: string },
+): SavedPage {
+  const content = capture.kind === 'page' ? capture.content : undefined;
+  const { title = '', text = '' } = content ?? read ?? {};
+  const { description, fields, jsonLd, openGraph } = content ?? {};
+  const cutShort = capture.kind === 'page' ? capture.cutShort : read?.cutShort;
+  const details = {
+    description,
+    keywords: content?.keywords.length ? content.keywords : keywords,
+    ...{ language, summary, ...decided, fields, jsonLd, openGraph, cutShort, mhtml, archive },
+  };
+  return {
+    file,
+    isHtml: content !== undefined,
+    title,
+    text,
+    mainText: content?.mainText ?? text,
+    details,
+    terms,
+    tokens,
+  };
+}
+
+/** As JSON, with the address that they are for. Null unless the server's answer alone is known to give this page. */
+export function validatorsOf(capture: PageCapture | FileCapture, address: string): string | null {
+  const { etag, 'last-modified': lastModified } = capture.headers;
+  const isTrusted = (capture.kind === 'file' || capture.isStatic) && (etag || lastModified);
+  return isTrusted ? JSON.stringify({ etag, lastModified, url: address }) : null;
+}

@@ -1,0 +1,44 @@
+/** Which answers might be a whole host's rather than one page's. A symptom only leads to a check. Pure. */
+import { unescape as unescapeUrl } from 'node:querystring';
+import type { Symptom } from '../frontier/outage-detector.js';
+import type { Capture } from '../model.js';
+import { placeOf } from '../urls/places.js';
+import type { Outcome } from './classify.js';
+
+/** A page that stands in for a whole site says little. */
+const BRIEF_CHARS = 1500;
+const GATEWAY_STATUSES = [502, 503, 504];
+const STAND_IN_ADDRESS = /log[-_]?(in|on)|sign[-_]?(in|on)|auth|sso|saml|session|passport|maint|unavailable|offline/i;
+const STAND_IN_TEXT = /maintenance|temporarily (unavailable|down)|be (right )?back|维护|維護|メンテナンス|wartung/i;
+
+export const isPermanentRedirect = (status: number | null): boolean => status === 301 || status === 308;
+
+function ofRedirect(from: string, to: string): Symptom {
+  const place = placeOf(to);
+  const { pathname } = new URL(from);
+  const carriesWayBack = pathname.length > 1 && unescapeUrl(to.slice(place.length)).includes(unescapeUrl(pathname));
+  const isUrgent = carriesWayBack || (STAND_IN_ADDRESS.test(place) && !STAND_IN_ADDRESS.test(placeOf(from)));
+  const message = `its pages redirect to ${place}, as when a session has ended or the site is under maintenance`;
+  return { kind: 'redirect', detail: place, message, isUrgent };
+}
+
+/** `isLastTry`: a failure would now be for good. */
+export function symptomOf(capture: Capture, outcome: Outcome, isLastTry = false): Symptom | undefined {
+  if (capture.kind === 'redirect') {
+    const isSuspect = !isPermanentRedirect(capture.status) && /^https?:/.test(capture.to);
+    return isSuspect && placeOf(capture.to) !== placeOf(capture.url) ? ofRedirect(capture.url, capture.to) : undefined;
+  }
+  const status = 'status' in capture ? capture.status : 0;
+  if (outcome.kind === 'fail') {
+    const { reason, message, retryable } = outcome;
+    if (reason === 'blocked' || status === 403) return { kind: 'refused', detail: '', message, isUrgent: false };
+    if (!retryable || !['network', 'timeout', 'http-error'].includes(reason)) return undefined;
+    const isUrgent = isLastTry && (reason === 'network' || GATEWAY_STATUSES.includes(status));
+    return { kind: 'unavailable', detail: '', message, isUrgent };
+  }
+  if (capture.kind !== 'page' || capture.content.mainText.length > BRIEF_CHARS) return undefined;
+  const { mainText, title } = capture.content;
+  const message = `every page shows "${mainText.replaceAll('\n', ' ').slice(0, 80)}"`;
+  const isUrgent = STAND_IN_TEXT.test(`${title} ${capture.content.headings[0] ?? ''}`);
+  return { kind: 'text', detail: mainText, message, isUrgent };
+}
