@@ -1,11 +1,11 @@
 /** From HTML to a page's text, links and metadata. The browser and plain HTTP both end here, so they agree. */
-import type { Element } from 'domhandler';
+import type { Document, Element } from 'domhandler';
 import { LIMITS, TooLargeError } from '../limits.js';
 import type { Content, Link } from '../model.js';
+import { documentOf } from './document.js';
 import { linksOf } from './links.js';
 import { fieldsOf, metadataOf } from './metadata.js';
 import { type Line, outline } from './outline.js';
-import { parseHtml } from './parse.js';
 
 export interface Source {
   readonly html: string;
@@ -17,6 +17,8 @@ export interface Source {
 
 export interface Reading {
   readonly content: Content;
+  /** For selectors: see `documentOf`. */
+  readonly document: Document;
   readonly elements: readonly Element[];
 }
 
@@ -24,8 +26,8 @@ const joined = (lines: readonly Line[]): string => lines.map(({ text }) => text)
 
 /** Throws a TooLargeError for a page past one of the limits. */
 export function readHtml(source: Source, fieldRules: Readonly<Record<string, string>> = {}): Reading {
-  const document = parseHtml(source.html);
-  const page = outline(document);
+  const document = documentOf(source.html);
+  const page = outline(document.children);
   const declared = page.elements.find(({ name, attribs }) => name === 'base' && 'href' in attribs)?.attribs.href;
   const base = {
     url: source.baseUrl ?? URL.parse(declared ?? '', source.url)?.href ?? source.url,
@@ -35,7 +37,8 @@ export function readHtml(source: Source, fieldRules: Readonly<Record<string, str
     throw new TooLargeError(`it has more than ${LIMITS.linksPerPage} links`);
 
   const outsideMenus = page.lines.filter(({ inMenu }) => !inMenu);
-  const inMain = outsideMenus.filter((line) => line.inMain);
+  const hasMain = outsideMenus.some((line) => line.inMain);
+  const inMain = hasMain ? outsideMenus.filter((line) => line.inMain || line.inOverlay) : [];
   const main = [inMain, outsideMenus, page.lines].find((lines) => lines.length) ?? [];
   const content: Content = {
     ...metadataOf(page.elements, base),
@@ -45,34 +48,12 @@ export function readHtml(source: Source, fieldRules: Readonly<Record<string, str
     links: linksOf(page, base, source.url),
     fields: fieldsOf(document, fieldRules, base),
   };
-  return { content, elements: page.elements };
+  return { content, document, elements: page.elements };
 }
 
-function withNewLines(text: string, others: readonly string[], known = text): string {
-  const seen = new Set(known.split('\n'));
-  const added = others.flatMap((other) => other.split('\n')).filter((line) => !seen.has(line) && seen.add(line));
-  return [text, ...added].filter(Boolean).join('\n');
-}
-
-/** `content` with the lines and links that its frames, or what exploring revealed, add to it. */
-export function mergeContent(content: Content, parts: readonly Content[], extraLinks: readonly Link[] = []): Content {
-  if (!parts.length && !extraLinks.length) return content;
+/** `content` with those of `links` that it lacks: the addresses that its scripts went to, which no HTML holds. */
+export function withLinks(content: Content, links: readonly Link[]): Content {
   const known = new Set(content.links.map(({ url }) => url));
-  const links = [...parts.flatMap((part) => part.links), ...extraLinks].filter(
-    ({ url }) => !known.has(url) && known.add(url),
-  );
-  return {
-    ...content,
-    text: withNewLines(
-      content.text,
-      parts.map(({ text }) => text),
-    ),
-    mainText: withNewLines(
-      content.mainText,
-      parts.map(({ mainText }) => mainText),
-      content.text,
-    ),
-    links: [...content.links, ...links].slice(0, LIMITS.linksPerPage),
-    hasMedia: content.hasMedia || parts.some(({ hasMedia }) => hasMedia),
-  };
+  const added = links.filter(({ url }) => !known.has(url) && known.add(url));
+  return added.length ? { ...content, links: [...content.links, ...added].slice(0, LIMITS.linksPerPage) } : content;
 }

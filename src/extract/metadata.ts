@@ -1,10 +1,11 @@
 import { selectAll } from 'css-select';
-import type { AnyNode, Document, Element } from 'domhandler';
+import type { AnyNode, Element, ParentNode } from 'domhandler';
 import { textContent } from 'domutils';
 import { parseFieldRule } from '../config/groups/captures.js';
 import type { Content } from '../model.js';
 import { ROBOTS_TOKEN } from '../version.js';
-import { squeeze } from './outline.js';
+import { UNSEEN } from './notes.js';
+import { outline, squeeze } from './outline.js';
 import { type Base, resolveLink } from './resolve.js';
 
 type Metadata = Omit<Content, 'text' | 'mainText' | 'headings' | 'links' | 'fields'>;
@@ -57,12 +58,22 @@ export function metadataOf(elements: readonly Element[], base: Base): Metadata {
   };
 }
 
-/** The user's `--extract` fields: null for no match, a text for one, a list for several. */
-export function fieldsOf(document: Document, rules: Readonly<Record<string, string>>, base: Base): Content['fields'] {
+/** An element's words as the page shows them, on one line. A script or a title has its own text. */
+function wordsOf(element: Element): string {
+  if (UNSEEN.has(element.name)) return squeeze(textContent(element));
+  return squeeze(
+    outline([element])
+      .lines.map(({ text }) => text)
+      .join(' '),
+  );
+}
+
+/** The user's `--extract` fields, read within `root`: null for no match, a text for one, a list for several. */
+export function fieldsOf(root: ParentNode, rules: Readonly<Record<string, string>>, base: Base): Content['fields'] {
   const field = (rule: string): string | string[] | null => {
     const { selector, attribute } = parseFieldRule(rule);
-    const values = selectAll<AnyNode, Element>(selector, document).flatMap((element) => {
-      const value = attribute ? element.attribs[attribute.toLowerCase()] : squeeze(textContent(element));
+    const values = selectAll<AnyNode, Element>(selector, root).flatMap((element) => {
+      const value = attribute ? element.attribs[attribute.toLowerCase()] : wordsOf(element);
       if (value === undefined) return [];
       return attribute === 'href' || attribute === 'src' ? (resolveLink(value, base) ?? value) : value;
     });

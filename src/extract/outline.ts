@@ -1,11 +1,18 @@
 /** One walk over a document, in the order a reader sees it, that gives its lines of text and its anchors. */
-import { type AnyNode, type Document, type Element, isDocument, isTag, isText } from 'domhandler';
-import { isMain, isMenu } from './regions.js';
+import { type AnyNode, type Element, isTag, isText } from 'domhandler';
+import { displayOf, isHiddenVariant, offBaseline } from './display.js';
+import { isShadowHost, shownChildren } from './document.js';
+import { formulaOf } from './formulas.js';
+import { isFrame } from './frames.js';
+import { UNSEEN } from './notes.js';
+import { isContentOverlay, isMain, isMenu } from './regions.js';
 
 export interface Line {
   readonly text: string;
   readonly inMenu: boolean;
   readonly inMain: boolean;
+  /** It is in a dialog that a control of the content opened. */
+  readonly inOverlay: boolean;
   readonly isHeading: boolean;
 }
 
@@ -20,30 +27,30 @@ export interface Anchor {
 export interface Outline {
   readonly lines: readonly Line[];
   readonly anchors: readonly Anchor[];
-  /** Every element, those of shadow roots included. */
+  /** Every element, those of shadow roots and frames included. */
   readonly elements: readonly Element[];
 }
 
-const BLOCKS = new Set(
-  `address article aside blockquote body br caption dd details dialog div dl dt fieldset figcaption figure footer form
-  h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol option p pre section summary table text tr ul`.split(/\s+/),
-);
-/** Inline, yet set apart from their neighbours on the screen. */
-const SPACED = new Set(['td', 'th', 'button', 'select', 'textarea', 'label']);
-const UNSEEN = new Set(['script', 'style', 'noscript', 'template', 'title', 'iframe', 'noframes', 'noembed', 'desc']);
+/** White space that is the walk's own, between elements that stand apart, and so can be told from the page's. */
+const GAP = '\v';
 const CONTEXT_CHARS = 120;
 const LABEL_CHARS = 200;
 
 export const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
-interface Place {
-  readonly inMenu: boolean;
-  readonly inMain: boolean;
+const isAnchor = ({ name, attribs }: Element): boolean => (name === 'a' || name === 'area') && 'href' in attribs;
+
+/** Hidden words that touch shown ones would spoil them, so they are left out of the line. Others stay. */
+function withoutTouching(line: string, [start, end]: readonly [number, number]): string {
+  const touches = (at: number): boolean => at > 0 && /^[\S\v]{2}$/.test(line.slice(at - 1, at + 1));
+  return touches(start) || touches(end) ? line.slice(0, start) + line.slice(end) : line;
+}
+
+interface Place extends Omit<Line, 'text'> {
   readonly inContent: boolean;
   readonly inPre: boolean;
-  readonly isHeading: boolean;
-  /** The enclosing shadow host's children by slot name, and the slots that were in force outside that host. */
-  readonly slots?: { readonly waiting: Map<string, AnyNode[]>; readonly outer: Place['slots'] };
+  /** A frame's main element is not the page's. */
+  readonly inFrame: boolean;
 }
 
 class Walker implements Outline {
@@ -54,6 +61,8 @@ class Walker implements Outline {
   #anchorsOnLine: { anchor: Anchor; at: number }[] = [];
   #openAnchor?: Anchor;
   #anchorEnd = -1;
+  /** Where hidden variants stand in the line, as start and end. */
+  #variants: [number, number][] = [];
   #heading = '';
   #term = '';
   /** The first line of each open list item. */
@@ -66,19 +75,21 @@ class Walker implements Outline {
     }
   }
 
-  endLine({ inMenu, inMain, inPre, isHeading }: Place): void {
-    const raw = this.#line;
+  endLine({ inMenu, inMain, inOverlay, inPre, isHeading }: Place): void {
+    const line = this.#line;
     for (const { anchor, at } of this.#anchorsOnLine) {
-      anchor.context = squeeze(raw.slice(Math.max(0, at - CONTEXT_CHARS), at + anchor.text.length + CONTEXT_CHARS));
+      anchor.context = squeeze(line.slice(Math.max(0, at - CONTEXT_CHARS), at + anchor.text.length + CONTEXT_CHARS));
     }
+    const raw = this.#variants.reduceRight(withoutTouching, line);
     this.#line = '';
+    this.#variants = [];
     this.#anchorsOnLine = [];
     this.#anchorEnd = -1;
     if (this.#openAnchor) this.#openAnchor.text += ' ';
     const squeezed = squeeze(raw);
     if (!squeezed) return;
-    for (const text of inPre ? raw.split('\n').map((line) => line.trimEnd()) : [squeezed]) {
-      if (text) this.lines.push({ text, inMenu, inMain, isHeading });
+    for (const text of inPre ? raw.split('\n').map((each) => each.replaceAll(GAP, ' ').trimEnd()) : [squeezed]) {
+      if (text) this.lines.push({ text, inMenu, inMain, inOverlay, isHeading });
     }
     if (isHeading) this.#heading = squeezed.slice(0, LABEL_CHARS);
     if (this.#items.at(-1) === '') this.#items[this.#items.length - 1] = squeezed.slice(0, LABEL_CHARS);
@@ -92,27 +103,44 @@ class Walker implements Outline {
   #element(element: Element, outer: Place): void {
     const { name, attribs } = element;
     this.elements.push(element);
-    if (UNSEEN.has(name)) return;
+    const formula = formulaOf(element);
+    if (formula?.tex) this.#write(formula.isBlock ? ` $$${formula.tex}$$ ` : `$${formula.tex}$`);
+    if (formula || UNSEEN.has(name)) return;
     if (name === 'img' && this.#openAnchor) this.#openAnchor.text += ` ${attribs.alt ?? ''} `;
-    if ((name === 'a' || name === 'area') && attribs.href !== undefined) this.#anchor(element, outer);
-    else if (BLOCKS.has(name) || attribs.role === 'main' || isMenu(element, outer.inContent))
+    const display = displayOf(element);
+    const isRegion = attribs.role === 'main' || isContentOverlay(element) || isMenu(element, outer.inContent);
+    if (display === 'block' || (isRegion && !isAnchor(element))) {
       this.#block(element, outer);
-    else {
-      if (SPACED.has(name)) this.#write(' ');
-      this.#children(element, outer);
-      if (SPACED.has(name)) this.#write(' ');
+      return;
     }
+    const isVariant = display === 'none' && isHiddenVariant(element);
+    const isSpaced = display === 'spaced' || (display === 'none' && !isVariant) || isShadowHost(element);
+    if (isSpaced) this.#write(GAP);
+    const [start, lines, variants] = [this.#line.length, this.lines.length, this.#variants.length];
+    this.#content(element, outer);
+    if (isSpaced) this.#write(GAP);
+    if (this.lines.length > lines) return;
+    if (isVariant) this.#variants.splice(variants, Infinity, [start, this.#line.length]);
+    else if ((display === 'super' || display === 'sub') && this.#variants.length === variants)
+      this.#line = this.#line.slice(0, start) + offBaseline(this.#line.slice(start), display);
+  }
+
+  #content(element: Element, place: Place): void {
+    if (isAnchor(element)) this.#anchor(element, place);
+    else this.nodes(shownChildren(element), place);
   }
 
   #block(element: Element, outer: Place): void {
     const { name } = element;
     const main = isMain(element);
+    const inOverlay = outer.inOverlay || isContentOverlay(element);
     const place: Place = {
-      slots: outer.slots,
       inMenu: !main && (outer.inMenu || isMenu(element, outer.inContent)),
-      inMain: main || outer.inMain,
-      inContent: main || outer.inContent || name === 'article',
+      inMain: (main && !outer.inFrame) || outer.inMain,
+      inOverlay,
+      inContent: main || inOverlay || outer.inContent || name === 'article',
       inPre: outer.inPre || name === 'pre',
+      inFrame: outer.inFrame || isFrame(element),
       isHeading: outer.isHeading || /^h[1-6]$/.test(name),
     };
     this.endLine(outer);
@@ -121,7 +149,7 @@ class Walker implements Outline {
     if (place.inMenu && !outer.inMenu) this.#heading = '';
     const isItem = name === 'li' || name === 'dt' || name === 'dd';
     if (isItem) this.#items.push(name === 'dd' ? this.#term : '');
-    this.#children(element, place);
+    this.#content(element, place);
     this.endLine(place);
     const label = isItem ? this.#items.pop() : undefined;
     if (name === 'dt') this.#term = label ?? '';
@@ -131,51 +159,33 @@ class Walker implements Outline {
   #anchor(element: Element, place: Place): void {
     const trail = [this.#heading, ...this.#items.slice(-6)].filter(Boolean);
     const anchor: Anchor = { element, text: '', context: '', trail, inMenu: place.inMenu };
-    if (this.#anchorEnd === this.#line.length && !place.inPre) this.#line += ' ';
+    if (this.#anchorEnd === this.#line.length && !place.inPre) this.#line += GAP;
     this.anchors.push(anchor);
     this.#anchorsOnLine.push({ anchor, at: this.#line.length });
     const enclosing = this.#openAnchor;
     this.#openAnchor = anchor;
-    this.#children(element, place);
+    this.nodes(shownChildren(element), place);
     this.#openAnchor = enclosing;
     this.#anchorEnd = this.#line.length;
     const { title, alt, 'aria-label': label } = element.attribs;
     anchor.text = (squeeze(anchor.text) || squeeze(label ?? title ?? alt ?? '')).slice(0, LABEL_CHARS);
   }
-
-  #children(element: Element, place: Place): void {
-    const slotName = element.attribs.name ?? '';
-    const assigned = element.name === 'slot' ? place.slots?.waiting.get(slotName) : undefined;
-    if (assigned) {
-      place.slots?.waiting.delete(slotName);
-      this.nodes(assigned, { ...place, slots: place.slots?.outer });
-      return;
-    }
-    const shadow = element.children.find(
-      (child) => isTag(child) && child.name === 'template' && child.attribs.shadowrootmode,
-    );
-    const root = shadow && isTag(shadow) ? shadow.children.find(isDocument) : undefined;
-    if (!root) {
-      this.nodes(element.children, place);
-      return;
-    }
-    const waiting = new Map<string, AnyNode[]>();
-    for (const child of element.children.filter((each) => each !== shadow)) {
-      const slot = (isTag(child) && child.attribs.slot) || '';
-      if (!waiting.get(slot)?.push(child)) waiting.set(slot, [child]);
-    }
-    this.#write(' ');
-    this.nodes(root.children, { ...place, slots: { waiting, outer: place.slots } });
-    // Children that no slot shows now may be shown later, as a closed tab's are.
-    this.nodes([...waiting.values()].flat(), place);
-    this.#write(' ');
-  }
 }
 
-export function outline(document: Document): Outline {
+const OUTSIDE: Place = {
+  inMenu: false,
+  inMain: false,
+  inOverlay: false,
+  inContent: false,
+  inPre: false,
+  inFrame: false,
+  isHeading: false,
+};
+
+/** `nodes` are those of a `documentOf`: all its children, or any part of it. */
+export function outline(nodes: readonly AnyNode[]): Outline {
   const walker = new Walker();
-  const top: Place = { inMenu: false, inMain: false, inContent: false, inPre: false, isHeading: false };
-  walker.nodes(document.children, top);
-  walker.endLine(top);
+  walker.nodes(nodes, OUTSIDE);
+  walker.endLine(OUTSIDE);
   return walker;
 }

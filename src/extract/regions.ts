@@ -1,17 +1,35 @@
 /** Tells a page's own content from the menus around it. */
-import type { Element } from 'domhandler';
+import { type AnyNode, type Element, isTag, isText } from 'domhandler';
+import { NOTES, UNSEEN } from './notes.js';
 
 const MENU_ROLES = /^(navigation|banner|contentinfo|complementary|menu|menubar|search)$/;
-const MENU_NAMES =
-  /(^|\s)((site|main|top|global|page)[-_]?)?(nav|navbar|navigation|menu|sidebar|breadcrumbs?|footer|masthead|navheader|navfooter)(\s|$)/i;
+const named = (words: string): RegExp => new RegExp(`(^|\\s)((site|main|top|global|page)[-_]?)?(${words})(\\s|$)`, 'i');
+const FRAME_NAMES = named('breadcrumbs?|footer|masthead|navheader|navfooter');
+/** A restaurant has a menu too, so these names count only where the text is mostly links. */
+const LINK_LIST_NAMES = named('nav|navbar|navigation|menu|sidebar');
 const OUTER_ONLY = new Set(['header', 'footer', 'aside']);
+const CONTROLS = /^(a|button|label|select|summary)$/;
 
 export const isMain = ({ name, attribs }: Element): boolean => name === 'main' || attribs.role === 'main';
 
+/** A dialog that a control of the content opened is content, though it stands outside the main element. */
+export const isContentOverlay = ({ attribs }: Element): boolean => attribs[NOTES.overlay] === 'content';
+
+/** The characters in links and other controls count twice, and the rest count against them. */
+function linkBalance(node: AnyNode, inControl: boolean): number {
+  if (isText(node)) return node.data.trim().length * (inControl ? 2 : -1);
+  if (!isTag(node) || UNSEEN.has(node.name)) return 0;
+  const isControl = inControl || CONTROLS.test(node.name) || 'onclick' in node.attribs;
+  return node.children.reduce((sum, child) => sum + linkBalance(child, isControl), 0);
+}
+
 /** `inContent` is true within `<main>` or `<article>`, where a header or an aside belongs to the content. */
-export function isMenu({ name, attribs }: Element, inContent: boolean): boolean {
-  if (name === 'nav' || MENU_ROLES.test(attribs.role ?? '')) return true;
+export function isMenu(element: Element, inContent: boolean): boolean {
+  const { name, attribs } = element;
+  if (name === 'nav' || MENU_ROLES.test(attribs.role ?? '') || attribs[NOTES.overlay] === 'menu') return true;
   if (inContent || name === 'body' || name === 'html') return false;
   if (OUTER_ONLY.has(name)) return true;
-  return /^(div|ul|table)$/.test(name) && (MENU_NAMES.test(attribs.id ?? '') || MENU_NAMES.test(attribs.class ?? ''));
+  if (!/^(div|ul|table)$/.test(name)) return false;
+  const names = `${attribs.id ?? ''} ${attribs.class ?? ''}`;
+  return FRAME_NAMES.test(names) || (LINK_LIST_NAMES.test(names) && linkBalance(element, false) >= 0);
 }

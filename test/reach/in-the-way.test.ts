@@ -28,6 +28,27 @@ test('removes a banner that offers only "accept", and never accepts', async () =
   expect(site.count('/accepted')).toBe(0);
 });
 
+test('follows the links of a banner but not its answers, and takes no menu or article for one', async () => {
+  const links = (...names: string[]) => names.map((name) => `<a href="/${name.split(' ')[0]}">${name}</a>`).join('');
+  const ordinary = {
+    '/sticky': `<aside style="position:sticky;top:0;width:200px">${links('Cookies', 'Allowed origins')}</aside>`,
+    '/fixed': `<div style="position:fixed;left:0"><h2>Cookies</h2>${links('Accept', 'Deny list')}<button aria-expanded="false">Allow</button></div>`,
+    '/in-flow': '<div class="cookie-recipe">Cookies keep for a week. <button>Got it</button></div>',
+  };
+  const site = await serve({
+    '/': doc(
+      'home',
+      `${anchors(Object.keys(ordinary))}<div ${FLOATING}>We use cookies: ${links('policy')} <a href="/?cookies=all">Accept</a></div>`,
+    ),
+    ...Object.fromEntries(Object.entries(ordinary).map(([path, body]) => [path, doc(path, body)])),
+    rest: anyPage,
+  });
+  const { at, saved } = await crawlSite(site, { render: 'always' });
+  expect(at('/').text).not.toContain('We use cookies');
+  for (const path of Object.keys(ordinary)) expect(at(path).text).toContain('Cookies');
+  expect(saved).toEqual(['/', '/Accept', '/Allowed', '/Cookies', '/Deny', '/fixed', '/in-flow', '/policy', '/sticky']);
+});
+
 test("refuses a known vendor's banner by that vendor's rule", async () => {
   const banner = `<div id="onetrust-banner-sdk" ${FLOATING}>Cookies! <button>Accept</button>
     <button id="onetrust-reject-all-handler" onclick="fetch('/refused'); this.parentNode.hidden = true">Kataa zote</button></div>`;

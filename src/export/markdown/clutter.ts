@@ -1,26 +1,54 @@
 /** The controls and ornaments within a page's content. Pure. */
-import type { Element } from 'domhandler';
-import { textContent } from 'domutils';
+import { type Element, isTag } from 'domhandler';
+import { findOne, textContent } from 'domutils';
+import { isHiddenVariant } from '../../extract/display.js';
 
 const LINE_NUMBERS =
   /(^|\s)(linenos?|linenodiv|line-numbers?-(rows|wrapper)|lnt?|(rouge-)?gutter|hljs-ln-numbers|blob-num)(\s|$)/;
-const COPY_LABEL = /^(copy|copied!?|copy (code|to clipboard)|复制(代码)?)$/i;
-const PERMALINK_MARK = /^[\s¶#§🔗\u200b]*$/u;
-/** Hidden words are a variant for another platform or language. Anything longer may be folded text, and stays. */
-const HIDDEN_CHARS = 24;
+const COPY_LABEL =
+  /^(copy|copied!?|copy (the )?(code|content|text)?( ?to (the )?clipboard)?|复制(代码|到剪贴板)?|已复制)$/i;
+const COPY_NAME = /(^|[\s_-])(copy|copybtn|copybutton|clipboard)([\s_-]|$)/i;
+/** An element with more text than this is not a button, whatever it is named. */
+const BUTTON_CHARS = 40;
+const PERMALINK_MARK = /^[\s¶#§🔗◆\u200b]*$/u;
+const FOR_SCREEN_READERS = /(^|[\s-])(sr-only|visually-?hidden|screen-reader-(only|text))(\s|$)/;
+/** An icon font draws a picture for a word such as "expand_more". */
+const ICON_FONT = /(^|\s)material-(icons|symbols)/;
 
-const isHidden = ({ attribs }: Element): boolean =>
-  'hidden' in attribs || /display:\s*none/.test(attribs.style ?? '') || attribs['aria-hidden'] === 'true';
+const textOf = (element: Element): string => textContent(element).trim();
+const isForScreenReaders = ({ attribs }: Element): boolean => FOR_SCREEN_READERS.test(attribs.class ?? '');
 
-export const isLineNumber = (element: Element): boolean =>
+const isLineNumber = (element: Element): boolean =>
   LINE_NUMBERS.test(element.attribs.class ?? '') && /^[\d\s]*$/.test(textContent(element));
 
-export function isClutter(element: Element): boolean {
-  const { name, attribs, children } = element;
-  const text = (): string => textContent(element).trim();
-  if (isLineNumber(element)) return true;
-  if (name === 'button') return COPY_LABEL.test(text());
-  if (name === 'span') return isHidden(element) && text().length <= HIDDEN_CHARS;
-  const showsImage = children.some((child) => 'name' in child && child.name === 'img');
-  return name === 'a' && Boolean(attribs.href?.includes('#')) && !showsImage && PERMALINK_MARK.test(text());
+function isCopyButton(element: Element): boolean {
+  const { name, attribs } = element;
+  const isButton =
+    name === 'button' || attribs.role === 'button' || (name === 'a' && !/^https?:/.test(attribs.href ?? ''));
+  const isNamedSo = COPY_NAME.test(attribs.class ?? '') || name === 'clipboard-copy';
+  if (!isButton && !isNamedSo) return false;
+  const text = textOf(element);
+  if (COPY_LABEL.test(text)) return true;
+  // A button may also show the very command that it copies.
+  const saysSo = isNamedSo || /^copy\b/i.test(attribs.title ?? attribs['aria-label'] ?? '');
+  return isButton && saysSo && text.length <= BUTTON_CHARS && /^$|copy|复制/i.test(text);
 }
+
+function isPermalink({ name, attribs, children }: Element): boolean {
+  if (name !== 'a' || !attribs.href?.includes('#') || findOne((each) => each.name === 'img', children)) return false;
+  return PERMALINK_MARK.test(textContent(children.filter((child) => !isTag(child) || !isForScreenReaders(child))));
+}
+
+/** Words for screen readers that stand beside the same words as they are shown. */
+function repeatsShownWords(element: Element): boolean {
+  const shown = element.parent?.children.filter((each) => each !== element) ?? [];
+  return textContent(shown).replace(/\s/g, '') === textContent(element).replace(/\s/g, '');
+}
+
+export const isClutter = (element: Element): boolean =>
+  isLineNumber(element) ||
+  isCopyButton(element) ||
+  isPermalink(element) ||
+  isHiddenVariant(element) ||
+  (ICON_FONT.test(element.attribs.class ?? '') && /^\w+$/.test(textOf(element))) ||
+  (isForScreenReaders(element) && repeatsShownWords(element));

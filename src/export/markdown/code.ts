@@ -1,7 +1,8 @@
-/** The source behind highlighted code and typeset formulas. Pure. */
+/** The source behind highlighted code. Pure. */
 import { type AnyNode, type Element, isTag, isText } from 'domhandler';
 import { findOne, textContent } from 'domutils';
-import { isLineNumber } from './clutter.js';
+import { displayOf } from '../../extract/display.js';
+import { isClutter } from './clutter.js';
 
 /** As Prism, highlight.js, Rouge, GitHub, Sphinx, Pandoc and MDN name it. */
 const LANGUAGE_CLASS = /(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|sourceCode |brush: ?)([\w+#.-]+)/;
@@ -29,21 +30,12 @@ export function codeOf(pre: Element): string {
   const parts: string[] = [];
   const walk = (node: AnyNode): void => {
     if (isText(node) && node.data) parts.push(node.data);
-    if (!isTag(node) || node.name === 'button' || isLineNumber(node)) return;
+    if (!isTag(node) || node.name === 'button' || isClutter(node)) return;
     const before = parts.length;
     node.children.forEach(walk);
-    const endsLine = /^(div|p|li|tr)$/.test(node.name) && (parts.length === before || !parts.at(-1)?.endsWith('\n'));
-    if (endsLine || node.name === 'br') parts.push('\n');
+    const endsLine = displayOf(node) === 'block' && (parts.length === before || !parts.at(-1)?.endsWith('\n'));
+    if (endsLine) parts.push('\n');
   };
   pre.children.forEach(walk);
   return parts.join('').replace(/^\n+/, '').trimEnd();
-}
-
-/** The TeX of a formula by KaTeX, MathJax 2 or in MathML, if the page holds it. */
-export function texOf(element: Element): string | undefined {
-  const { name, attribs, children } = element;
-  if (name === 'script') return textContent(element);
-  if (name !== 'math' && !/(^|\s)katex(\s|$)/.test(attribs.class ?? '')) return undefined;
-  const source = findOne((each) => each.attribs.encoding === 'application/x-tex', children);
-  return source ? textContent(source) : attribs.alttext;
 }

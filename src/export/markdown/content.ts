@@ -1,7 +1,8 @@
 /** Cuts a page down to its content. In doubt, text stays. */
 import { type AnyNode, type Element, isTag, isText } from 'domhandler';
 import { findAll, findOne, textContent } from 'domutils';
-import { isMain, isMenu } from '../../extract/regions.js';
+import { isFrame } from '../../extract/frames.js';
+import { isContentOverlay, isMain, isMenu } from '../../extract/regions.js';
 
 const LINE_HOLDERS = /^(body|div|p|li|ul|ol|dl|dt|dd|tr|table|section|form|h\d)$/;
 const OVERLAY = /dialog|modal|cookie|consent/i;
@@ -13,7 +14,11 @@ function proseIn(node: AnyNode): number {
   return isTag(node) && node.name !== 'a' ? node.children.reduce((sum, child) => sum + proseIn(child), 0) : 0;
 }
 
-const holdsMain = (element: Element): boolean => findOne(isMain, [element]) !== null;
+/** A frame's main element is not the page's. */
+const hasWithin = (test: (element: Element) => boolean, element: Element): boolean =>
+  test(element) || (!isFrame(element) && element.children.some((child) => isTag(child) && hasWithin(test, child)));
+const isContent = (element: Element): boolean => isMain(element) || isContentOverlay(element);
+const holdsMain = (element: Element): boolean => hasWithin(isContent, element);
 
 function dropMenus(parent: Element, inContent: boolean): void {
   parent.children = parent.children.filter((node) => {
@@ -21,7 +26,7 @@ function dropMenus(parent: Element, inContent: boolean): void {
     if (isMenu(node, inContent) && !holdsMain(node)) return false;
     // A sidebar within the main element has a menu, and nothing but links around it.
     const hadMenu = node.name === 'aside' && findOne((each) => isMenu(each, true), node.children);
-    dropMenus(node, inContent || isMain(node) || node.name === 'article');
+    dropMenus(node, inContent || isContent(node) || node.name === 'article');
     return !hadMenu || proseIn(node) > 0;
   });
 }
@@ -32,7 +37,7 @@ function dropAroundMain(parent: Element): void {
     const { name, attribs } = node;
     if (!holdsMain(node))
       return proseIn(node) >= PROSE_BYTES && !OVERLAY.test([name, attribs.role, attribs.id, attribs.class].join());
-    if (!isMain(node)) dropAroundMain(node);
+    if (!isContent(node)) dropAroundMain(node);
     return true;
   });
 }
@@ -56,7 +61,7 @@ function dropLines(body: Element, lines: Iterable<string>): void {
 /** `menus` are the lines of the site's unmarked menus. False if nothing is left. */
 export function keepContent(body: Element, menus: Iterable<string>): boolean {
   dropMenus(body, false);
-  if (findOne((element) => isMain(element) && textContent(element).trim() !== '', body.children)) dropAroundMain(body);
+  if (hasWithin((element) => isMain(element) && textContent(element).trim() !== '', body)) dropAroundMain(body);
   else dropLines(body, menus);
   return textContent(body).trim() !== '';
 }

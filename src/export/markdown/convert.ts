@@ -1,8 +1,11 @@
 /** From a saved page to Markdown. */
+
+import type { Document } from 'domhandler';
+import { textContent } from 'domutils';
 import { serialize } from 'parse5';
 import { adapter } from 'parse5-htmlparser2-tree-adapter';
-import { readHtml } from '../../extract/content.js';
-import { parseHtml } from '../../extract/parse.js';
+import { documentOf } from '../../extract/document.js';
+import { outline } from '../../extract/outline.js';
 import { simplified } from './simplify.js';
 import { escapeText, toMarkdown } from './syntax.js';
 import { tidyBody } from './tidy.js';
@@ -14,6 +17,8 @@ export interface PageToConvert {
   readonly mainText: string;
   /** The lines of the site's unmarked menus. */
   readonly menus?: Iterable<string>;
+  /** Nothing is taken for a menu. */
+  readonly keepAll?: boolean;
 }
 
 /** Plain text as Markdown that shows the same text, a paragraph a line. */
@@ -23,16 +28,23 @@ export const escapeMarkdown = (text: string): string =>
     .flatMap((line) => escapeText(line.trim()) || [])
     .join('\n\n');
 
-/** The lines that the page's frames and exploring added, which its HTML does not hold. */
-function addedLines({ html, url, mainText }: PageToConvert): string[] {
-  const own = new Set(readHtml({ html, url, encoding: 'utf-8' }).content.text.split('\n'));
-  return mainText.split('\n').filter((line) => !own.has(line));
+const unspaced = (text: string): string => text.replace(/\s+/g, '');
+
+/** A page stored in format 1 has what its frames and exploring showed in its text alone, not in its HTML. */
+function linesNotIn(document: Document, mainText: string): string[] {
+  const own = new Set(mainText ? outline(document.children).lines.map(({ text }) => text) : []);
+  const others = mainText.split('\n').filter((line) => line && !own.has(line));
+  const written = others.length ? unspaced(textContent(document)) : '';
+  return others.filter((line) => !written.includes(unspaced(line)));
 }
 
 export function markdownOf(page: PageToConvert): string {
-  const content = simplified(tidyBody(parseHtml(page.html), page.url, page.menus ?? []), page.url);
+  const document = documentOf(page.html);
+  const content = simplified(tidyBody(document, page.url, page.keepAll ? undefined : (page.menus ?? [])), page.url);
   const markdown = toMarkdown(serialize(content, { treeAdapter: adapter }));
   const hasHeading = markdown.startsWith('#') || /^# /m.test(markdown.split('```')[0] ?? '');
   const heading = !hasHeading && page.title && `# ${escapeText(page.title)}`;
-  return [heading, markdown, escapeMarkdown(addedLines(page).join('\n'))].filter(Boolean).join('\n\n');
+  return [heading, markdown, escapeMarkdown(linesNotIn(document, page.mainText).join('\n'))]
+    .filter(Boolean)
+    .join('\n\n');
 }

@@ -2,13 +2,16 @@
 import { type AnyNode, Element, isTag, isText, Text } from 'domhandler';
 import { appendChild, findAll, findOne, textContent } from 'domutils';
 import { html } from 'parse5';
+import { displayOf } from '../../extract/display.js';
+import { defaultDisplay } from '../../extract/notes.js';
 import { isClutter } from './clutter.js';
-import { codeOf, languageOf, texOf } from './code.js';
+import { codeOf, languageOf } from './code.js';
+import { FORMULA } from './tidy.js';
 
 /** Each element that is kept, with those that become it. Any other gives way to its children. */
 const KINDS = {
   div: `div section article main header footer aside nav address center figure figcaption details summary dl dt dd
-    form fieldset legend dialog textarea hgroup`,
+    form fieldset legend dialog textarea hgroup iframe frame`,
   em: 'em i',
   strong: 'strong b',
   del: 'del s strike',
@@ -25,8 +28,7 @@ const KIND_OF = new Map([
 const TABLE_PARTS = /^(caption|tr|th|td)$/;
 /** Two of these side by side would run their marks together. */
 const JOINED = /^(em|strong|del|code)$/;
-/** A style sheet sets these apart from their neighbours. */
-const SET_APART = /^(button|option|label|text)$/;
+const EMPHASIS = /^(em|strong|del)$/;
 const ATTRIBUTES = ['href', 'src', 'alt', 'start', 'colspan', 'rowspan'];
 /** With a cell this long and no header, a table is the layout of a page. */
 const LONGEST_CELL = 1500;
@@ -50,12 +52,29 @@ function isLayout({ attribs, children }: Element): boolean {
   return isLong || rows.length < 2 || rows.every((cells) => cells.length < 2);
 }
 
+const holdsLines = ({ children }: Element): boolean =>
+  findOne((each) => displayOf(each) === 'block', children) !== null;
+
+/** What has been written so far ends with an element of this kind, be it within emphasis or before it. */
+function endsWith(parent: Element, kind: string): boolean {
+  const isEmphasis = (node: AnyNode | null): node is Element =>
+    node !== null && isTag(node) && EMPHASIS.test(node.name);
+  let last = parent.lastChild;
+  for (let at: AnyNode | null = parent; !last && isEmphasis(at); at = at.parent) last = (at as Element).prev;
+  for (let inner = last; isEmphasis(inner); inner = last) last = inner.lastChild;
+  return (last as Element | null)?.name === kind;
+}
+
 function kindOf(element: Element, { url, inHeading, inDataTable }: Context): string | undefined {
   const { name, attribs } = element;
   if (name === 'table' ? isLayout(element) : TABLE_PARTS.test(name) && !inDataTable) return 'div';
   if (name === 'td' && (element.parent?.parent as Element | null)?.name === 'thead') return 'th';
   if (inDataTable && /^h\d$/.test(name)) return 'p';
-  if (name !== 'a') return KIND_OF.get(name);
+  const display = displayOf(element);
+  if (name === 'div' && display === 'inline') return undefined;
+  // Markdown has no emphasis that runs over several lines.
+  if (EMPHASIS.test(KIND_OF.get(name) ?? '') && holdsLines(element)) return undefined;
+  if (name !== 'a') return KIND_OF.get(name) ?? (display === 'super' ? 'sup' : display === 'sub' ? 'sub' : undefined);
   const { href = '' } = attribs;
   const isLink = /^(https?|ftp|mailto|tel):/.test(href) && !(inHeading && pageOf(href) === pageOf(url));
   return isLink ? 'a' : undefined;
@@ -69,31 +88,45 @@ function add(parent: Element, name: string, attribs: Record<string, string> = {}
   return element;
 }
 
-function copyNode(parent: Element, node: AnyNode, context: Context): void {
-  const write = (into: Element, text: string): void => appendChild(into, new Text(text));
-  if (isText(node)) write(parent, node.data);
-  if (!isTag(node)) return;
-  const tex = texOf(node);
-  const kind = tex === undefined ? kindOf(node, context) : 'var';
-  if (kind === 'var') write(add(parent, kind), tex ?? '');
-  else if (isClutter(node)) return;
-  else if (kind === 'pre' && !context.inDataTable && !context.inHeading)
-    write(add(add(parent, 'pre'), 'code', { class: languageOf(node) }), codeOf(node));
-  else if (kind === 'pre') write(add(add(parent, 'p'), 'code'), codeOf(node));
-  else if (kind === 'code' && !findOne(({ name }) => name === 'pre', node.children))
-    write(add(parent, 'code'), textContent(node));
+const write = (into: Element, text: string): void => appendChild(into, new Text(text));
+
+function copyElement(parent: Element, element: Element, context: Context): void {
+  const { name, attribs, children } = element;
+  const kind = kindOf(element, context);
+  const isJoined = kind === 'code' && (parent.lastChild as Element | null)?.name === kind;
+  if ((kind === 'a' || kind === 'code') && !isJoined && endsWith(parent, kind)) write(parent, ' ');
+  const isInLine = context.inDataTable || context.inHeading;
+  if (name === FORMULA)
+    write(add(parent, 'var', { class: isInLine ? '' : (attribs.class ?? '') }), textContent(element));
+  else if (kind === 'pre' && !isInLine)
+    write(add(add(parent, 'pre'), 'code', { class: languageOf(element) }), codeOf(element));
+  else if (kind === 'pre') write(add(add(parent, 'p'), 'code'), codeOf(element));
+  else if (kind === 'code' && !findOne((each) => each.name === 'pre', children))
+    write(add(parent, 'code'), textContent(element));
   else {
-    const kept = Object.entries(node.attribs).filter(([name]) => ATTRIBUTES.includes(name));
+    const kept = Object.entries(attribs).filter(([key]) => ATTRIBUTES.includes(key));
     const into = kind && kind !== 'code' ? add(parent, kind, Object.fromEntries(kept)) : parent;
     const inner = {
       ...context,
-      inHeading: context.inHeading || /^h\d$/.test(node.name),
-      inDataTable: node.name === 'table' ? kind === 'table' : context.inDataTable,
+      inHeading: context.inHeading || /^h\d$/.test(name),
+      inDataTable: name === 'table' ? kind === 'table' : context.inDataTable,
     };
-    if (SET_APART.test(node.name)) write(into, ' ');
-    for (const child of node.children) copyNode(into, child, inner);
-    if (SET_APART.test(node.name)) write(into, ' ');
+    for (const child of children) copyNode(into, child, inner);
   }
+}
+
+function copyNode(parent: Element, node: AnyNode, context: Context): void {
+  if (isText(node)) write(parent, node.data);
+  if (!isTag(node) || isClutter(node)) return;
+  const display = displayOf(node);
+  const isSpaced = (display === 'spaced' && !TABLE_PARTS.test(node.name)) || display === 'none' || node.name === 'text';
+  const isOwnLine =
+    display === 'block'
+      ? defaultDisplay(node.name) !== 'block' || node.name === 'option'
+      : /^(a|su[bp])$/.test(node.name) && holdsLines(node);
+  if (isSpaced) write(parent, ' ');
+  copyElement(isOwnLine ? add(parent, 'div') : parent, node, context);
+  if (isSpaced) write(parent, ' ');
 }
 
 /** A formula becomes a `<var>` that holds its TeX, and the class of a block of code is its language. */

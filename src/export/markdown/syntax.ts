@@ -90,6 +90,12 @@ function cell(content: string, node: HTMLElement): string {
   return '';
 }
 
+/** A reader that knows no TeX must not find a tag or a link in it. */
+function formula(_content: string, { textContent, className }: HTMLElement): string {
+  const tex = oneLine(textContent ?? '').replace(/<(?! )|\](?=\()/g, '$& ');
+  return className ? `\n\n$$${tex}$$\n\n` : `$${tex}$`;
+}
+
 const RULES: readonly [Turndown.Filter, (content: string, node: HTMLElement) => string][] = [
   [['em', 'strong', 'del'], emphasis],
   ['br', lineBreak],
@@ -114,8 +120,7 @@ const RULES: readonly [Turndown.Filter, (content: string, node: HTMLElement) => 
     ['sub', 'sup'],
     (content, node) => (node.querySelector('a') ? content : `<${node.localName}>${content}</${node.localName}>`),
   ],
-  // A reader that knows no TeX must not find a tag or a link in it.
-  ['var', (_, { textContent }) => `$${oneLine(textContent ?? '').replace(/<(?! )|\](?=\()/g, '$& ')}$`],
+  ['var', formula],
 ];
 
 const turndown = new Turndown({ hr: '---' });

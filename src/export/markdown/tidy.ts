@@ -1,79 +1,48 @@
-/** A saved page as plain HTML for a converter: shadow roots flattened, addresses absolute, menus gone. */
-import { type AnyNode, type ChildNode, type Document, Element, isDocument, isTag, isText, Text } from 'domhandler';
+/** A page's document as plain HTML for a converter: in the order shown, addresses absolute, menus gone. */
+import { type AnyNode, type Document, Element, isTag, isText, Text } from 'domhandler';
 import { appendChild, findOne } from 'domutils';
+import { shownChildren } from '../../extract/document.js';
+import { formulaOf } from '../../extract/formulas.js';
+import { UNSEEN } from '../../extract/notes.js';
 import { keepContent } from './content.js';
+import { shownImage } from './images.js';
 
-const NOT_CONTENT = new Set([
-  'script',
-  'style',
-  'noscript',
-  'template',
-  'link',
-  'meta',
-  'title',
-  'noframes',
-  'noembed',
-  'iframe',
-  'desc',
-]);
-const ADDRESSES = ['href', 'src'];
-/** An image that is written into the page would bury the text around it. */
-const LONGEST_DATA_URL = 500;
+/** The name of the element that holds a formula's TeX. No page can have it, since it is no valid name. */
+export const FORMULA = '#formula';
 
-interface Slots {
-  readonly assigned: readonly ChildNode[];
-  readonly outer?: Slots;
-}
-
-const shadowOf = ({ children }: Element): Element | undefined =>
-  children.filter(isTag).find(({ name, attribs }) => name === 'template' && attribs.shadowrootmode);
-
-function shownChildren(element: Element, slots?: Slots): { nodes: readonly AnyNode[]; slots?: Slots } {
-  const root = shadowOf(element)?.children.find(isDocument);
-  if (root) return { nodes: root.children, slots: { assigned: element.children, outer: slots } };
-  const name = element.attribs.name ?? '';
-  const nodes =
-    element.name === 'slot'
-      ? slots?.assigned.filter((node) => ((isTag(node) && node.attribs.slot) || '') === name)
-      : [];
-  return nodes?.length ? { nodes, slots: slots?.outer } : { nodes: element.children, slots };
-}
-
-function attributesOf({ attribs }: Element, base: string): Record<string, string> {
+function attributesOf(element: Element, base: string): Record<string, string> {
+  const copy = { ...element.attribs };
   const absolute = (href: string): string => URL.parse(href, base)?.href ?? href;
-  const copy = { ...attribs };
-  // An image that was never scrolled to may still show its placeholder.
-  if (copy['data-src']) copy.src = copy['data-src'];
-  for (const name of ADDRESSES) {
-    const href = copy[name];
-    if (href?.startsWith('data:') && href.length > LONGEST_DATA_URL) delete copy[name];
-    else if (href !== undefined) copy[name] = absolute(href);
-  }
+  if (copy.href !== undefined) copy.href = absolute(copy.href);
+  const image = element.name === 'img' ? shownImage(element) : undefined;
+  copy.src = image ? absolute(image) : '';
   return copy;
 }
 
-function copyInto(parent: Element, nodes: readonly AnyNode[], base: string, slots?: Slots): void {
+function copyInto(parent: Element, nodes: readonly AnyNode[], base: string): void {
   for (const node of nodes) {
     if (isText(node)) appendChild(parent, new Text(node.data));
-    if (!isTag(node) || (NOT_CONTENT.has(node.name) && !node.attribs.type?.startsWith('math/'))) continue;
-    const shown = shownChildren(node, slots);
+    if (!isTag(node)) continue;
+    const formula = formulaOf(node);
+    if (formula?.tex)
+      appendChild(parent, new Element(FORMULA, { class: formula.isBlock ? 'block' : '' }, [new Text(formula.tex)]));
+    if (formula || UNSEEN.has(node.name)) continue;
     const copy = new Element(node.name, attributesOf(node, base));
     appendChild(parent, copy);
-    copyInto(copy, shown.nodes, base, shown.slots);
+    copyInto(copy, shownChildren(node), base);
   }
 }
 
-/** A page that is nothing but menus stays whole. */
-export function tidyBody(document: Document, url: string, menus: Iterable<string>): Element {
+/** Without `menus`, the lines of the site's unmarked ones, the page stays whole. So does one that is all menus. */
+export function tidyBody(document: Document, url: string, menus: Iterable<string> | undefined): Element {
   const declared = findOne(({ name, attribs }) => name === 'base' && 'href' in attribs, document.children);
   const base = URL.parse(declared?.attribs.href ?? '', url)?.href ?? url;
-  const source = findOne(({ name }) => name === 'body', document.children);
+  const source = findOne(({ name }) => name === 'body' || name === 'frameset', document.children);
   const copy = (): Element => {
     const body = new Element('body', {});
-    const shown = source && shownChildren(source);
-    copyInto(body, shown?.nodes ?? [], base, shown?.slots);
+    copyInto(body, source ? shownChildren(source) : [], base);
     return body;
   };
   const body = copy();
-  return keepContent(body, menus) ? body : copy();
+  return !menus || keepContent(body, menus) ? body : copy();
 }

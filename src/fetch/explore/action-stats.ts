@@ -64,7 +64,7 @@ export class PageActionStats {
     const own = this.statOf(`${kind} ${label}`);
     const texts = gain.lines.map(({ text }) => text);
     const digest = hash('sha1', JSON.stringify([texts, gain.links.map(({ url }) => url)]), 'base64');
-    const isContent = !inMenu && (role === 'open' || role === 'switch') && charsOf(texts) > NOTICE_CHARS;
+    const isContent = !inMenu && (role === 'open' || role === 'switch') && charsOf(gain.lines) > NOTICE_CHARS;
     // The first find proves nothing yet: it may be the menu that every page has.
     const isNews = !this.#isKnownMenu(gain) && gain.isReal && own.lastGain !== undefined && digest !== own.lastGain;
     const isFirst = gain.isReal && own.lastGain === undefined;

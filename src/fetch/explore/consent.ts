@@ -1,7 +1,9 @@
 /** Turns down a consent banner, since it hides text and spoils screenshots. */
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { bareLink } from '../../extract/links.js';
 import { LIMITS } from '../../limits.js';
+import type { Link } from '../../model.js';
 import { within } from '../deadline.js';
 import { waitUntilReady } from '../tab/readiness.js';
 import type { Tab } from '../tab/tab.js';
@@ -28,9 +30,10 @@ function vendorScriptFor(url: string): string {
 export class Consent {
   readonly #vendorTries = new Map<string, number>();
 
-  /** Without `mayClick`, the banner is only taken out of the page. */
-  async dismiss(tab: Tab, url: string, mayClick: boolean): Promise<void> {
+  /** Without `mayClick`, the banner is only taken out of the page. Gives its links, which are still to be followed. */
+  async dismiss(tab: Tab, url: string, mayClick: boolean): Promise<Link[]> {
     const { worlds } = tab;
+    const links = await worlds.call(worlds.main, 'bannerLinks');
     if (mayClick) {
       // Refusing may reload the page, which ends the calls that were made to it.
       const hasRefused = await worlds.call(worlds.main, 'refuseBanner').catch(() => true);
@@ -38,6 +41,7 @@ export class Consent {
       await waitUntilReady(tab, { deadline: Date.now() + ANSWER_MS });
     }
     await worlds.call(worlds.main, 'removeBanner');
+    return links.map((link) => ({ ...bareLink(link.url, 'link', link.text), inMenu: true }));
   }
 
   async #askVendors({ worlds }: Tab, url: string): Promise<void> {
@@ -46,8 +50,8 @@ export class Consent {
     if (tries >= MOST_VENDOR_TRIES) return;
     this.#vendorTries.set(origin, tries + 1);
     const rejecting = [worlds.main, ...worlds.frames.slice(0, LIMITS.framesPerPage)].map(async (world) => {
-      const place = await worlds.call(world, 'describe');
-      await worlds.evaluate(world, vendorScriptFor(place.url));
+      const { value } = await worlds.evaluate(world, 'location.href');
+      await worlds.evaluate(world, vendorScriptFor(String(value)));
     });
     await within(ANSWER_MS, Promise.allSettled(rejecting)).catch(() => {});
   }

@@ -1,141 +1,168 @@
-/** Scrolls and clicks through a page that has been read, and adds what that reveals. It changes nothing on the site. */
-import type { Source } from '../../extract/content.js';
+/** Scrolls and clicks through a page and its frames, and composes what they showed. It changes nothing on the site. */
+import { readHtml, type Source, withLinks } from '../../extract/content.js';
 import { LIMITS, TooLargeError } from '../../limits.js';
 import type { PageCapture } from '../../model.js';
-import { within } from '../deadline.js';
-import type { Scroller, ScrollFrom } from '../page/agent/explore/scrolling.js';
+import type { Control } from '../page/agent/explore/controls.js';
 import type { Survey } from '../page/agent/explore/survey.js';
 import type { RenderSettings } from '../settings.js';
-import { readPage } from '../tab/reading.js';
+import type { Frame } from '../tab/frames.js';
+import type { PageReading } from '../tab/reading.js';
 import type { Tab } from '../tab/tab.js';
+import { GoneDocumentError, type World } from '../tab/worlds.js';
 import type { PageActionStats } from './action-stats.js';
-import { clickResultOf } from './click-result.js';
+import { exposeClosedRoots } from './closed-roots.js';
+import { DocumentExplorer } from './document-explorer.js';
 import { Findings } from './findings.js';
-import { PageActions } from './page-actions.js';
-import { groupOf, type Move, Plan, type Press } from './plan.js';
+import { type Exploration, isSameSite, PageActions } from './page-actions.js';
+import { type Move, Plan } from './plan.js';
+import { WriteBlock } from './write-block.js';
 
-interface Scrolling {
-  from: ScrollFrom;
-  idleSteps: number;
-  hasGained: boolean;
-  hasFetched: boolean;
-}
+type ExploreSettings = Pick<RenderSettings, 'click' | 'exploreTime' | 'timeout' | 'allowUnsafe' | 'extract'>;
 
 export interface Explorable {
   readonly page: PageCapture;
-  readonly source: Omit<Source, 'html'>;
+  readonly source: PageReading;
   readonly survey: Survey;
 }
 
-/** Whatever goes wrong, the page is kept with what has been found so far. */
-export async function explore(
-  tab: Tab,
-  { page, source, survey }: Explorable,
-  settings: RenderSettings,
-  stats: PageActionStats,
-): Promise<PageCapture> {
-  const plan = new Plan(stats);
-  plan.see(survey);
-  const first = plan.next();
-  if (!first) return page;
-  const actions = new PageActions(tab, settings);
-  const findings = new Findings(page.content, source);
-  const cutShort = await new Explorer(actions, plan, findings, stats, settings)
-    .run(first)
-    .catch(async (error: unknown) => {
-      await tab.halt();
-      return `exploring ended: ${error instanceof TooLargeError ? error.message : 'the page stopped responding'}`;
-    });
-  actions.dispose();
-  const reading = findings.hasText && tab.isReusable ? tab.whileAlive(readPage(tab, settings.extract)) : undefined;
-  const last = reading && (await within(settings.timeout, reading).catch(() => undefined));
-  const base = last && findings.prefers(last.content) ? last : page;
-  const content = findings.isEmpty ? page.content : findings.mergedInto(base.content);
-  return { ...page, html: base.html, content, cutShort: page.cutShort ?? cutShort };
-}
+/** A bound of the exploring was reached. */
+class BoundError extends Error {}
+
+/** Another site's frame may be an advertisement, so only controls that plainly show more are pressed in it. */
+const plainlyShowsMore = ({ role }: Control): boolean => role !== 'plain' && role !== 'hover';
 
 class Explorer {
-  readonly #scrolling = new Map<number, Scrolling>();
+  readonly #exploration: Exploration;
+  readonly #findings = new Map<World, Findings>();
+  readonly #begun: PageActions[] = [];
+  readonly #metFrames = new Set<Frame>();
   #presses = 0;
+  #cutShort?: string;
 
   constructor(
-    private readonly actions: PageActions,
-    private readonly plan: Plan,
-    private readonly findings: Findings,
+    tab: Tab,
+    private readonly explorable: Explorable,
+    private readonly settings: ExploreSettings,
     private readonly stats: PageActionStats,
-    private readonly settings: Pick<RenderSettings, 'click' | 'exploreTime'>,
-  ) {}
+  ) {
+    const { exploreTime, timeout, allowUnsafe } = settings;
+    const writeBlock = new WriteBlock(tab, allowUnsafe);
+    const { frames } = explorable.source;
+    this.#exploration = { tab, frames, writeBlock, timeout, deadline: Date.now() + exploreTime };
+  }
 
-  /** Gives the bound that ended the exploring, if one did. */
-  async run(first: Move): Promise<string | undefined> {
-    const { actions, plan, settings } = this;
-    await actions.blockWrites();
+  async run(): Promise<PageCapture> {
+    const { tab, writeBlock } = this.#exploration;
+    const { main } = tab.worlds;
+    try {
+      if (main) await this.#explore(main, this.explorable.source, this.explorable.survey);
+      if (!this.#presses) await this.#begun[0]?.inTime(this.#end());
+    } catch (error) {
+      if (!(error instanceof BoundError)) await tab.halt();
+      const isNamed = error instanceof BoundError || error instanceof TooLargeError;
+      this.#cutShort = `exploring ${error instanceof BoundError ? '' : 'ended: '}${isNamed ? error.message : 'the page stopped responding'}`;
+    }
+    writeBlock.dispose();
+    return this.#composed(main);
+  }
+
+  async #explore(world: World, source: Source, survey: Survey): Promise<void> {
+    const { tab, writeBlock } = this.#exploration;
+    const isForeign = /^https?:/.test(source.url) && !isSameSite(source.url, this.explorable.page.url);
+    const plan = new Plan(this.stats);
+    const see = ({ controls, scrollers }: Survey): void =>
+      plan.see({ scrollers, controls: isForeign ? controls.filter(plainlyShowsMore) : controls });
+    see(survey);
+    await this.#exploreNewFrames();
+    const first = plan.next();
+    if (!first) return;
+
+    const actions = new PageActions(this.#exploration, world, source.url);
+    const findings = new Findings(this.explorable.page.content, source, (html) => this.#withFrames(html));
+    const explorer = new DocumentExplorer(actions, plan, findings, this.stats);
+    this.#findings.set(world, findings);
+    this.#begun.push(actions);
+    await actions.inTime(exposeClosedRoots(tab, world, source.html));
+    await actions.inTime(Promise.all([writeBlock.begin(), actions.call('beginExploring')]));
     for (let move: Move | undefined = first; move; move = plan.next()) {
-      if (this.#presses >= LIMITS.actionsPerPage) return `exploring reached ${LIMITS.actionsPerPage} actions`;
-      const isChanged = await actions.inTime(this.#make(move));
-      if (Date.now() >= actions.deadline) return `exploring reached --explore-time (${settings.exploreTime} ms)`;
-      if (isChanged) plan.see(await actions.inTime(actions.call('survey', settings.click)));
+      this.#count(move);
+      const isChanged = await actions.inTime(explorer.make(move));
+      this.#cutShort ??= explorer.cutShort;
+      this.#checkTime();
+      await this.#exploreNewFrames();
+      if (isChanged) see(await actions.inTime(actions.call('survey', this.settings.click)));
     }
-    if (!this.#presses) await actions.unblockWrites();
-    return undefined;
+    this.#cutShort ??= survey.cutShort;
+    // A control of the page may load another document into the frame.
+    if (world !== tab.worlds.main) await actions.inTime(actions.call('allowNavigation'));
   }
 
-  /** Tells whether the page has changed. */
-  async #make(move: Move): Promise<boolean> {
-    if ('scroller' in move) return this.#scroll(move.scroller);
-    this.#presses++;
-    if (!('again' in move)) return this.#press(move);
-    await this.actions.act(() => this.actions.call('click', [move.again]));
-    return true;
+  /** A frame is explored as soon as it is met, since the next action may take it away. */
+  async #exploreNewFrames(): Promise<void> {
+    const fresh = this.#exploration.frames.all.filter((frame) => !this.#metFrames.has(frame));
+    for (const frame of fresh) this.#metFrames.add(frame);
+    for (const frame of fresh.filter(({ isRoomy }) => isRoomy)) {
+      const actions = new PageActions(this.#exploration, frame.world, frame.url);
+      try {
+        await this.#explore(frame.world, frame, await actions.inTime(actions.call('survey', this.settings.click)));
+      } catch (error) {
+        if (!(error instanceof GoneDocumentError)) throw error;
+      } finally {
+        frame.html = this.#findings.get(frame.world)?.html() ?? frame.html;
+      }
+    }
   }
 
-  async #press(press: Press): Promise<boolean> {
-    const { actions, findings } = this;
-    const { control, together, isRepeat } = press;
-    const reaction = await actions.act(() => actions.call('click', [control, ...together]), groupOf(control));
-    const result = clickResultOf(control, reaction, findings);
-    findings.notePlaces(result.places);
-    if (result.hasGained || control.role === 'switch') findings.add(result.gain);
-    if (!isRepeat) this.stats.learn(control, result.gain, reaction.hasFetched);
-    this.plan.note(press, result);
-    if (result.hasLeft && (result.drawing || result.hasReplaced)) await this.#comeBack();
-    else if (result.hasFolded) await actions.act(() => actions.call('click', [control]));
-    return reaction.changes.isChanged;
+  #count(move: Move): void {
+    const control = 'scroller' in move ? undefined : 'again' in move ? move.again : move.control;
+    this.#exploration.writeBlock.isChosenAction = control?.role === 'chosen';
+    if (control && ++this.#presses > LIMITS.actionsPerPage)
+      throw new BoundError(`reached ${LIMITS.actionsPerPage} actions`);
   }
 
-  /** The router has drawn another page although the address stayed. */
-  async #comeBack(): Promise<void> {
-    await this.actions.call('announceAddress');
-    await this.actions.settle();
-    await this.actions.call('undoChanges');
+  #checkTime(): void {
+    if (Date.now() >= this.#exploration.deadline)
+      throw new BoundError(`reached --explore-time (${this.settings.exploreTime} ms)`);
   }
 
-  async #scroll(scroller: Scroller): Promise<boolean> {
-    const { actions, findings } = this;
-    const state = this.#scrolling.get(scroller.id) ?? {
-      from: 'start',
-      idleSteps: 0,
-      hasGained: false,
-      hasFetched: false,
-    };
-    this.#scrolling.set(scroller.id, state);
-    const { from } = state;
-    const { result, changes, hasFetched } = await actions.act(() =>
-      actions.call('scroll', scroller.id, from, state.idleSteps),
+  /** A page that was only scrolled can go on as if nothing had happened. */
+  async #end(): Promise<void> {
+    const ending = this.#begun.map((actions) =>
+      actions.call('endExploring').catch((error: unknown) => {
+        if (!(error instanceof GoneDocumentError)) throw error;
+      }),
     );
-    const gain = findings.weigh(changes.html, changes.addresses, '');
-    const hasGained = gain.isReal || (gain.lines.length > 0 && !changes.isInPlace);
-    if (hasGained) findings.add(gain);
-    state.hasGained ||= hasGained;
-    state.hasFetched ||= hasFetched;
-    state.idleSteps = hasGained ? 0 : result.idleSteps;
-    const isAtEnd = !hasGained && (!result.hasMoved || from === 'again');
-    state.from = isAtEnd ? 'again' : 'here';
-    if (isAtEnd && (from === 'again' || !state.hasGained)) {
-      this.stats.learnScrolling(scroller, state.hasGained, state.hasFetched);
-      this.plan.noteScrolled(scroller);
-      this.#scrolling.delete(scroller.id);
+    await Promise.all([...ending, this.#exploration.writeBlock.lift()]);
+  }
+
+  #withFrames(html: string): string {
+    return this.#exploration.frames.writtenInto(html);
+  }
+
+  #composed(main: World | undefined): PageCapture {
+    const { page, source } = this.explorable;
+    const all = [...this.#findings.values()];
+    let cutShort = page.cutShort ?? this.#cutShort ?? source.frames.cutShort;
+    let { html, content } = page;
+    try {
+      const composed = this.#withFrames((main && this.#findings.get(main)?.html()) ?? source.ownHtml);
+      if (composed !== html) content = readHtml({ ...source, html: composed }, this.settings.extract).content;
+      html = composed;
+    } catch (error) {
+      if (!(error instanceof TooLargeError)) throw error;
+      cutShort ??= `the text that exploring found was left out: ${error.message}`;
     }
-    return changes.isChanged;
+    content = withLinks(content, [...page.content.links, ...all.flatMap(({ links }) => links)]);
+    const places = new Set(all.flatMap((findings) => [...findings.places]));
+    if (places.size) content = { ...content, links: content.links.filter(({ url }) => !places.has(url)) };
+    return { ...page, html, content, cutShort };
   }
 }
+
+/** Whatever goes wrong, the page is kept with what has been found so far. */
+export const explore = (
+  tab: Tab,
+  explorable: Explorable,
+  settings: ExploreSettings,
+  stats: PageActionStats,
+): Promise<PageCapture> => new Explorer(tab, explorable, settings, stats).run();

@@ -1,63 +1,96 @@
-/** The text and links that exploring has added to a page. */
-import { mergeContent, type Source } from '../../extract/content.js';
+/** What exploring has added to one document: its views, and the addresses that its scripts tried to go to. Pure. */
+import type { Source } from '../../extract/content.js';
+import { documentOf } from '../../extract/document.js';
 import { bareLink, linksOf } from '../../extract/links.js';
 import { type Line, outline } from '../../extract/outline.js';
-import { parseHtml } from '../../extract/parse.js';
+import { Composition } from '../../extract/views/composition.js';
+import type { ViewNode } from '../../extract/views/view.js';
 import type { Content, Link } from '../../model.js';
+import type { View } from './view-reader.js';
 
-/** What one action showed that the page had not shown before. */
+/** What one action showed. It decides what is tried next; the text itself comes from the composed document. */
 export interface Gain {
+  /** The lines and links that the page had nowhere shown before. */
   readonly lines: readonly Line[];
   readonly links: readonly Link[];
+  /** How many lines stand in a new place, whether or not they also stand elsewhere. */
+  readonly placedLines: number;
   /** It is more than a number that has changed, as a clock's or a counter's does. */
   readonly isReal: boolean;
+  /** Makes the view a part of the document. */
+  readonly keep?: () => void;
 }
 
-export const NO_GAIN: Gain = { lines: [], links: [], isReal: false };
+export const NO_GAIN: Gain = { lines: [], links: [], placedLines: 0, isReal: false };
 
 /** This many lines that differ from known ones only in their numbers are rows of a list. */
 const ROWS = 3;
-/** The explored page is saved in place of the first when it has gained this many times the text that it has lost. */
-const WORTH_SAVING = 5;
 
-const linesOf = ({ text }: Content): string[] => text.split('\n');
 const withoutNumbers = (text: string): string => text.replace(/\d+/g, '0');
-export const charsOf = (lines: readonly { readonly length: number }[]): number =>
-  lines.reduce((sum, { length }) => sum + length, 0);
+export const charsOf = (lines: readonly Line[]): number => lines.reduce((sum, { text }) => sum + text.length, 0);
 
 export class Findings {
-  readonly #lines: Line[] = [];
-  readonly #links: Link[] = [];
+  readonly links: Link[] = [];
+  /** Addresses that name a panel of this page, not another page. */
+  readonly places = new Set<string>();
   readonly #seen: Set<string>;
   readonly #shapes: Set<string>;
   readonly #urls: Set<string>;
-  readonly #places = new Set<string>();
+  #composition?: Composition;
+  #latest?: ViewNode;
 
+  /** `known` is what the page showed at first. `withFrames` writes into HTML the documents of its frames. */
   constructor(
-    private readonly first: Content,
+    known: Pick<Content, 'text' | 'links'>,
     private readonly source: Omit<Source, 'html'>,
+    private readonly withFrames: (html: string) => string,
   ) {
-    this.#seen = new Set(linesOf(first));
-    this.#shapes = new Set(linesOf(first).map(withoutNumbers));
-    this.#urls = new Set([source.url, ...first.links.map(({ url }) => url)]);
+    const lines = known.text.split('\n');
+    this.#seen = new Set(lines);
+    this.#shapes = new Set(lines.map(withoutNumbers));
+    this.#urls = new Set([source.url, ...known.links.map(({ url }) => url)]);
   }
 
   get url(): string {
     return this.source.url;
   }
 
-  get hasText(): boolean {
-    return this.#lines.length > 0;
+  /** The composed document, if any view has added to it. */
+  html(): string | undefined {
+    return this.#composition?.hasGrown ? this.#composition.html() : undefined;
   }
 
-  get isEmpty(): boolean {
-    return !this.hasText && !this.#links.length && !this.#places.size;
+  /** What is new in a view of this page, and among the addresses that a control with this label tried to go to. */
+  weigh(view: View | undefined, addresses: readonly string[], label: string, isScroll = false): Gain {
+    if (!view) return this.#gainIn('', addresses, label);
+    this.#composition ??= new Composition(view.first, view.doctype);
+    this.#latest = view.root;
+    const { html, keep } = this.#composition.add(view.root, { ...view.cause, isScroll });
+    return { ...this.#gainIn(html, addresses, label), keep };
   }
 
-  /** What is new in changed HTML, and among the addresses that a control tried to go to. */
-  weigh(html: string, addresses: readonly string[], label: string): Gain {
+  /** Of a view of another page, only the links count. */
+  weighOtherPage(view: View | undefined, addresses: readonly string[], label: string): Gain {
+    const html = view ? new Composition(this.#latest ?? view.first).add(view.root).html : '';
+    const { links } = this.#gainIn(html, addresses, label);
+    return { ...NO_GAIN, links, isReal: links.length > 0 };
+  }
+
+  add({ lines, links, keep }: Gain): void {
+    keep?.();
+    for (const { text } of lines) {
+      this.#seen.add(text);
+      this.#shapes.add(withoutNumbers(text));
+    }
+    for (const link of links) {
+      this.links.push(link);
+      this.#urls.add(link.url);
+    }
+  }
+
+  #gainIn(html: string, addresses: readonly string[], label: string): Gain {
     const { url, baseUrl = url, encoding } = this.source;
-    const page = outline(parseHtml(html));
+    const page = outline(html ? documentOf(this.withFrames(html)).children : []);
     const reached = addresses.filter((to) => /^https?:/.test(to)).map((to) => bareLink(to, 'action', label));
     const links = [...reached, ...linksOf(page, { url: baseUrl, encoding }, url)].filter(
       (link) => !this.#urls.has(link.url),
@@ -65,39 +98,6 @@ export class Findings {
     const lines = page.lines.filter(({ text }) => !this.#seen.has(text));
     const isReal =
       links.length > 0 || lines.length >= ROWS || lines.some(({ text }) => !this.#shapes.has(withoutNumbers(text)));
-    return { lines, links, isReal };
-  }
-
-  add({ lines, links }: Gain): void {
-    for (const line of lines) {
-      this.#lines.push(line);
-      this.#seen.add(line.text);
-      this.#shapes.add(withoutNumbers(line.text));
-    }
-    for (const link of links) {
-      this.#links.push(link);
-      this.#urls.add(link.url);
-    }
-  }
-
-  /** These addresses name a panel of this page, not another page. */
-  notePlaces(urls: readonly string[]): void {
-    for (const url of urls) this.#places.add(url);
-  }
-
-  /** Whether the page as it was left, with its lists grown and its panels open, is the better one to save. */
-  prefers(last: Content): boolean {
-    const [before, after] = [new Set(linesOf(this.first)), new Set(linesOf(last))];
-    const lost = charsOf([...before].filter((line) => !after.has(line)));
-    return charsOf([...after].filter((line) => !before.has(line))) > WORTH_SAVING * lost;
-  }
-
-  /** `base` with all that the page has shown at any time. */
-  mergedInto(base: Content): Content {
-    const textOf = (lines: readonly Line[]): string => lines.map(({ text }) => text).join('\n');
-    const mainText = textOf(this.#lines.filter(({ inMenu }) => !inMenu));
-    const revealed = { ...this.first, text: textOf(this.#lines), mainText, links: this.#links };
-    const merged = mergeContent({ ...base, title: this.first.title }, [this.first, revealed]);
-    return { ...merged, links: merged.links.filter(({ url }) => !this.#places.has(url)) };
+    return { lines, links, placedLines: page.lines.length, isReal };
   }
 }

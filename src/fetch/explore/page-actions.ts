@@ -1,88 +1,103 @@
-/** Acts on a page while its writes to the site are blocked, and reports what each action changed. */
+/** Acts on one document of a tab while its writes are blocked, and reports what each action changed. */
+import { getDomain } from 'tldts';
 import { within } from '../deadline.js';
 import type { Changes } from '../page/agent/explore/changes.js';
 import type { Agent } from '../page/agent.js';
-import type { RenderSettings } from '../settings.js';
+import type { Frames } from '../tab/frames.js';
 import { waitUntilReady } from '../tab/readiness.js';
 import type { Tab } from '../tab/tab.js';
-import { onlyReads } from './read-only.js';
+import type { World } from '../tab/worlds.js';
+import { type View, ViewReader } from './view-reader.js';
+import type { WriteBlock } from './write-block.js';
 
 /** A step may run this far past the exploring time before the page is taken for hung. */
 const OVERTIME_MS = 5000;
+/** A list often ends with one of these. */
+const NO_MORE_DATA = /^HTTP (400|404|410|416)$/;
+
+/** What the documents of one page share while it is explored. */
+export interface Exploration {
+  readonly tab: Tab;
+  readonly frames: Frames;
+  readonly writeBlock: WriteBlock;
+  readonly deadline: number;
+  /** The longest wait after one action. */
+  readonly timeout: number;
+}
 
 /** How the page answered an action. */
 export interface Reaction {
-  readonly changes: Changes;
-  /** It fetched data. */
+  readonly changes: Omit<Changes, 'view'>;
+  /** Absent if the document shows nothing else than before. */
+  readonly view?: View;
   readonly hasFetched: boolean;
   /** It tried a request that could have changed something. */
   readonly wasBlocked: boolean;
+  /** Why data that it asked of its own site did not come. */
+  readonly lacking?: 'blocked' | 'failed' | 'late';
+}
+
+export function isSameSite(a: string, b: string): boolean {
+  const siteOf = (url: string): string | undefined => getDomain(url) ?? URL.parse(url)?.hostname;
+  return siteOf(a) === siteOf(b);
 }
 
 export class PageActions {
-  readonly deadline: number;
-  #blocked = 0;
-  readonly #addresses: string[] = [];
-  readonly #onWindow = ({ url }: { url: string }): void => void this.#addresses.push(url);
+  readonly #views = new ViewReader();
 
   constructor(
-    private readonly tab: Tab,
-    private readonly settings: Pick<RenderSettings, 'exploreTime' | 'timeout' | 'allowUnsafe'>,
-  ) {
-    this.deadline = Date.now() + settings.exploreTime;
-  }
-
-  async blockWrites(): Promise<void> {
-    const { tab, settings } = this;
-    tab.cdp.on('Page.windowOpen', this.#onWindow);
-    const watching = tab.interceptor.open({
-      allows: (request) => onlyReads(request, settings.allowUnsafe) || !++this.#blocked,
-      onLeaving: ({ method, url }) => void (method === 'GET' && this.#addresses.push(url)),
-    });
-    await this.inTime(Promise.all([watching, this.call('beginExploring')]));
-  }
-
-  /** Only for a page that was not clicked: a click may have set off work that comes later. */
-  async unblockWrites(): Promise<void> {
-    await this.inTime(Promise.all([this.call('endExploring'), this.tab.interceptor.open()]));
-  }
-
-  dispose(): void {
-    this.tab.cdp.off('Page.windowOpen', this.#onWindow);
-  }
+    private readonly exploration: Exploration,
+    private readonly world: World,
+    private readonly url: string,
+  ) {}
 
   /** Does something and waits for the page to finish its answer. `group` names actions of the same kind. */
   async act<T>(action: () => Promise<T>, group = ''): Promise<Reaction & { readonly result: T }> {
-    const { traffic } = this.tab;
-    const [asked, blocked] = [traffic.dataAnswers, this.#blocked];
+    const { tab, frames, writeBlock } = this.exploration;
+    const { traffic } = tab;
+    const { dataAnswers } = traffic;
+    const failures = traffic.failures.length;
+    writeBlock.blocked.length = 0;
     traffic.noteProgress();
     const result = await action();
-    await this.settle();
-    const changes = await this.call('takeChanges', group);
-    const addresses = [...new Set([...changes.addresses, ...this.#addresses.splice(0)])];
+    const isLate = await this.settle();
+    await frames.readNew();
+    const { view, ...changes } = await this.call('takeChanges', group);
+    const addresses = [...new Set([...changes.addresses, ...writeBlock.addresses.splice(0)])];
+    const isOwn = (url: string): boolean => isSameSite(url, this.url);
+    const hasFailed = traffic.failures
+      .slice(failures)
+      .some(({ url, error }) => isOwn(url) && !NO_MORE_DATA.test(error));
     return {
       result,
       changes: { ...changes, addresses },
-      hasFetched: traffic.dataAnswers > asked,
-      wasBlocked: this.#blocked > blocked,
+      view: view && this.#views.read(view),
+      hasFetched: traffic.dataAnswers > dataAnswers,
+      wasBlocked: writeBlock.blocked.length > 0,
+      lacking: writeBlock.blocked.some(isOwn) ? 'blocked' : hasFailed ? 'failed' : isLate ? 'late' : undefined,
     };
   }
 
-  async settle(): Promise<void> {
-    const deadline = Math.min(this.deadline, Date.now() + this.settings.timeout);
-    await waitUntilReady(this.tab, { deadline, isAfterAction: true });
+  /** Tells whether the waiting ended before the page had finished. */
+  async settle(): Promise<boolean> {
+    const { tab, deadline, timeout } = this.exploration;
+    // Readiness looks once at a frame's pending work, and would miss work that has yet to be scheduled.
+    const asked = { sliceMs: 0, hasNews: true, mayGrow: true, isAfterAction: true };
+    if (this.world !== tab.worlds.main) await this.call('settle', asked);
+    const waiting = { deadline: Math.min(deadline, Date.now() + timeout), isAfterAction: true };
+    return (await waitUntilReady(tab, waiting)).cutShort !== undefined;
   }
 
   /** Throws if the page hangs or is lost during the work. */
   inTime<T>(work: Promise<T>): Promise<T> {
-    const ms = Math.min(this.deadline - Date.now(), 2 * this.settings.timeout);
-    return within(Math.max(0, ms) + OVERTIME_MS, this.tab.whileAlive(work));
+    const { tab, deadline, timeout } = this.exploration;
+    return within(Math.max(0, Math.min(deadline - Date.now(), 2 * timeout)) + OVERTIME_MS, tab.whileAlive(work));
   }
 
   call<Name extends keyof Agent>(
     name: Name,
     ...args: Parameters<Agent[Name]>
   ): Promise<Awaited<ReturnType<Agent[Name]>>> {
-    return this.tab.worlds.call(this.tab.worlds.main, name, ...args);
+    return this.exploration.tab.worlds.call(this.world, name, ...args);
   }
 }

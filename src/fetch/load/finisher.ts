@@ -1,6 +1,7 @@
 /** From a page's first snapshot to its capture: consent, the user's hook, screenshots and exploring. */
 import { causeOf } from '../../errors.js';
-import type { Capture } from '../../model.js';
+import { withLinks } from '../../extract/content.js';
+import type { Capture, Link } from '../../model.js';
 import { within } from '../deadline.js';
 import { ActionStats } from '../explore/action-stats.js';
 import { Consent } from '../explore/consent.js';
@@ -28,10 +29,11 @@ export class Finisher {
     const { tab, navigation } = tabVisit;
     const { settings, onPage } = this;
     const { hasBanner } = first.appraisal;
+    let bannerLinks: Link[] = [];
     if (hasBanner) {
       navigation.mayOnlyReload = true;
       const dismissing = this.#consent.dismiss(tab, first.page.url, settings.explore);
-      await within(settings.timeout + READING_MS, tab.whileAlive(dismissing));
+      bannerLinks = await within(settings.timeout + READING_MS, tab.whileAlive(dismissing));
       navigation.mayOnlyReload = false;
     }
     if (onPage) await tab.whileAlive(this.#runHook(tab));
@@ -42,7 +44,9 @@ export class Finisher {
     navigation.close();
     if (snapshot.kind !== 'snapshot') return snapshot;
 
-    const { page, reading, appraisal } = snapshot;
+    const { reading, appraisal } = snapshot;
+    const content = withLinks(snapshot.page.content, bannerLinks);
+    const page = { ...snapshot.page, content, cutShort: snapshot.page.cutShort ?? reading.frames.cutShort };
     const { fetchedBy, url, status, headers } = page;
     const whole = this.#views.sameAs(page);
     if (whole) return { kind: 'redirect', fetchedBy, url, status, headers, to: whole };

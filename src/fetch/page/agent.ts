@@ -1,21 +1,17 @@
 /** Runs in an isolated world of each frame. Node calls it as `dowser`. */
 
 import { ask } from './agent/ask-probe.js';
-import { hasBanner, refuseBanner, removeBanner } from './agent/banner.js';
+import { bannerLinks, hasBanner, refuseBanner, removeBanner } from './agent/banner.js';
+import { describe } from './agent/describe.js';
 import { click } from './agent/explore/actions.js';
 import { takeChanges, undoChanges } from './agent/explore/changes.js';
 import { allowNavigation, beginExploring, endExploring } from './agent/explore/navigation-block.js';
 import { scroll } from './agent/explore/scrolling.js';
 import { type Survey, survey } from './agent/explore/survey.js';
+import { adoptRoot } from './agent/explore/view.js';
 import { announceAddress, goTo, hasRouter } from './agent/routing.js';
 import { pendingWork, settle } from './agent/settle.js';
 import { refuseSpeculation } from './agent/speculation.js';
-
-function describe(): { url: string; baseUrl: string; encoding: string; elements: number; chars: number } {
-  const elements = document.getElementsByTagName('*').length;
-  const chars = document.documentElement?.outerHTML.length ?? 0;
-  return { url: location.href, baseUrl: document.baseURI, encoding: document.characterSet, elements, chars };
-}
 
 export interface Appraisal {
   readonly hasBanner: boolean;
@@ -45,8 +41,11 @@ function leave(nextUrl: string): void {
 }
 
 const agent = {
+  adoptRoot,
+  allowNavigation,
   announceAddress,
   appraise,
+  bannerLinks,
   beginExploring,
   click,
   describe,

@@ -33,12 +33,15 @@ function press(element: Element, types: readonly string[]): void {
 }
 
 /** Unlike a mouse, this reaches a control under an overlay or in a closed menu, and needs no layout. */
-export function click(controls: readonly Pick<Control, 'id' | 'role' | 'option'>[]): void {
+export function click(controls: readonly Pick<Control, 'id' | 'role' | 'option' | 'inMenu'>[]): void {
+  notePressed(
+    controls.flatMap(({ id }) => elementOf(id) ?? []),
+    controls[0]?.inMenu,
+  );
   forgetSize();
   ask('waitForBackground', false);
   for (const { id, role, option } of controls) {
     const element = elementOf(id);
-    notePressed(element);
     if (element instanceof HTMLSelectElement) {
       element.selectedIndex = option ?? element.selectedIndex;
       for (const type of ['input', 'change']) element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));

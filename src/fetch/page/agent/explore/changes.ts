@@ -1,9 +1,14 @@
-/** What an action changed, as pieces of HTML, so that a step costs what it changed and not the whole page. */
-import { elementsIn, findUpwards, parentOf, startOfText, upwardsFrom } from '../tree.js';
+/** What an action changed. A step costs what it changed, and not the whole page. */
+import { defaultDisplay, NOTES } from '../../../../extract/notes.js';
+import { note, noteAll, noteState } from '../notes.js';
+import { findUpwards, parentOf, startOfText } from '../tree.js';
+import { forgetCopy, hasSentViews, noteControls, type PackedView, takeView } from './view.js';
 
 export interface Changes {
-  /** Each changed part, whole lines only, inside the bare tags of its ancestors. */
-  readonly html: string;
+  /** Absent while the document shows nothing else than it did at first. */
+  readonly view?: PackedView;
+  /** Some element, text or link is new. */
+  readonly hasDrawn: boolean;
   readonly addedChars: number;
   readonly removedChars: number;
   /** Nothing came but other words in the same elements, as in a clock or a counter. */
@@ -24,14 +29,19 @@ const WATCHED = {
   childList: true,
   characterData: true,
   characterDataOldValue: true,
-  attributeFilter: ['href', 'disabled', 'aria-disabled', 'aria-expanded'],
+  attributeFilter: ['href', 'disabled', 'aria-disabled', 'aria-expanded', NOTES.frame],
 };
 const IN_PLACE_CHARS = 100;
+const POPUPS = 'dialog, [role$=dialog], [role=menu], [role=listbox], [role=tooltip]';
+/** A pop-up may come in this many wrappers. */
+const POPUP_DEPTH = 3;
 
 let records: MutationRecord[] = [];
 let taken: MutationRecord[] = [];
 let addresses: string[] = [];
 let pressed: Element | undefined;
+let isMenuPressed = false;
+let parts: Element[] = [];
 let isWatching = false;
 const shadowRoots = new Set<ShadowRoot>();
 const brought = new Map<string, { part: Element; text: string }>();
@@ -40,6 +50,7 @@ const observer = new MutationObserver((more) => {
 });
 
 export function watchRoot(root: ShadowRoot): void {
+  if (!shadowRoots.has(root)) forgetCopy(root.host);
   shadowRoots.add(root);
   if (isWatching) observer.observe(root, WATCHED);
 }
@@ -62,35 +73,48 @@ export function unobserved(change: () => void): void {
 export const hasChanges = (): boolean => records.length > 0;
 export const noteAddress = (url: string): void => void addresses.push(url);
 
-/** A button that changes its own words, to "Copied" or "Less", has revealed nothing. */
-export function notePressed(element: Element | undefined): void {
-  pressed = element;
+export const lastChangedParts = (): readonly Element[] => parts;
+
+/** With no controls, the next changes are a scroll's. */
+export function notePressed(controls: Element[], inMenu = false): void {
+  pressed = controls.at(-1);
+  isMenuPressed = inMenu;
+  noteControls(controls);
 }
 
-const quoted = (value: string): string => value.replaceAll('&', '&amp;').replaceAll('"', '&quot;');
-const openingTag = (element: Element): string =>
-  `<${element.localName}${['id', 'class', 'role'].map((name) => ` ${name}="${quoted(element.getAttribute(name) ?? '')}"`).join('')}>`;
+function noteOverlays(element: Element, depth: number): void {
+  if (element.matches(POPUPS) || getComputedStyle(element).position === 'fixed')
+    note(element, NOTES.overlay, isMenuPressed ? 'menu' : 'content');
+  else if (depth > 1 && element.childElementCount <= POPUP_DEPTH)
+    for (const child of element.children) noteOverlays(child, depth - 1);
+}
 
-function htmlOf(part: Element): string {
-  const around = [...upwardsFrom(part)].filter((element) => !element.matches('html, body'));
-  const roots = [part, ...elementsIn(part)].flatMap((element) => element.shadowRoot ?? []);
-  const closing = around.map(({ localName }) => `</${localName}>`).join('');
-  return `<div>${around.toReversed().map(openingTag).join('')}${part.getHTML({ shadowRoots: roots })}${closing}</div>`;
+/** `added` are the nodes that the action brought. */
+function viewAfter(added: ReadonlySet<Node>): PackedView | undefined {
+  for (const node of pressed ? added : [])
+    if (node instanceof Element && node.isConnected && !node.contains(pressed as Element))
+      noteOverlays(node, POPUP_DEPTH);
+  const blocks = parts.map((part) => findUpwards(part, ({ localName }) => defaultDisplay(localName) === 'block'));
+  for (const block of new Set(blocks)) if (block) noteAll(block);
+  const hasNewValues = noteState(document);
+  return parts.length || hasNewValues || (hasSentViews() && taken.length) ? takeView() : undefined;
 }
 
 function changedParts(all: readonly MutationRecord[]): Element[] {
-  const parts = new Set<Element>();
+  const blocks = new Set<Element>();
+  // A button that changes its own words, to "Copied" or "Less", has revealed nothing.
   const ownWords = pressed && startOfText(pressed, 40).length < 40 && !pressed.querySelector('a') ? pressed : undefined;
   for (const { type, target, addedNodes, attributeName } of all) {
-    if ((attributeName && attributeName !== 'href') || ownWords?.contains(target)) continue;
+    if ((attributeName && attributeName !== 'href' && attributeName !== NOTES.frame) || ownWords?.contains(target))
+      continue;
     for (const node of type === 'childList' ? addedNodes : [target]) {
       const start = node instanceof Element ? node : node.textContent?.trim() ? parentOf(node) : null;
       if (!start?.isConnected || start.closest(UNSEEN)) continue;
       const block = findUpwards(start, ({ localName }) => !INLINE.test(localName));
-      if (block) parts.add(block);
+      if (block) blocks.add(block);
     }
   }
-  return [...parts].filter((part) => !findUpwards(parentOf(part), (each) => parts.has(each)));
+  return [...blocks].filter((part) => !findUpwards(parentOf(part), (each) => blocks.has(each)));
 }
 
 const charsIn = (nodes: readonly Node[]): number =>
@@ -104,20 +128,24 @@ const charsIn = (nodes: readonly Node[]): number =>
 /** All that has changed since the last call. */
 export function takeChanges(group: string): Changes {
   taken = [...records, ...observer.takeRecords()];
-  const parts = changedParts(taken);
+  parts = changedParts(taken);
   const added = new Set(taken.flatMap(({ addedNodes }) => [...addedNodes]));
   const removed = taken
     .flatMap(({ removedNodes }) => [...removedNodes])
     .filter((node) => !node.isConnected && !added.has(node));
   const edited = taken.filter(({ type }) => type === 'characterData');
+  const hasNewElements =
+    [...added].some((node) => node instanceof Element) ||
+    taken.some(({ attributeName }) => attributeName === NOTES.frame);
   const previous = brought.get(group);
   const [largest] = parts.toSorted((a, b) => charsIn([b]) - charsIn([a]));
   if (largest) brought.set(group, { part: largest, text: startOfText(largest, 500) });
   const changes = {
-    html: parts.map(htmlOf).join(''),
+    view: viewAfter(added),
+    hasDrawn: parts.length > 0,
     addedChars: charsIn([...added, ...edited.map(({ target }) => target)].filter((node) => node.isConnected)),
     removedChars: charsIn(removed) + edited.reduce((sum, { oldValue }) => sum + (oldValue?.length ?? 0), 0),
-    isInPlace: ![...added].some((node) => node instanceof Element) && charsIn(parts) < IN_PLACE_CHARS,
+    isInPlace: !hasNewElements && charsIn(parts) < IN_PLACE_CHARS,
     isChanged: taken.length > 0,
     keepsPrevious: Boolean(
       previous?.part.isConnected && previous.part !== largest && startOfText(previous.part, 500) === previous.text,

@@ -36,7 +36,7 @@ const TYPED_INTO = 'textarea, input:is([type=password], [type=email], [type=tel]
 const STATE_NAME = /active|current|select|open|close|expand|collaps|focus|hover|disabled|loading|odd|even|first|last/i;
 /** An element that listens and holds more than this is listening on behalf of what is in it. */
 const MOST_PARTS = 60;
-const MOST_OPTIONS = 100;
+export const MOST_OPTIONS = 100;
 
 const elements: Element[] = [];
 const ids = new WeakMap<Element, number>();

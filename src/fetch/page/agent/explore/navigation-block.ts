@@ -1,6 +1,7 @@
 /** Keeps a page where it is while it is explored: wherever it tries to go is noted, and the going is cancelled. */
 import { ask } from '../ask-probe.js';
 import { noteAddress, watchChanges } from './changes.js';
+import { watchViews } from './view.js';
 
 interface Leaving extends Event {
   readonly destination: { readonly url: string };
@@ -34,6 +35,7 @@ export function beginExploring(): void {
   navigation.addEventListener('navigate', cancelNavigation);
   addEventListener('submit', cancelEvent, true);
   watchChanges(true);
+  watchViews(true);
 }
 
 /** Lets the agent change the address. Writes stay blocked. */
@@ -46,6 +48,7 @@ export function endExploring(): void {
   allowNavigation();
   removeEventListener('submit', cancelEvent, true);
   watchChanges(false);
+  watchViews(false);
   ask('blockWrites', false);
   ask('waitForBackground', true);
   scrollTo({ top: 0, behavior: 'instant' });

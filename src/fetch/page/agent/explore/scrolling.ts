@@ -2,7 +2,7 @@
 import { ask } from '../ask-probe.js';
 import { forgetSize, pause, pendingWork } from '../settle.js';
 import { findUpwards } from '../tree.js';
-import { hasChanges } from './changes.js';
+import { hasChanges, lastChangedParts, notePressed } from './changes.js';
 import { elementOf, idOf, kindOf } from './controls.js';
 import { listensFor, pageListensFor, reachesListener } from './listeners.js';
 
@@ -12,13 +12,18 @@ export interface Scroller {
   readonly kind: string;
 }
 
-/** `start` goes from the top; `again` leaves the end and comes back, for a watcher that fires only on arrival. */
-export type ScrollFrom = 'start' | 'here' | 'again';
+/**
+ * `start` goes from the top. `added` goes back to the end of what the last step brought, which a tall footer may have
+ * pushed out of view. `again` leaves the end and comes back, for a watcher that fires only on arrival.
+ */
+export type ScrollFrom = 'start' | 'here' | 'added' | 'again';
 
 /** A step overlaps the one before, so that no row is passed over. */
 const STEP = 0.85;
 /** After this many steps that showed nothing new, each step is twice as long as the last. */
 const SHORT_STEPS = 6;
+/** A feed is among the last tall boxes of its page. */
+const LAST_BOXES = 4;
 
 /** Elements that the page waits to see. Pictures are no reason to stop. */
 let observed: Element[] = [];
@@ -30,7 +35,9 @@ const distinctKinds = (elements: readonly Element[]): string => [...new Set(elem
 
 export function scrollersAmong(elements: readonly Element[]): Scroller[] {
   observed = elements.filter(
-    (element) => listensFor(element, 'intersection') && !element.matches('img, picture, video, a[href]'),
+    (element) =>
+      element.matches('iframe[loading=lazy]') ||
+      (listensFor(element, 'intersection') && !element.matches('img, picture, video, a[href]')),
   );
   const boxes = [document.body, ...elements].filter(
     (box) =>
@@ -52,13 +59,42 @@ export function scrollersAmong(elements: readonly Element[]): Scroller[] {
   return watched.map((box) => ({ id: idOf(box), kind: `${kindOf(box)} ${distinctKinds(observed)} ${layout}` }));
 }
 
-/** How far the box may move without passing an element that the page waits to see. */
-function roomBeforeObserved(box: Element): number {
-  const top = box === document.scrollingElement ? 0 : box.getBoundingClientRect().top;
-  const below = observed
-    .map((element) => element.getBoundingClientRect().top - top)
-    .filter((y) => y >= box.clientHeight);
+const topOf = (box: Element): number => (box === document.scrollingElement ? 0 : box.getBoundingClientRect().top);
+
+/** Where the boxes within `box` that are taller than its window end. */
+function endsOfTallBoxes(box: Element, parent = box, ends = new Set<number>()): Set<number> {
+  for (const child of [...parent.children, ...(parent.shadowRoot?.children ?? [])]) {
+    const { height, bottom } = child.getBoundingClientRect();
+    if (height <= box.clientHeight) continue;
+    ends.add(Math.round(bottom));
+    endsOfTallBoxes(box, child, ends);
+  }
+  return ends;
+}
+
+/** How far the box may move without passing an element that the page waits to see, or the end of a feed. */
+function roomBeforeStop(box: Element): number {
+  const ends = [...endsOfTallBoxes(box)].sort((a, b) => a - b).slice(-LAST_BOXES);
+  const stops = [
+    ...observed.map((element) => element.getBoundingClientRect().top),
+    ...ends.map((end) => end - box.clientHeight / 2),
+  ];
+  const top = topOf(box);
+  const below = stops.map((y) => y - top).filter((y) => y >= box.clientHeight / 2);
   return below.reduce((least, y) => Math.min(least, y), Number.POSITIVE_INFINITY) - (1 - STEP) * box.clientHeight;
+}
+
+/** From here, one step brings the end of the last changes to the middle of the box. Never further down than now. */
+function beforeLastChanges(box: Element): number {
+  const inBox = lastChangedParts().filter((part) => findUpwards(part, (each) => each === box));
+  const ends = inBox.map((part) => part.getBoundingClientRect().bottom).filter((end) => end !== 0);
+  const end = ends.reduce((most, y) => Math.max(most, y), ends[0] ?? Number.POSITIVE_INFINITY) - topOf(box);
+  return box.scrollTop + (end < STEP * box.clientHeight ? end - (STEP + 0.5) * box.clientHeight : 0);
+}
+
+function startOf(box: Element, from: ScrollFrom): number {
+  if (from === 'added') return beforeLastChanges(box);
+  return from === 'start' ? 0 : box.scrollTop - (from === 'again' ? 2 * box.clientHeight : 0);
 }
 
 const moveTo = (box: Element, top: number): void => box.scrollTo({ top, behavior: 'instant' });
@@ -72,15 +108,19 @@ export async function scroll(
   const box = elementOf(id);
   if (!box?.isConnected) return { hasMoved: false, idleSteps };
   forgetSize();
-  if (from !== 'here' && box.scrollTop > 0) {
-    moveTo(box, from === 'start' ? 0 : box.scrollTop - 2 * box.clientHeight);
+  notePressed([]);
+  // A frame that is out of view is not drawn, and sees nothing come into its own.
+  if (from === 'start' && window !== top) box.scrollIntoView({ block: 'start', behavior: 'instant' });
+  const start = Math.max(0, startOf(box, from));
+  if (start < box.scrollTop) {
+    moveTo(box, start);
     await nextFrame();
   }
   let steps = idleSteps;
   for (let isCalm = true; isCalm; steps++) {
     const before = box.scrollTop;
     const stride = STEP * box.clientHeight * 2 ** Math.min(20, Math.max(0, steps - SHORT_STEPS));
-    moveTo(box, before + (steps > SHORT_STEPS ? Math.min(stride, roomBeforeObserved(box)) : stride));
+    moveTo(box, before + (steps > SHORT_STEPS ? Math.min(stride, roomBeforeStop(box)) : stride));
     if (box.scrollTop <= before) break;
     // Some pages only note the scroll, and look at it on a timer that has long been running.
     ask('waitForBackground', roomIn(box) - box.scrollTop <= 1);

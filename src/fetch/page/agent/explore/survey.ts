@@ -1,13 +1,15 @@
 /** What there is to try on the page as it stands. */
 import { elementsIn } from '../tree.js';
 import { watchRoot } from './changes.js';
-import { type Control, controlsOf, kindOf } from './controls.js';
+import { type Control, controlsOf, kindOf, MOST_OPTIONS } from './controls.js';
 import { refreshListeners } from './listeners.js';
 import { type Scroller, scrollersAmong } from './scrolling.js';
 
 export interface Survey {
   readonly controls: readonly Control[];
   readonly scrollers: readonly Scroller[];
+  /** Why controls were left out. */
+  readonly cutShort?: string;
 }
 
 /** Past this many controls, only a few of each kind are listed, so that a crowd of one kind hides no other. */
@@ -18,20 +20,28 @@ const MOST_CONTROLS = 10_000;
 /** `selectors` are those of `--click`. */
 export function survey(selectors: readonly string[]): Survey {
   const listeners = refreshListeners().filter((kind) => kind !== 'route');
-  const isInert = !listeners.length && !selectors.length && !document.querySelector('a[href^="javascript:" i]');
+  const hasLazyFrames = document.querySelector('iframe[loading=lazy]') !== null;
+  const isInert =
+    !listeners.length && !hasLazyFrames && !selectors.length && !document.querySelector('a[href^="javascript:" i]');
   if (isInert || !document.body) return { controls: [], scrollers: [] };
   const elements = elementsIn(document.body);
   const controls: Control[] = [];
+  let cutShort: string | undefined;
   const counts = new Map<string, number>();
   for (const element of elements) {
     if (element.shadowRoot) watchRoot(element.shadowRoot);
     const isCrowded = controls.length >= MANY_CONTROLS && (counts.get(kindOf(element)) ?? 0) >= FEW_OF_A_KIND;
-    if (isCrowded || controls.length >= MOST_CONTROLS) continue;
+    if (isCrowded || controls.length >= MOST_CONTROLS) {
+      cutShort = `the page has more than ${MANY_CONTROLS} controls`;
+      continue;
+    }
     for (const control of controlsOf(element, selectors.join())) {
       counts.set(control.kind, (counts.get(control.kind) ?? 0) + 1);
       controls.push(control);
+      if (control.option === MOST_OPTIONS - 1 && (element as HTMLSelectElement).length > MOST_OPTIONS)
+        cutShort ??= `a list to choose from has more than ${MOST_OPTIONS} options`;
     }
   }
-  const reactsToScroll = listeners.includes('scroll') || listeners.includes('intersection');
-  return { controls, scrollers: reactsToScroll ? scrollersAmong(elements) : [] };
+  const reactsToScroll = hasLazyFrames || listeners.includes('scroll') || listeners.includes('intersection');
+  return { controls, cutShort, scrollers: reactsToScroll ? scrollersAmong(elements) : [] };
 }

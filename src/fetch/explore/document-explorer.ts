@@ -1,0 +1,94 @@
+/** Makes the moves of a plan in one document: the page's own, or a frame's. */
+import type { Scroller, ScrollFrom } from '../page/agent/explore/scrolling.js';
+import type { PageActionStats } from './action-stats.js';
+import { clickResultOf } from './click-result.js';
+import type { Findings } from './findings.js';
+import type { PageActions, Reaction } from './page-actions.js';
+import { groupOf, type Move, type Plan, type Press } from './plan.js';
+
+interface Scrolling {
+  from: ScrollFrom;
+  idleSteps: number;
+  hasGained: boolean;
+  hasFetched: boolean;
+}
+
+const WHY_LACKING: Record<NonNullable<Reaction['lacking']>, string> = {
+  blocked: 'needs a request that could change the site; --click with --allow-unsafe lets a control send its POST',
+  failed: 'asked for data that failed to come',
+  late: 'asked for data that did not come in time',
+};
+
+export class DocumentExplorer {
+  /** The first thing that was seen and not reached. */
+  cutShort?: string;
+  readonly #scrolling = new Map<number, Scrolling>();
+
+  constructor(
+    private readonly actions: PageActions,
+    private readonly plan: Plan,
+    private readonly findings: Findings,
+    private readonly stats: PageActionStats,
+  ) {}
+
+  /** Tells whether the document has changed. */
+  async make(move: Move): Promise<boolean> {
+    if ('scroller' in move) return this.#scroll(move.scroller);
+    if (!('again' in move)) return this.#press(move);
+    await this.actions.act(() => this.actions.call('click', [move.again]));
+    return true;
+  }
+
+  async #press(press: Press): Promise<boolean> {
+    const { actions, findings } = this;
+    const { control, together, isRepeat } = press;
+    const reaction = await actions.act(() => actions.call('click', [control, ...together]), groupOf(control));
+    const result = clickResultOf(control, reaction, findings);
+    for (const url of result.places) findings.places.add(url);
+    if (result.isKept) findings.add(result.gain);
+    if (result.lacking) this.cutShort ??= `the control "${control.label}" ${WHY_LACKING[result.lacking]}`;
+    // A control whose data did not come is not given up, so that each page says what it lacks.
+    else if (!isRepeat) this.stats.learn(control, result.gain, reaction.hasFetched);
+    this.plan.note(press, result);
+    if (result.hasLeft && (result.drawing || result.hasReplaced)) await this.#comeBack();
+    else if (result.hasFolded) await actions.act(() => actions.call('click', [control]));
+    return reaction.changes.isChanged;
+  }
+
+  /** The router has drawn another page although the address stayed. */
+  async #comeBack(): Promise<void> {
+    await this.actions.call('announceAddress');
+    await this.actions.settle();
+    await this.actions.call('undoChanges');
+  }
+
+  async #scroll(scroller: Scroller): Promise<boolean> {
+    const { actions, findings } = this;
+    const state = this.#scrolling.get(scroller.id) ?? {
+      from: 'start',
+      idleSteps: 0,
+      hasGained: false,
+      hasFetched: false,
+    };
+    this.#scrolling.set(scroller.id, state);
+    const { from } = state;
+    const { result, changes, view, hasFetched, lacking } = await actions.act(() =>
+      actions.call('scroll', scroller.id, from, state.idleSteps),
+    );
+    const gain = findings.weigh(view, changes.addresses, '', true);
+    const hasGained = gain.isReal || (gain.lines.length > 0 && !changes.isInPlace);
+    if (hasGained || (gain.placedLines > 1 && !changes.isInPlace)) findings.add(gain);
+    if (lacking && !hasGained) this.cutShort ??= `scrolling ${WHY_LACKING[lacking]}`;
+    state.hasGained ||= hasGained;
+    state.hasFetched ||= hasFetched || lacking !== undefined;
+    state.idleSteps = hasGained ? 0 : result.idleSteps;
+    const isAtEnd = !hasGained && (!result.hasMoved || from === 'again');
+    state.from = isAtEnd ? 'again' : hasGained ? 'added' : 'here';
+    if (isAtEnd && (from === 'again' || !state.hasGained)) {
+      this.stats.learnScrolling(scroller, state.hasGained, state.hasFetched);
+      this.plan.noteScrolled(scroller);
+      this.#scrolling.delete(scroller.id);
+    }
+    return changes.isChanged;
+  }
+}
