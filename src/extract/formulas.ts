@@ -98,3 +98,9 @@ export function formulaOf(element: Element): Formula | undefined {
   const tex = source ? textContent(source) : (math.attribs.alttext ?? fromMathMl(math));
   return { tex: tex.trim(), isBlock: math.attribs.display === 'block' };
 }
+
+/** A text with the formulas that it marks as \(…\), \[…\] or $$…$$ taken out of it. */
+export const splitAtFormulas = (text: string): (string | Formula)[] =>
+  text
+    .split(/(\\\(.{1,2000}?\\\)|\\\[.{1,2000}?\\\]|\$\$.{1,2000}?\$\$)/s)
+    .map((part, index) => (index % 2 ? { tex: part.slice(2, -2).trim(), isBlock: part[1] !== '(' } : part));

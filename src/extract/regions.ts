@@ -3,10 +3,11 @@ import { type AnyNode, type Element, isTag, isText } from 'domhandler';
 import { NOTES, UNSEEN } from './notes.js';
 
 const MENU_ROLES = /^(navigation|banner|contentinfo|complementary|menu|menubar|search)$/;
-const named = (words: string): RegExp => new RegExp(`(^|\\s)((site|main|top|global|page)[-_]?)?(${words})(\\s|$)`, 'i');
+const named = (words: string): RegExp =>
+  new RegExp(`(^|\\s)((site|main|top|side|left|global|page)[-_]?)?(${words})(\\s|$)`, 'i');
 const FRAME_NAMES = named('breadcrumbs?|footer|masthead|navheader|navfooter');
 /** A restaurant has a menu too, so these names count only where the text is mostly links. */
-const LINK_LIST_NAMES = named('nav|navbar|navigation|menu|sidebar');
+const LINK_LIST_NAMES = named('nav([-_]?(bar|tree|path|list|links))?|navigation|menu|sidebar');
 const OUTER_ONLY = new Set(['header', 'footer', 'aside']);
 const CONTROLS = /^(a|button|label|select|summary)$/;
 

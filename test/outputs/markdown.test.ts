@@ -91,6 +91,44 @@ test.each([
     'x<sup>2</sup> $\\sqrt{a}$',
   ],
   [
+    'MathML is TeX, on its own line where the page sets it so',
+    '<p>Add<math display="block"><mfrac><mn>3</mn><mn>4</mn></mfrac></math></p>',
+    'Add\n\n$$\\frac{3}{4}$$',
+  ],
+  [
+    'TeX that a script would have typeset is a formula, but not in code',
+    '<script src="/mathjax.js"></script><p>\\( a_i \\) <code>\\(b\\)</code>',
+    '$a_i$ `\\(b\\)`',
+  ],
+  [
+    'an image is the one that a browser shows',
+    `<img alt="a" src="data:," srcset="a,4.jpg 400w, a,9.jpg 900w"><picture><source srcset="b.avif"><img alt="b"></picture>
+    <img alt="c" src="c.png" srcset="c1.png 1x, c2.png 2x" data-dowser-src="c1.png">`,
+    '![a](http://site.test/docs/a,9.jpg)![b](http://site.test/docs/b.avif) ![c](http://site.test/docs/c1.png)',
+  ],
+  [
+    'copy buttons go, whatever they are made of, and words about copying stay',
+    `<pre>a</pre><button class="copybtn"><svg><title>Copy to clipboard</title></svg><img alt="Copy" src="c.svg"></button>
+    <span class="copybutton" title="Hide the prompts">&gt;&gt;&gt;</span><a class="copybtn"><img src="c.svg"></a>
+    <p class="copy">Copy the file</p><button class="copy">npm i</button>`,
+    '```\na\n```\n\nCopy the file\n\nnpm i',
+  ],
+  [
+    'words that an animation split stay, once',
+    '<h2><span class="sr-only">By hand</span><span aria-hidden="true">By</span> <span aria-hidden="true">hand</span></h2>',
+    '## By hand',
+  ],
+  [
+    "a restaurant's menu stays, and a site's goes",
+    '<div class="menu"><a href="/">Home</a></div><div class="menu"><h2>Supper</h2><p>Trout, 14 crowns</div>',
+    '## Supper\n\nTrout, 14 crowns',
+  ],
+  [
+    "the page's own table of contents goes, and one of other pages stays",
+    '<div class="toc">On this page<a href="#a">A</a></div><div class="toc"><a href="/b">B</a></div><a href="#">Back to top</a>',
+    '[B](http://site.test/b)',
+  ],
+  [
     'shadow roots are read with their slots',
     '<x-card><template shadowrootmode="open"><h2><slot name="t"></slot></h2><slot></slot></template>Body<i slot="t">Head</i></x-card>',
     '## *Head*\n\nBody',
@@ -147,7 +185,7 @@ test('writes a file a page, with front matter', async () => {
   expect(rest).toEqual([]);
 });
 
-test('text that only a frame or exploring showed is kept', () => {
+test('text that an older crawl has from a frame, but not in its HTML, is kept', () => {
   const page = { html: '<p>Outer', url: 'http://site.test/', title: 'Title', mainText: 'Outer\n* framed' };
   expect(markdownOf(page)).toBe('# Title\n\nOuter\n\n\\* framed');
 });

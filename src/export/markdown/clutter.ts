@@ -15,12 +15,15 @@ const FOR_SCREEN_READERS = /(^|[\s-])(sr-only|visually-?hidden|screen-reader-(on
 /** An icon font draws a picture for a word such as "expand_more". */
 const ICON_FONT = /(^|\s)material-(icons|symbols)/;
 
+const TO_THE_TOP = /^\W*((back|go|scroll) to top|(返回|回到)顶部)\W*$/i;
+
 const textOf = (element: Element): string => textContent(element).trim();
 const isForScreenReaders = ({ attribs }: Element): boolean => FOR_SCREEN_READERS.test(attribs.class ?? '');
 
 const isLineNumber = (element: Element): boolean =>
   LINE_NUMBERS.test(element.attribs.class ?? '') && /^[\d\s]*$/.test(textContent(element));
 
+/** Some are labelled with the prompt that they leave out of the copy. */
 function isCopyButton(element: Element): boolean {
   const { name, attribs } = element;
   const isButton =
@@ -28,7 +31,7 @@ function isCopyButton(element: Element): boolean {
   const isNamedSo = COPY_NAME.test(attribs.class ?? '') || name === 'clipboard-copy';
   if (!isButton && !isNamedSo) return false;
   const text = textOf(element);
-  if (COPY_LABEL.test(text)) return true;
+  if (COPY_LABEL.test(text) || (isNamedSo && text === '>>>')) return true;
   // A button may also show the very command that it copies.
   const saysSo = isNamedSo || /^copy\b/i.test(attribs.title ?? attribs['aria-label'] ?? '');
   return isButton && saysSo && text.length <= BUTTON_CHARS && /^$|copy|复制/i.test(text);
@@ -39,8 +42,12 @@ function isPermalink({ name, attribs, children }: Element): boolean {
   return PERMALINK_MARK.test(textContent(children.filter((child) => !isTag(child) || !isForScreenReaders(child))));
 }
 
-/** Words for screen readers that stand beside the same words as they are shown. */
-function repeatsShownWords(element: Element): boolean {
+const turnsPage = (link: Element): boolean =>
+  link.name === 'a' && (/^(prev|next)$/.test(link.attribs.rel ?? '') || TO_THE_TOP.test(textOf(link)));
+
+/** Words for screen readers that only name a figure's frame, or stand beside the same words as they are shown. */
+function saysNothingNew(element: Element): boolean {
+  if ((element.parent as Element | null)?.name === 'figcaption') return true;
   const shown = element.parent?.children.filter((each) => each !== element) ?? [];
   return textContent(shown).replace(/\s/g, '') === textContent(element).replace(/\s/g, '');
 }
@@ -49,6 +56,7 @@ export const isClutter = (element: Element): boolean =>
   isLineNumber(element) ||
   isCopyButton(element) ||
   isPermalink(element) ||
+  turnsPage(element) ||
   isHiddenVariant(element) ||
   (ICON_FONT.test(element.attribs.class ?? '') && /^\w+$/.test(textOf(element))) ||
-  (isForScreenReaders(element) && repeatsShownWords(element));
+  (isForScreenReaders(element) && saysNothingNew(element));

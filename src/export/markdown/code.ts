@@ -19,9 +19,12 @@ export function languageOf(pre: Element): string {
     if (at !== pre && textContent(at).replace(/[\d\s]/g, '').length > textContent(pre).length + LABEL_CHARS) break;
     holders.push(at);
   }
-  const named = holders.map(
-    ({ attribs }) => attribs['data-language'] ?? attribs['data-lang'] ?? LANGUAGE_CLASS.exec(attribs.class ?? '')?.[1],
-  );
+  const named = holders
+    .map(
+      ({ attribs }) =>
+        attribs['data-language'] ?? attribs['data-lang'] ?? LANGUAGE_CLASS.exec(attribs.class ?? '')?.[1],
+    )
+    .map((name) => name?.replace(/#.+/, ''));
   return named.find((name) => name && /^[\w+#.-]+$/.test(name) && !NO_LANGUAGE.test(name)) ?? '';
 }
 

@@ -8,6 +8,8 @@ const LINE_HOLDERS = /^(body|div|p|li|ul|ol|dl|dt|dd|tr|table|section|form|h\d)$
 const OVERLAY = /dialog|modal|cookie|consent/i;
 /** Outside the main element, this much text that is not links is content too. In bytes, as Chinese says more a character. */
 const PROSE_BYTES = 200;
+const TABLE_OF_CONTENTS = /(^|[\s_-])(toc|table-?of-?contents)([\s_-]|$)/i;
+const CAPTION_BYTES = 30;
 
 function proseIn(node: AnyNode): number {
   if (isText(node)) return Buffer.byteLength(node.data.trim());
@@ -20,10 +22,18 @@ const hasWithin = (test: (element: Element) => boolean, element: Element): boole
 const isContent = (element: Element): boolean => isMain(element) || isContentOverlay(element);
 const holdsMain = (element: Element): boolean => hasWithin(isContent, element);
 
+/** A box that is named as a table of contents, and has little but links to places in a page. It repeats the headings. */
+function isTableOfContents(element: Element): boolean {
+  if (!TABLE_OF_CONTENTS.test(`${element.attribs.id} ${element.attribs.class}`)) return false;
+  const links = findAll(({ name }) => name === 'a', element.children).map(({ attribs }) => attribs.href ?? '');
+  const isOnePage = new Set(links.map((href) => href.split('#')[0])).size === 1;
+  return isOnePage && links.every((href) => /#[^/!]/.test(href)) && proseIn(element) < CAPTION_BYTES;
+}
+
 function dropMenus(parent: Element, inContent: boolean): void {
   parent.children = parent.children.filter((node) => {
     if (!isTag(node)) return true;
-    if (isMenu(node, inContent) && !holdsMain(node)) return false;
+    if ((isMenu(node, inContent) || isTableOfContents(node)) && !holdsMain(node)) return false;
     // A sidebar within the main element has a menu, and nothing but links around it.
     const hadMenu = node.name === 'aside' && findOne((each) => isMenu(each, true), node.children);
     dropMenus(node, inContent || isContent(node) || node.name === 'article');

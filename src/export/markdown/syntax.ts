@@ -81,7 +81,11 @@ function table(_content: string, node: HTMLElement): string {
     `| ${Array.from({ length: width }, (_, x) => cells[x] ?? blank).join(' | ')} |`;
   const header = rows[0]?.lastElementChild?.nodeName === 'TH' ? grid.shift() : [];
   const caption = node.querySelector('caption');
-  const lines = [line(header), line([], '---'), ...grid.map((cells) => line(cells))];
+  const lines = [
+    line(header),
+    line([], '---'),
+    ...grid.filter((cells) => cells.some(Boolean)).map((cells) => line(cells)),
+  ];
   return `\n\n${(caption && contents.get(caption)) ?? ''}\n\n${lines.join('\n')}\n\n`.replace(/^\n+/, '\n\n');
 }
 

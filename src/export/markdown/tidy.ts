@@ -2,13 +2,19 @@
 import { type AnyNode, type Document, Element, isTag, isText, Text } from 'domhandler';
 import { appendChild, findOne } from 'domutils';
 import { shownChildren } from '../../extract/document.js';
-import { formulaOf } from '../../extract/formulas.js';
+import { type Formula, formulaOf, splitAtFormulas } from '../../extract/formulas.js';
 import { UNSEEN } from '../../extract/notes.js';
 import { keepContent } from './content.js';
 import { shownImage } from './images.js';
 
 /** The name of the element that holds a formula's TeX. No page can have it, since it is no valid name. */
 export const FORMULA = '#formula';
+
+interface Context {
+  readonly base: string;
+  /** The page has a script that typesets the TeX in its text, which may not have run. */
+  readonly isTypeset: boolean;
+}
 
 function attributesOf(element: Element, base: string): Record<string, string> {
   const copy = { ...element.attribs };
@@ -19,17 +25,21 @@ function attributesOf(element: Element, base: string): Record<string, string> {
   return copy;
 }
 
-function copyInto(parent: Element, nodes: readonly AnyNode[], base: string): void {
+const formulaElement = ({ tex, isBlock }: Formula): Element =>
+  new Element(FORMULA, { class: isBlock ? 'block' : '' }, [new Text(tex)]);
+
+function copyInto(parent: Element, nodes: readonly AnyNode[], context: Context): void {
   for (const node of nodes) {
-    if (isText(node)) appendChild(parent, new Text(node.data));
+    if (isText(node))
+      for (const part of context.isTypeset ? splitAtFormulas(node.data) : [node.data])
+        appendChild(parent, typeof part === 'string' ? new Text(part) : formulaElement(part));
     if (!isTag(node)) continue;
     const formula = formulaOf(node);
-    if (formula?.tex)
-      appendChild(parent, new Element(FORMULA, { class: formula.isBlock ? 'block' : '' }, [new Text(formula.tex)]));
+    if (formula?.tex) appendChild(parent, formulaElement(formula));
     if (formula || UNSEEN.has(node.name)) continue;
-    const copy = new Element(node.name, attributesOf(node, base));
+    const copy = new Element(node.name, attributesOf(node, context.base));
     appendChild(parent, copy);
-    copyInto(copy, shownChildren(node), base);
+    copyInto(copy, shownChildren(node), /^(pre|code)$/.test(node.name) ? { ...context, isTypeset: false } : context);
   }
 }
 
@@ -38,9 +48,12 @@ export function tidyBody(document: Document, url: string, menus: Iterable<string
   const declared = findOne(({ name, attribs }) => name === 'base' && 'href' in attribs, document.children);
   const base = URL.parse(declared?.attribs.href ?? '', url)?.href ?? url;
   const source = findOne(({ name }) => name === 'body' || name === 'frameset', document.children);
+  const isTypeset =
+    findOne(({ name, attribs }) => name === 'script' && /mathjax|katex/i.test(attribs.src ?? ''), document.children) !==
+    null;
   const copy = (): Element => {
     const body = new Element('body', {});
-    copyInto(body, source ? shownChildren(source) : [], base);
+    copyInto(body, source ? shownChildren(source) : [], { base, isTypeset });
     return body;
   };
   const body = copy();
