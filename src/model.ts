@@ -116,7 +116,7 @@ export type HeaderMap = Readonly<Record<string, string>>;
 /** What went on in the browser during a visit. */
 export interface Diagnostics {
   readonly console: readonly { readonly level: string; readonly text: string }[];
-  readonly failedRequests: readonly { readonly url: string; readonly error: string }[];
+  readonly failedRequests: readonly { readonly url: string; readonly error: string; readonly status?: number }[];
   /** What held the page back from being read. */
   readonly waitedFor: readonly string[];
 }

@@ -13,6 +13,7 @@ import type { Pipeline } from '../pipeline/pipeline.js';
 import { symptomOf } from '../pipeline/symptoms.js';
 import { addressOf, type UrlRow, type Urls } from '../store/urls.js';
 import { originOf } from '../urls/parameters.js';
+import { NotFoundCheck } from './not-found-check.js';
 import { Probes } from './probes.js';
 
 export interface SchedulerParts {
@@ -46,6 +47,7 @@ export class Scheduler implements VisitSource {
   readonly #listeners: (() => void)[] = [];
   readonly #probes: Probes;
   readonly #detector: OutageDetector;
+  readonly #notFound: NotFoundCheck;
   #alarm?: NodeJS.Timeout;
   #isWindingDown = false;
 
@@ -53,8 +55,12 @@ export class Scheduler implements VisitSource {
     private readonly parts: SchedulerParts,
     private readonly rules: SchedulerRules,
   ) {
-    const { frontier, outages, urls, clock, signal } = parts;
+    const { frontier, outages, siteFiles, urls, clock, signal } = parts;
     this.#probes = new Probes({ frontier, clock, signal, changed: () => this.changed() });
+    this.#notFound = new NotFoundCheck({
+      allows: (url) => siteFiles.allows(url),
+      fetch: (url) => this.#probes.fetch(url),
+    });
     this.#detector = new OutageDetector({
       frontier,
       outages,
@@ -103,9 +109,12 @@ export class Scheduler implements VisitSource {
         symptom: symptomOf(capture, result.outcome, row.failures >= this.rules.retries),
         isServed: result.outcome.kind === 'save' || result.outcome.kind === 'unchanged',
       });
-      // The check needs a place in the renderer, so this visit must give up its own.
-      if (checking) checking.then(() => this.#record(lease, result)).catch(failed);
-      else await this.#record(lease, result);
+      const confirming = this.#notFound.confirm(result.outcome, row.url);
+      if (!checking && !confirming) return await this.#record(lease, result);
+      // A check needs a place in the renderer, so this visit must give up its own.
+      Promise.all([confirming, checking])
+        .then(([outcome = result.outcome]) => this.#record(lease, { ...result, outcome }))
+        .catch(failed);
     } catch (error) {
       failed(error);
     }

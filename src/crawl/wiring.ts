@@ -48,6 +48,8 @@ export function wire(wiring: Wiring, client: HttpClient, stop: AbortController):
     (url) => normalise(url, options.ignoreParam) ?? [],
   );
   const admission = new Admission(new Scope(options.scope, roots), options);
+  const { session, headersByOrigin } = client.identity;
+  if (session || Object.keys(headersByOrigin).length || options.onPage) admission.noteSession();
   const frontier = new Frontier(store, { ...options, order }, clock.now);
   const pipeline = new Pipeline({ store, states: frontier.states, admission, clock, signal }, options);
   const { discovery } = pipeline;

@@ -4,7 +4,7 @@ import { LIMITS } from '../limits.js';
 import type { Link, SkipReason } from '../model.js';
 import type { Scope } from '../urls/scope.js';
 import { trapIn } from '../urls/traps.js';
-import { unsafeBecause } from '../urls/unsafe.js';
+import { unsafeLinkBecause } from '../urls/unsafe.js';
 
 export interface AdmissionRules {
   readonly include: readonly string[];
@@ -12,10 +12,11 @@ export interface AdmissionRules {
   readonly allowUnsafe: boolean;
 }
 
-/** Decides from its address alone whether a URL may join the crawl. */
+/** Decides from its address and its link whether a URL may join the crawl. */
 export class Admission {
   readonly #include: RegExp[];
   readonly #exclude: RegExp[];
+  #hasSession = false;
 
   constructor(
     readonly scope: Scope,
@@ -23,6 +24,11 @@ export class Admission {
   ) {
     this.#include = rules.include.map(compilePattern);
     this.#exclude = rules.exclude.map(compilePattern);
+  }
+
+  /** The crawl has credentials or cookies, which a link could cost it. */
+  noteSession(): void {
+    this.#hasSession = true;
   }
 
   /** A seed was asked for by name, so only its length and `--exclude` can refuse it. */
@@ -39,12 +45,12 @@ export class Admission {
   refuse(href: string, link?: Pick<Link, 'text' | 'method'>): SkipReason | undefined {
     const url = new URL(href);
     if (!this.scope.has(url)) return { reason: 'out-of-scope', message: `it is outside --scope ${this.scope.kind}` };
-    const refusal = this.refuseSeed(href);
-    if (refusal) return refusal;
+    const refused = this.refuseSeed(href);
+    if (refused) return refused;
     if (this.#include.length && !this.#include.some((pattern) => matches(pattern, href))) {
       return { reason: 'excluded', message: `it matches no --include (${this.rules.include.join(', ')})` };
     }
-    const harm = this.rules.allowUnsafe ? undefined : unsafeBecause(url, link);
+    const harm = this.rules.allowUnsafe ? undefined : unsafeLinkBecause(url, link, this.#hasSession);
     return harm ? { reason: 'unsafe', message: `${harm}; --allow-unsafe follows it` } : trapIn(url);
   }
 }

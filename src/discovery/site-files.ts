@@ -68,6 +68,12 @@ export class SiteFiles {
     return why ? { as: 'skip', why } : 'allowed';
   }
 
+  /** For an address on a site that the crawl is visiting, whose robots.txt is so at hand. */
+  allows(url: string): boolean {
+    const answer = this.parts.robots.peek(originOf(url));
+    return this.rules.ignoreRobots || (answer !== undefined && !robotsRefusal(answer, url));
+  }
+
   /** The sitemaps of a seed's own site are read, and those of the site at which it has given a page. */
   noteVisited({ via, visitOrder, url, digest, finalUrl }: UrlRow): void {
     if (via !== 'seed' || visitOrder === null) return;

@@ -1,7 +1,10 @@
 import type { PageCapture } from '../model.js';
 
+/** An error view with nothing else on it, and one with a stack trace or a help entry's worth of text. */
+const ERROR_VIEW_CHARS = { bare: 120, most: 400 };
+
 /** Why a page counts as blank: it shows nothing, or its app failed and left only a placeholder. */
-export function blankBecause({ content, diagnostics, fetchedBy }: PageCapture): string | undefined {
+export function blankBecause({ content, diagnostics, fetchedBy, url }: PageCapture): string | undefined {
   const error = diagnostics?.console.find(({ level }) => level === 'exception')?.text.split('\n', 1)[0];
   const lost = diagnostics?.failedRequests[0];
   const cause = error ?? (lost && `${lost.url} failed: ${lost.error}`);
@@ -9,7 +12,10 @@ export function blankBecause({ content, diagnostics, fetchedBy }: PageCapture): 
   if (isEmpty && fetchedBy === 'http') return 'the page shows nothing without scripts';
   if (isEmpty) return cause ? `the page stayed blank (${cause})` : 'the page stayed blank';
   const isStuck = /^(loading|please wait|(正在)?加载中?|載入中|読み込み中)[\s\p{P}]*$/iu.test(content.mainText);
+  const isOwnFault =
+    error ?? diagnostics?.failedRequests.some((each) => URL.parse(each.url)?.host === new URL(url).host);
   const admitsCrash =
-    content.text.length < 400 && /^(unexpected )?application error|^something went wrong/im.test(content.text);
+    content.text.length < ERROR_VIEW_CHARS[isOwnFault ? 'most' : 'bare'] &&
+    /^(unexpected )?application error|^something went wrong/im.test(content.text);
   return cause && (isStuck || admitsCrash) ? `the app did not start (${cause})` : undefined;
 }

@@ -1,6 +1,6 @@
 /**
  * Tells pages that fail from a host that is out of reach. When several URLs in a row show one symptom, a page that was
- * saved before is asked for again. Only if that shows the symptom too is the host at fault.
+ * saved before is asked for again. Only if that shows the symptom too, or gives no answer, is the host at fault.
  */
 import { LRUCache } from 'lru-cache';
 import type { Frontier } from './frontier.js';
@@ -109,7 +109,10 @@ export class OutageDetector {
     streak.checkAt = Math.min(2 * streak.checkAt, LONGEST_GAP_BETWEEN_CHECKS);
     const page = savedPage(origin, [...streak.ids], streak.symptom);
     if (!page) return void streak.ids.clear();
-    const isAffected = async (): Promise<boolean> => isAlike(streak.symptom, await symptomAt(page));
+    const isAffected = async (): Promise<boolean> => {
+      const found = await symptomAt(page);
+      return found?.kind === 'unavailable' || isAlike(streak.symptom, found);
+    };
     const pause = frontier.pause(new URL(origin).host);
     return isAffected().then((isOutage) => {
       Object.assign(streak, { isOutage, checking: undefined });

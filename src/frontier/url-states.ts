@@ -133,7 +133,7 @@ export class UrlStates {
 
   // Many URLs at once, between runs. No listener is told.
 
-  /** Takes back the leases of a run that was killed. */
+  /** Takes back a run's leases. A URL that was being redirected starts again, since the cause may have passed. */
   endLeases(): void {
     this.#writer.endLeases();
   }

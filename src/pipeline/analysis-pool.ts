@@ -10,12 +10,14 @@ const MOST_THREADS = 2;
 
 export class AnalysisPool {
   readonly #begun = performance.now();
-  readonly #threads = Math.min(availableParallelism() - 1, MOST_THREADS);
   #spentMs = 0;
   #starting?: Promise<Piscina>;
   #pool?: Piscina;
 
-  constructor(private readonly worthThreads = WORTH_THREADS) {}
+  constructor(
+    private readonly worthThreads = WORTH_THREADS,
+    private readonly threads = Math.min(availableParallelism() - 1, MOST_THREADS),
+  ) {}
 
   get usesThreads(): boolean {
     return this.#pool !== undefined;
@@ -27,7 +29,7 @@ export class AnalysisPool {
     const analysing = analyseText(text);
     this.#spentMs += performance.now() - start;
     const { spentMs, shareOfRun } = this.worthThreads;
-    if (this.#threads > 0 && this.#spentMs > Math.max(spentMs, shareOfRun * (start - this.#begun)))
+    if (this.threads > 0 && this.#spentMs > Math.max(spentMs, shareOfRun * (start - this.#begun)))
       this.#starting ??= this.#start(text);
     return analysing;
   };
@@ -40,7 +42,7 @@ export class AnalysisPool {
   async #start(sample: TextToAnalyse): Promise<Piscina> {
     const { Piscina } = await import('piscina');
     const filename = new URL('./analyse-text.js', import.meta.url).href;
-    const threads = { minThreads: this.#threads, maxThreads: this.#threads };
+    const threads = { minThreads: this.threads, maxThreads: this.threads };
     const pool = new Piscina({ filename, name: 'analyseText', execArgv: [], ...threads }).on('error', () => {});
     pool.run(sample).then(
       () => (this.#pool = pool),

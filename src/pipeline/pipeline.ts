@@ -92,6 +92,7 @@ export class Pipeline {
       }
       if (signal.aborted) return undefined;
       const page = found && analysis && { ...found, analysis, firstLoad };
+      if (page?.capture.headers['set-cookie']) this.parts.admission.noteSession();
       if (page && leased.via === 'seed') this.#widenScope(addressOf(leased));
       const committed = await this.#decideAndCommit(leased, result, page);
       if (!committed) continue;

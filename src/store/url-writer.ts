@@ -33,8 +33,11 @@ export class UrlWriter {
   }
 
   endLeases(): void {
-    const leased = "state IN ('waiting', 'processing') AND visitOrder IS NOT NULL AND +state = 'processing'";
-    this.db.sql(`UPDATE urls SET state = 'waiting' WHERE ${leased}`).run();
+    const underWay = "state IN ('waiting', 'processing') AND visitOrder IS NOT NULL";
+    this.db
+      .sql(`UPDATE urls SET state = 'waiting', redirects = NULL, host = ${HOST_OF_URL}
+        WHERE ${underWay} AND (+state = 'processing' OR redirects IS NOT NULL)`)
+      .run();
   }
 
   requeueFailures({ url, reason }: FailureChoice): void {

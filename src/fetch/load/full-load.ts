@@ -1,5 +1,6 @@
 /** A visit by a full load in a browser tab. */
 import { CrawlError, causeOf } from '../../errors.js';
+import { notFoundClaim } from '../../extract/not-found.js';
 import { TooLargeError } from '../../limits.js';
 import type { Capture, FailureCapture, PageCapture, Visit } from '../../model.js';
 import { skipReasonFor } from '../../net/http-client.js';
@@ -33,7 +34,7 @@ type Examiner = (tab: Tab, first: PageSnapshot, page: PageCapture) => Promise<Pa
 /** The page is likely to be judged a failure, so a picture of it is wanted. */
 function looksWrong(capture: Capture, url: string): boolean {
   if (capture.kind !== 'page') return capture.kind === 'failure' || (capture.kind === 'file' && capture.status >= 400);
-  return capture.content.hasPasswordField || isErrorPage(capture, url);
+  return capture.content.hasPasswordField || notFoundClaim(capture, url) !== undefined || isErrorPage(capture, url);
 }
 
 function failureOf(error: unknown, navigation: Navigation): FailureCapture {

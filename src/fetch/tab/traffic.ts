@@ -65,7 +65,7 @@ export class Traffic {
       const mayHoldContent = this.#isOwn(request.url) || /json|html|xml|event-stream/.test(response.mimeType);
       if (DATA.test(type) && mayHoldContent && response.status !== 202 && response.status !== 204)
         this.#noteData(request.name);
-      if (response.status >= 400) this.#noteFailure(request.url, `HTTP ${response.status}`);
+      if (response.status >= 400) this.#noteFailure(request.url, `HTTP ${response.status}`, response.status);
       if (response.mimeType === 'text/event-stream') this.#pending.set(requestId, { ...request, isForeignExtra: true });
       this.#wake();
     });
@@ -191,10 +191,11 @@ export class Traffic {
     if (this.dataRequests.length < MOST_REMEMBERED) this.dataRequests.push(name);
   }
 
-  #noteFailure(url: string, error: string): void {
+  #noteFailure(url: string, error: string, status?: number): void {
     if (url.endsWith('/favicon.ico')) return;
     // A "not found" is an answer, which a full load would get too.
-    this.hasFailedData ||= this.#isOwn(url) && error !== 'HTTP 404';
-    if (this.failures.length < MOST_FAILURES) this.failures.push({ url: url.slice(0, 500), error });
+    this.hasFailedData ||= this.#isOwn(url) && status !== 404;
+    if (this.failures.length < MOST_FAILURES)
+      this.failures.push({ url: url.slice(0, 500), error, ...(status && { status }) });
   }
 }
