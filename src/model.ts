@@ -104,7 +104,7 @@ export interface Content {
   readonly fields: Readonly<Record<string, string | readonly string[] | null>>;
   readonly jsonLd: readonly unknown[];
   readonly openGraph: Readonly<Record<string, string>>;
-  /** The addresses of the first images, players and frames, as the page spells them. */
+  /** The addresses of the first images, players and frames of its main content, as the page spells them. */
   readonly media: readonly string[];
   readonly hasMedia: boolean;
   readonly hasPasswordField: boolean;

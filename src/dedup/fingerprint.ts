@@ -8,7 +8,6 @@ import { termsOf } from '../text/words.js';
 import { isCalendarTerm } from './figures.js';
 import { minHashKeys } from './min-hash.js';
 
-/** It is stored, so the way in which it is made must not change. */
 export interface Fingerprint {
   /** Alike for exact copies. */
   readonly digest: number;
@@ -20,7 +19,7 @@ export interface Fingerprint {
 
 export type ComparedContent = Pick<Content, 'title' | 'mainText' | 'headings' | 'media' | 'fields'>;
 
-/** The pictures of a page with no more words than this are its content. */
+/** A page with no more words than this is new by its pictures alone, as in a gallery. */
 const MOST_CAPTION_WORDS = 100;
 
 const digestOf = (data: string | Uint8Array): number => createHash('sha256').update(data).digest().readUIntBE(0, 6);
@@ -47,11 +46,10 @@ export function fingerprintOfPage(
 ): Fingerprint {
   const words: string[] = [];
   for (const passage of passages) for (const { term, isPart } of passage.words) if (!isPart) words.push(term);
-  const media = words.length > MOST_CAPTION_WORDS ? [] : content.media;
-  const shown = JSON.stringify([media, content.fields]);
+  const shown = JSON.stringify([content.media, content.fields]);
   return {
     digest: digestOf(`${content.title}\n${shown}\n${content.mainText}`),
     minHashKeys: minHashKeys(words, `${shown}${content.headings[0] ?? ''}`),
-    wordsHash: wordsHashOf(url, counts, media),
+    wordsHash: wordsHashOf(url, counts, words.length > MOST_CAPTION_WORDS ? [] : content.media),
   };
 }

@@ -6,6 +6,7 @@ import type { Content } from '../model.js';
 import { ROBOTS_TOKEN } from '../version.js';
 import { UNSEEN } from './notes.js';
 import { outline, squeeze } from './outline.js';
+import { isMain, standsInContent } from './regions.js';
 import { type Base, resolveLink } from './resolve.js';
 
 type Metadata = Omit<Content, 'text' | 'mainText' | 'headings' | 'links' | 'fields'>;
@@ -32,6 +33,7 @@ export function metadataOf(elements: readonly Element[], base: Base): Metadata {
     metas.filter(({ name }) => names.includes(name)).map(({ value }) => value);
   const title = named('title').find((element) => element.namespace === HTML_NAMESPACE);
   const canonical = named('link').find(({ attribs }) => attribs.rel?.toLowerCase() === 'canonical')?.attribs.href;
+  const hasMain = elements.some(isMain);
   return {
     title: title ? squeeze(textContent(title)) : '',
     description: meta('description')[0] ?? meta('og:description')[0] ?? '',
@@ -49,7 +51,8 @@ export function metadataOf(elements: readonly Element[], base: Base): Metadata {
         .map(({ name, value }) => [name.slice(3), value]),
     ),
     media: elements
-      .flatMap(({ name, attribs }) => (MEDIA.has(name) || name === 'source' ? attribs.src || attribs.data || [] : []))
+      .filter((each) => (MEDIA.has(each.name) || each.name === 'source') && standsInContent(each, hasMain))
+      .flatMap(({ attribs }) => attribs.src || attribs.data || [])
       .slice(0, MOST_MEDIA)
       // Images that are written into the page start alike.
       .map((address) => address.slice(-200)),

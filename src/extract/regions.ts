@@ -34,3 +34,13 @@ export function isMenu(element: Element, inContent: boolean): boolean {
   const names = `${attribs.id ?? ''} ${attribs.class ?? ''}`;
   return FRAME_NAMES.test(names) || (LINK_LIST_NAMES.test(names) && linkBalance(element, false) >= 0);
 }
+
+/** By the elements around it alone: it stands in the main element, or in no header, footer or menu where there is none. */
+export function standsInContent(element: Element, pageHasMain: boolean): boolean {
+  for (let outer = element.parent; outer; outer = outer.parent) {
+    if (!isTag(outer)) continue;
+    if (isMain(outer) || (!pageHasMain && outer.name === 'article')) return true;
+    if (outer.name === 'nav' || (!pageHasMain && OUTER_ONLY.has(outer.name))) return false;
+  }
+  return !pageHasMain;
+}

@@ -19,7 +19,7 @@ test('a copy is discarded and names its original, even with a stamp that changes
     '/story': stamped,
     '/stamped': stamped,
     '/plain': story(prose('plain')),
-    '/framed': `${story(prose('plain'))}<nav>${prose('menu', 300)}</nav>`,
+    '/framed': `${story(prose('plain'))}<nav>${prose('menu', 300)}</nav><img src="advert.png">`,
   });
   expect(saved).toEqual(['/', '/plain', '/story']);
   expect(at('/stamped')).toMatchObject({ reason: 'duplicate', duplicateOf: site.url('/story') });
@@ -80,6 +80,7 @@ test.for([
   ['a description', (path: string) => story(`${prose('terms', 700)} ${prose(path, 12)}`)],
   ['a heading', (path: string) => story(`${prose('terms', 700)}<h2>Mug ${path}</h2>`)],
   ['a picture', (path: string) => story(`From our album <img src="${path}.jpg">`)],
+  ['a picture under a long text', (path: string) => story(`${prose('terms', 700)} <img src="${path}.jpg">`)],
   ['a figure', (path: string) => story(`In stock: ${path.at(-1)}`)],
 ] as const)('pages of one template that differ in %s are all saved', async ([, render]) => {
   const paths = numbered('/item', 6);
