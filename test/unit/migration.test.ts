@@ -1,0 +1,75 @@
+import Sqlite from 'better-sqlite3';
+import { expect, onTestFinished, test } from 'vitest';
+import { Database } from '../../dist/store/database.js';
+import { migrate } from '../../dist/store/migrations.js';
+import { PAGE_TABLES } from '../../dist/store/schema/format-1-pages.js';
+import { URL_TABLES } from '../../dist/store/schema/format-1-urls.js';
+import { storeOn } from '../../dist/store/store.js';
+import { scratch } from '../rig/scratch.js';
+
+/** A store of format 1 that `fill` has written to, opened by this release. */
+function migrated(fill: (db: Sqlite.Database) => void) {
+  const dir = scratch();
+  const old = new Sqlite(`${dir}/crawl.sqlite`);
+  migrate(old, [URL_TABLES + PAGE_TABLES]);
+  fill(old);
+  old.close();
+  const store = storeOn(Database.open(dir));
+  onTestFinished(() => store.db.close());
+  return store;
+}
+
+test('all that a crawl of format 1 had learned is in the tables of format 2', () => {
+  const lessons = {
+    'lines a.test': { pages: 3, lines: { 7: 3 } },
+    'repeated a.test': [7],
+    'menus a.test': { from: 9, lines: ['Home "1"'] },
+    'sample 0': 'otter 水獭',
+    'found terms': [['holt', 0.5, 2]],
+    'link counts': { links: 4, withTerm: [1, 2] },
+    'in a.test/': [2, 0.25, 0],
+    'on 3 17': [1, 0.5, 0.125],
+    'url otter': 0.375,
+    'anchor otter': -0.5,
+    'barren http://a.test/*': 40,
+    'anchors id http://a.test': [2, 1],
+    'token s http://a.test': ['http://a.test/p'],
+    'token id http://a.test': false,
+    'idle tokens http://a.test': ['s'],
+    'first s http://a.test/p': ['123456', 2 ** 47 + 1],
+  };
+  const { learned } = migrated((db) => {
+    const insert = db.prepare('INSERT INTO lessons VALUES (?, ?)');
+    for (const [key, value] of Object.entries(lessons)) insert.run(key, JSON.stringify(value));
+  });
+  const expected = [
+    ['hostLines', 'a.test', { pages: 3, counts: { 7: 3 }, boilerplate: [7] }],
+    ['hostMenus', 'a.test', { boilerplateHash: 9, lines: ['Home "1"'] }],
+    ['idfSamples', '0', { terms: 'otter 水獭' }],
+    ['relevanceModels', 'tf-idf', { state: [['holt', 0.5, 2]] }],
+    ['linkTermCounts', 'topic', { links: 4, withTerm: [1, 2] }],
+    ['groupYields', 'in a.test/', { visits: 2, worth: 0.25, breadth: 0 }],
+    ['groupYields', 'on 3 17', { visits: 1, worth: 0.5, breadth: 0.125 }],
+    ['tokenWeights', 'url otter', { weight: 0.375 }],
+    ['tokenWeights', 'anchor otter', { weight: -0.5 }],
+    ['patternYields', 'http://a.test/*', { sameWords: 40, nothingNew: 40 }],
+    ['anchorParameters', 'id http://a.test', { same: 2, different: 1 }],
+    ['tokenParameters', 's http://a.test', { matters: 0, samePages: ['http://a.test/p'] }],
+    ['tokenParameters', 'id http://a.test', { matters: 1, samePages: [] }],
+    ['sessionParameters', 'http://a.test', { names: ['s'] }],
+    ['firstVariants', 's http://a.test/p', { value: '123456', digest: 2 ** 47 + 1 }],
+  ] as const;
+  for (const [table, key, row] of expected) expect(learned[table].get(key), `${table} ${key}`).toMatchObject(row);
+});
+
+test('URLs that format 1 discarded while robots.txt was unavailable wait again, and forbidden ones do not', () => {
+  const { urls, stats } = migrated((db) => {
+    const insert = db.prepare(`INSERT INTO urls (url, host, state, reason, message, depth, via, clues)
+      VALUES (?, 'a.test', 'discarded', 'robots', ?, 1, 'link', '{"pull":0.5,"paid":1,"words":["paid"]}')`);
+    insert.run('http://a.test/1', 'http://a.test/robots.txt is unavailable (HTTP 503), which means stay out');
+    insert.run('http://a.test/2', 'robots.txt forbids it, line 2: Disallow: /2');
+  });
+  expect([urls.get(1).state, urls.get(2).state]).toEqual(['waiting', 'discarded']);
+  expect(stats.states()).toMatchObject({ waiting: 1, discarded: 1 });
+  expect(JSON.parse(urls.get(1).linkFeatures ?? '')).toEqual({ strength: 0.5, reward: 1, words: ['paid'] });
+});
