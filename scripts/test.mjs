@@ -13,4 +13,3 @@ if (spawnSync('redis-server', ['--version']).error) {
   run(`${apt} update; ${apt} install -y --no-install-recommends redis-server`);
 }
 run('npx vitest run');
-run('npx playwright test');

@@ -89,11 +89,12 @@ test('setup and doctor find the browser, and doctor reports on its sandbox', asy
   });
 });
 
-test('--help and status load neither Crawlee nor Playwright', async () => {
+test('--help, status and --render never load neither Crawlee nor Playwright', async () => {
   const [site, out] = [await smallSite(), join(scratch(), 'crawl')];
   const spy = fileOf('spy.cjs', `process.on('exit', () => console.error(Object.keys(require.cache).join('\\n')))`);
   const loadedBy = async (...args: string[]) =>
     (await startCommand(args, { env: { NODE_OPTIONS: `--require ${spy}` } }).ended).stderr;
-  expect(await loadedBy('crawl', site.url(), '--out', out, ...QUICK)).toMatch(/@crawlee/);
-  for (const args of [['--help'], ['status', out]]) expect(await loadedBy(...args)).not.toMatch(/crawlee|playwright/);
+  for (const args of [['--help'], ['crawl', site.url(), '--out', out, ...QUICK], ['status', out]])
+    expect(await loadedBy(...args), args[0]).not.toMatch(/crawlee|playwright/);
+  expect(await loadedBy('crawl', site.url(), '--render', 'always', '--max-pages', '1')).toMatch(/playwright/);
 });

@@ -65,7 +65,9 @@ export function parseOptions(input: unknown, label: (key: string) => string = (k
     const key = String(issue.path[0] ?? 'options');
     const isSecret = OPTION_LIST.some((entry) => entry.key === key && entry.secret);
     const shown = typeof issue.input === 'string' ? `"${issue.input}"` : JSON.stringify(issue.input);
-    fields[key] = isSecret ? issue.message : `${issue.message}, but got ${shown}`;
+    if (isSecret) fields[key] = issue.message;
+    else if (fields[key]?.startsWith(issue.message)) fields[key] += ` and ${shown}`;
+    else fields[key] = `${issue.message}, but got ${shown}`;
   }
   const lines = Object.entries(fields).map(([key, problem]) => `${label(key)}: ${problem}`);
   throw new UsageError(lines.join('\n'), fields);

@@ -58,7 +58,8 @@ export function resumeCrawl(
           // A crawl whose seeds have failed has nothing else to go on with.
           const { done, waiting, processing } = store.stats.states();
           if (retryFailed || done + waiting + processing === 0) states.requeueFailures();
-          if (changes.depth !== undefined) states.limitDepth(options.depth ?? 0, tooDeep(options.depth));
+          if (changes.depth !== undefined)
+            states.limitDepth(options.depth ?? Number.MAX_SAFE_INTEGER, tooDeep(options.depth));
           prepare?.(store);
         });
       } catch (error) {

@@ -43,5 +43,7 @@ export function restoreOptions(meta: Meta, changes: Record<string, unknown>, lab
       'this crawl was given credentials or a proxy, which its folder does not hold; give them again',
     );
   }
-  return parseOptions({ ...meta.get('options'), ...secrets, ...given }, label);
+  const all = Object.entries({ ...meta.get('options'), ...secrets, ...given });
+  // A change to `null` lifts a limit, or restores a default.
+  return parseOptions(Object.fromEntries(all.filter(([, value]) => value !== null)), label);
 }

@@ -6,11 +6,11 @@ import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { CrawlError, causeOf, UsageError } from '../errors.js';
 import { ConflictError, NotFoundError } from '../workspace/errors.js';
-import { REMOTE_OPTIONS } from '../workspace/remote-options.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { crawlRoutes } from './api/crawls.js';
 import { exportRoutes } from './api/exports.js';
 import { fileRoutes } from './api/files.js';
+import { optionRoutes } from './api/options.js';
 import { pageRoutes } from './api/pages.js';
 import { loopbackNamesOnly, ownPageOnly, rememberBrowser, tokenHoldersOnly } from './guard.js';
 
@@ -57,7 +57,7 @@ export function dashboardApp(workspace: Workspace, token?: string): Hono {
   }
   return app
     .use('/api/*', boundedBody)
-    .get('/api/options', (c) => c.json({ options: REMOTE_OPTIONS }))
+    .route('/api/options', optionRoutes(workspace))
     .route('/api/crawls', crawlRoutes(workspace))
     .route('/api/crawls', pageRoutes(workspace.folders))
     .route('/api/crawls', fileRoutes(workspace.folders))

@@ -30,6 +30,9 @@ export interface RowFilter {
   readonly urlContains?: string;
   readonly minRelevance?: number;
   readonly hasScreenshot?: boolean;
+  /** Done, or saved before a recrawl that has not judged it yet. */
+  readonly isSaved?: boolean;
+  readonly isCutShort?: boolean;
 }
 
 const ORDERS = {
@@ -43,12 +46,17 @@ const ORDERS = {
 export type Sort = keyof typeof ORDERS;
 export const SORTS = Object.keys(ORDERS) as Sort[];
 
+const HELD_BY_RECRAWL = 'id IN (SELECT id FROM revisits WHERE earlierRow IS NOT NULL)';
+const SAVED = `(state = 'done' OR ${HELD_BY_RECRAWL})`;
+
 const CONDITIONS: Record<keyof RowFilter, string> = {
   state: 'state = :state',
   reason: 'reason = :reason',
   urlContains: "(url LIKE :typed ESCAPE '\\' OR url LIKE :escaped ESCAPE '\\')",
   minRelevance: 'ifnull(relevance, 0) >= :minRelevance',
   hasScreenshot: '(screenshot IS NOT NULL) = :hasScreenshot',
+  isSaved: `${SAVED} = :isSaved`,
+  isCutShort: `(id IN (SELECT id FROM pages INDEXED BY pagesCutShort WHERE details ->> 'cutShort' IS NOT NULL)) = :isCutShort`,
 };
 
 const ROW = `SELECT url, state, reason, message, status, depth, score, relevance, title, screenshot,
@@ -65,6 +73,8 @@ function whereOf(filter: RowFilter): { where: string; values: object } {
     values: {
       ...filter,
       hasScreenshot: Number(filter.hasScreenshot),
+      isSaved: Number(filter.isSaved),
+      isCutShort: Number(filter.isCutShort),
       typed: containing(text),
       escaped: containing(encodeURI(text)),
     },
@@ -113,10 +123,21 @@ export class Listing {
     return this.db.sql<string>('SELECT file FROM urls JOIN pages USING (id) WHERE url = ? AND isHtml').pluck().get(url);
   }
 
+  /** The saved pages that the unfinished recrawl has not saved again: how many, and the first `most`. */
+  notSavedAgain(most: number): { total: number; pages: { url: string; message: string }[] } {
+    const rows = `urls WHERE ${HELD_BY_RECRAWL} AND +state != 'done'`;
+    return {
+      total: this.db.sql<number>(`SELECT count(*) FROM ${rows}`).pluck().get() ?? 0,
+      pages: this.db
+        .sql<{ url: string; message: string }>(`SELECT url, ifnull(message, '') AS message FROM ${rows} LIMIT ?`)
+        .all(most),
+    };
+  }
+
   /** The saved pages whose URL begins with `prefix`, each with its relevance. */
   savedUnder(prefix: string): [url: string, relevance: number | null][] {
     return this.db
-      .sql<[string, number | null]>("SELECT url, relevance FROM urls WHERE +url BETWEEN ? AND ? AND state = 'done'")
+      .sql<[string, number | null]>(`SELECT url, relevance FROM urls WHERE +url BETWEEN ? AND ? AND ${SAVED}`)
       .raw()
       .all(prefix, `${prefix}\u{10ffff}`);
   }

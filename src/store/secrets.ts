@@ -1,5 +1,5 @@
 /** A crawl's credentials are kept in its owner's home, so that the folder can be shared and still be resumed. */
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 
@@ -16,3 +16,5 @@ export function saveSecrets(crawlId: string, secrets: Record<string, unknown>): 
 export function loadSecrets(crawlId: string): Record<string, unknown> | undefined {
   return existsSync(pathOf(crawlId)) ? JSON.parse(readFileSync(pathOf(crawlId), 'utf8')) : undefined;
 }
+
+export const deleteSecrets = (crawlId: string): void => rmSync(pathOf(crawlId), { force: true });

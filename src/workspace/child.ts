@@ -61,7 +61,7 @@ async function run(dir: string, work: Work): Promise<RunResult> {
 process.on('message', async (command: Command) => {
   if (command.type === 'run')
     report({ type: 'ended', ...(await run(command.dir, command.work)) }, () => process.exit());
-  else if ('visit' in command) paced?.hear(command);
+  else if ('visit' in command) paced?.handle(command);
   else if (command.type === 'pause' && paced) paced.drain(stop);
   else stop();
 });

@@ -11,6 +11,7 @@ export class CrawlProcess {
   /** Never rejects. */
   readonly ended: Promise<RunResult>;
   readonly #child: ChildProcess;
+  #begunAt?: number;
 
   constructor(dir: string, work: Work, pace: SharedPace, onBegun: () => void) {
     const child = fork(new URL('./child.js', import.meta.url), [dir], {
@@ -19,9 +20,11 @@ export class CrawlProcess {
     this.#child = child;
     let result: RunResult | undefined;
     child.on('message', (report: Report) => {
-      if (report.type === 'begun') onBegun();
-      else if (report.type === 'ended') result = { phase: report.phase, error: report.error };
-      else pace.hear(this, report);
+      if (report.type === 'begun') {
+        this.#begunAt = Date.now();
+        onBegun();
+      } else if (report.type === 'ended') result = { phase: report.phase, error: report.error };
+      else pace.handle(this, report);
     });
     this.ended = new Promise<RunResult>((resolve) => {
       child.on('error', ({ message }) => resolve({ phase: 'error', error: `its process failed: ${message}` }));
@@ -34,6 +37,11 @@ export class CrawlProcess {
 
   get pid(): number | undefined {
     return this.#child.pid;
+  }
+
+  /** How long this run has lasted, which is what a time limit counts. */
+  get runMs(): number {
+    return this.#begunAt ? Date.now() - this.#begunAt : 0;
   }
 
   /** A process that can no longer be told anything is about to end, which `ended` reports. */

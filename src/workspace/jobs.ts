@@ -5,14 +5,14 @@ import type { FailureChoice } from '../store/failures.js';
 
 export interface Work {
   readonly task: 'crawl' | 'recrawl';
-  /** Options to change, as `resume` takes them. Never credentials. */
+  /** Options to change, as `resume` takes them; `null` restores a default. Never credentials. */
   readonly changes: Readonly<Record<string, unknown>>;
   readonly retries: readonly FailureChoice[];
 }
 
-/** Why a job has left the queue undone. */
+/** Why a job has left the queue undone. A stopped one is `interrupted`, and is kept only for its changes and retries. */
 export interface Halt {
-  readonly phase: 'paused' | 'error' | 'killed';
+  readonly phase: 'paused' | 'interrupted' | 'error' | 'killed';
   readonly error?: string;
   /** The crawl's clock when its process ended. Once that has moved on, someone else has resumed it. */
   readonly elapsedMs?: number;
@@ -25,7 +25,7 @@ export interface Job {
   halt?: Halt;
 }
 
-export const GO_ON: Work = { task: 'crawl', changes: {}, retries: [] };
+export const PLAIN_RESUME: Work = { task: 'crawl', changes: {}, retries: [] };
 
 /** The jobs, in the order of their turns. */
 export class Jobs {

@@ -16,7 +16,7 @@ export interface TurnAnswer {
 export type PaceReport =
   | { readonly type: 'ask'; readonly visit: number; readonly host: string; readonly delayMs: number }
   | { readonly type: 'sent'; readonly visit: number; readonly host: string }
-  | { readonly type: 'shut'; readonly host: string; readonly until: number };
+  | { readonly type: 'back-off'; readonly host: string; readonly until: number };
 
 export interface RunResult {
   readonly phase: Status['phase'];

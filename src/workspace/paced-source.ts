@@ -3,7 +3,7 @@ import type { Capture, Visit, VisitSource } from '../model.js';
 import type { AskedPace } from '../store/hosts.js';
 import type { PaceReport, TurnAnswer } from './messages.js';
 
-export interface PaceLink {
+export interface PaceChannel {
   report(report: PaceReport): void;
   paceOf(host: string): Omit<AskedPace, 'host'>;
 }
@@ -12,7 +12,7 @@ const hostOf = (visit: Visit): string => new URL(visit.url).host;
 
 export class PacedSource implements VisitSource {
   readonly #held = new Map<number, Visit>();
-  readonly #cleared: Visit[] = [];
+  readonly #granted: Visit[] = [];
   readonly #unsent = new Set<number>();
   readonly #loading = new Map<number, Visit>();
   readonly #listeners: (() => void)[] = [];
@@ -22,17 +22,17 @@ export class PacedSource implements VisitSource {
 
   constructor(
     private readonly source: VisitSource,
-    private readonly link: PaceLink,
+    private readonly channel: PaceChannel,
   ) {}
 
   take(): Visit | undefined {
     if (this.#onDrained) return undefined;
-    const cleared = this.#cleared.shift();
-    if (cleared) {
-      this.#unsent.add(cleared.id);
-      this.#loading.set(cleared.id, cleared);
+    const granted = this.#granted.shift();
+    if (granted) {
+      this.#unsent.add(granted.id);
+      this.#loading.set(granted.id, granted);
     } else if (this.#asking === undefined) this.#ask(this.source.take());
-    return cleared;
+    return granted;
   }
 
   started(visit: Visit): void {
@@ -48,7 +48,7 @@ export class PacedSource implements VisitSource {
     if (this.#loading.get(visit.id) === loading) this.#loading.delete(visit.id);
     if ('status' in capture && capture.status >= 400) {
       const host = hostOf(visit);
-      this.link.report({ type: 'shut', host, until: this.link.paceOf(host).notBefore });
+      this.channel.report({ type: 'back-off', host, until: this.channel.paceOf(host).notBefore });
     }
     if (!this.#loading.size) this.#onDrained?.();
   }
@@ -62,13 +62,13 @@ export class PacedSource implements VisitSource {
     this.source.onChange(listener);
   }
 
-  hear({ type, visit: id }: TurnAnswer): void {
+  handle({ type, visit: id }: TurnAnswer): void {
     const visit = this.#held.get(id);
     if (this.#asking === id) this.#asking = undefined;
     if (type === 'go' && visit) {
       this.#held.delete(id);
       if (this.#onDrained) this.#endTurn(visit);
-      else this.#cleared.push(visit);
+      else this.#granted.push(visit);
     }
     for (const listener of this.#listeners) listener();
   }
@@ -76,7 +76,7 @@ export class PacedSource implements VisitSource {
   /** Starts no more visits, and calls back once those in flight have been settled. */
   drain(onDrained: () => void): void {
     this.#onDrained = onDrained;
-    for (const visit of this.#cleared.splice(0)) this.#endTurn(visit);
+    for (const visit of this.#granted.splice(0)) this.#endTurn(visit);
     if (!this.#loading.size) onDrained();
   }
 
@@ -85,7 +85,7 @@ export class PacedSource implements VisitSource {
     const host = hostOf(visit);
     this.#held.set(visit.id, visit);
     this.#asking = visit.id;
-    this.link.report({ type: 'ask', visit: visit.id, host, delayMs: this.link.paceOf(host).delayMs });
+    this.channel.report({ type: 'ask', visit: visit.id, host, delayMs: this.channel.paceOf(host).delayMs });
   }
 
   #noteSent(visit: Visit): void {
@@ -93,6 +93,6 @@ export class PacedSource implements VisitSource {
   }
 
   #endTurn(visit: Visit): void {
-    this.link.report({ type: 'sent', visit: visit.id, host: hostOf(visit) });
+    this.channel.report({ type: 'sent', visit: visit.id, host: hostOf(visit) });
   }
 }

@@ -3,17 +3,17 @@ import { causeOf } from '../errors.js';
 import { isLocked } from '../store/lock.js';
 import { CrawlProcess } from './crawl-process.js';
 import type { Folders } from './folders.js';
-import { GO_ON, type Job, type Jobs } from './jobs.js';
+import { type Job, type Jobs, PLAIN_RESUME } from './jobs.js';
 import type { RunResult } from './messages.js';
 import { SharedPace } from './shared-pace.js';
 
-/** How often the queue looks whether a crawl of another process has made way. */
-const LOOK_MS = 1000;
+/** How soon it is noticed that a crawl of another process has ended, or that a folder has been removed. */
+const POLL_MS = 1000;
 
 export class Runner {
   readonly #processes = new Map<string, CrawlProcess>();
   readonly #pace = new SharedPace();
-  readonly #timer = setInterval(() => this.#guarded(() => this.advance()), LOOK_MS);
+  readonly #timer = setInterval(() => this.#guarded(() => this.advance()), POLL_MS);
   #isClosing = false;
 
   constructor(
@@ -37,7 +37,7 @@ export class Runner {
 
   /** A crawl of another process takes no turns, so a crawl that starts on one of its hosts waits for it to end. */
   blockerOf(id: string): string | undefined {
-    const hostsOf = (each: string): string[] => this.folders.facts(each).seeds.map((seed) => new URL(seed).host);
+    const hostsOf = (each: string): string[] => this.folders.summary(each).seeds.map((seed) => new URL(seed).host);
     const hosts = new Set(hostsOf(id));
     return this.folders
       .ids()
@@ -45,6 +45,8 @@ export class Runner {
   }
 
   advance(): void {
+    // A crawl whose folder has been removed or moved would go on fetching, unseen.
+    for (const [id, running] of this.#processes) if (!this.folders.has(id)) running.stop();
     for (const job of this.queued()) {
       if (this.#isClosing || this.#processes.size >= this.maxRunning) return;
       if (!this.folders.has(job.id)) this.jobs.remove(job.id);
@@ -64,7 +66,7 @@ export class Runner {
     const { id, work } = job;
     const begun = (): void => {
       const current = this.jobs.get(id);
-      if (current?.work === work) current.work = GO_ON;
+      if (current?.work === work) current.work = PLAIN_RESUME;
       this.jobs.save();
     };
     const started = new CrawlProcess(this.folders.dirOf(id), work, this.#pace, () => this.#guarded(begun));
@@ -84,7 +86,7 @@ export class Runner {
     if (!current || wasAskedAgain || (this.#isClosing && isCutOff && !current.halt)) return;
     const haltedAs = phase === 'error' || phase === 'killed' ? phase : isCutOff && current.halt?.phase;
     if (!haltedAs || !this.folders.has(id)) this.jobs.remove(id);
-    else this.jobs.put({ ...current, halt: { phase: haltedAs, error, elapsedMs: this.folders.facts(id).elapsedMs } });
+    else this.jobs.put({ ...current, halt: { phase: haltedAs, error, elapsedMs: this.folders.summary(id).elapsedMs } });
   }
 
   /** Trouble with the queue's file, such as a full disk, must not bring down the crawls that run. */

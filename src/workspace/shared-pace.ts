@@ -17,13 +17,13 @@ interface HostTurns {
   waiting: Turn[];
   /** The turns whose request has not left yet. */
   granted: Turn[];
-  alarm?: NodeJS.Timeout;
+  timer?: NodeJS.Timeout;
 }
 
 export class SharedPace {
   readonly #hosts = new Map<string, HostTurns>();
 
-  hear(crawl: Pacer, report: PaceReport): void {
+  handle(crawl: Pacer, report: PaceReport): void {
     const host: HostTurns = this.#hosts.get(report.host) ?? {
       pace: new HostPace(0),
       delays: new Map(),
@@ -34,7 +34,7 @@ export class SharedPace {
     if (report.type === 'ask') {
       host.delays.set(crawl, report.delayMs);
       host.waiting.push({ crawl, visit: report.visit });
-    } else if (report.type === 'shut') host.pace.slowDown({ notBefore: report.until });
+    } else if (report.type === 'back-off') host.pace.slowDown({ notBefore: report.until });
     else this.#endTurns(host, (turn) => turn.crawl === crawl && turn.visit === report.visit);
     this.#grant(host);
     if (report.type === 'ask' && host.waiting.length) crawl.send({ type: 'wait', visit: report.visit });
@@ -59,12 +59,12 @@ export class SharedPace {
 
   #grant(host: HostTurns): void {
     const { pace, waiting, granted } = host;
-    clearTimeout(host.alarm);
+    clearTimeout(host.timer);
     pace.delayMs = Math.max(0, ...host.delays.values());
     for (let turn = waiting[0]; turn && pace.nextStart !== undefined; turn = waiting[0]) {
       const waitMs = pace.nextStart - Date.now();
       if (waitMs > 0) {
-        host.alarm = setTimeout(() => this.#grant(host), waitMs);
+        host.timer = setTimeout(() => this.#grant(host), waitMs);
         return;
       }
       waiting.shift();

@@ -5,15 +5,18 @@ import { restoreOptions } from '../crawl/stored-options.js';
 import { CrawlError, causeOf } from '../errors.js';
 import { countFailures, type FailureChoice } from '../store/failures.js';
 import { lockFolder } from '../store/lock.js';
+import { Overview } from '../store/overview.js';
+import { loadSecrets } from '../store/secrets.js';
+import type { CrawlProcess } from './crawl-process.js';
 import { ConflictError, NotFoundError } from './errors.js';
-import { type Facts, Folders } from './folders.js';
-import { GO_ON, type Job, Jobs, type Work } from './jobs.js';
-import { checkChangeKeys, checkStartKeys } from './remote-options.js';
+import { Folders, type StoredSummary } from './folders.js';
+import { type Halt, type Job, Jobs, PLAIN_RESUME, type Work } from './jobs.js';
+import { type CrawlSettings, checkChanges, checkNewOptions, parseChanges, settingsOf } from './remote-options.js';
 import { Runner } from './runner.js';
 
-export type Phase = Facts['phase'] | 'queued' | 'pausing' | 'paused' | 'stopping';
+export type Phase = StoredSummary['phase'] | 'queued' | 'pausing' | 'paused' | 'stopping';
 
-export interface CrawlSummary extends Omit<Facts, 'phase'> {
+export interface CrawlSummary extends Omit<StoredSummary, 'phase'> {
   readonly id: string;
   readonly phase: Phase;
   /** `seeds` holds only the first few. */
@@ -26,6 +29,8 @@ export interface CrawlSummary extends Omit<Facts, 'phase'> {
   readonly isExternal?: true;
   /** Of the process that the workspace runs it in. */
   readonly pid?: number;
+  /** How long that process has run. */
+  readonly runMs?: number;
 }
 
 export interface WorkspaceSettings {
@@ -48,6 +53,11 @@ function claim(storage: string): () => void {
         : `cannot use ${storage} as the storage folder: ${causeOf(error)}`,
     );
   }
+}
+
+function phaseOfProcess(job?: Job): Phase {
+  if (!job || job.halt?.phase === 'interrupted') return 'stopping';
+  return job.halt ? 'pausing' : 'running';
 }
 
 export class Workspace {
@@ -73,26 +83,36 @@ export class Workspace {
   }
 
   summary(id: string): CrawlSummary {
-    // Asked before the facts are read, so that a crawl which ends in between is not taken for a killed one.
+    // Asked before the folder is read, so that a crawl which ends in between is not taken for a killed one.
     const isExternal = this.#runner.runsElsewhere(id);
-    const { seeds, ...stored } = this.folders.facts(id);
-    const facts = { id, seeds: seeds.slice(0, SEEDS_SHOWN), seedCount: seeds.length, ...stored };
-    const job = this.#jobOf(id, facts);
+    const { seeds, ...stored } = this.folders.summary(id);
+    const job = this.#jobOf(id, stored);
+    const { maxPages, timeLimit } = { ...stored, ...parseChanges(job?.work.changes ?? {}) };
+    const base = { id, seeds: seeds.slice(0, SEEDS_SHOWN), seedCount: seeds.length, ...stored, maxPages, timeLimit };
     const own = this.#runner.processOf(id);
-    if (own)
-      return { ...facts, error: undefined, phase: job?.halt ? 'pausing' : job ? 'running' : 'stopping', pid: own.pid };
-    if (isExternal) return { ...facts, phase: 'running', isExternal };
-    if (!job) return facts;
-    if (job.halt) return { ...facts, phase: job.halt.phase, error: job.halt.error };
+    if (own) return { ...base, error: undefined, phase: phaseOfProcess(job), pid: own.pid, runMs: own.runMs };
+    if (isExternal) return { ...base, phase: 'running', isExternal };
+    if (!job) return base;
+    if (job.halt) return { ...base, phase: job.halt.phase, error: job.halt.error };
     const queuePosition = this.#runner.queued().indexOf(job) + 1;
-    return { ...facts, error: undefined, phase: 'queued', queuePosition, waitsFor: this.#runner.blockerOf(id) };
+    return { ...base, error: undefined, phase: 'queued', queuePosition, waitsFor: this.#runner.blockerOf(id) };
+  }
+
+  /** Its options, with the changes that no run has written into its folder yet. */
+  settings(id: string): CrawlSettings {
+    const changes = parseChanges(this.#jobOf(id, this.folders.summary(id))?.work.changes ?? {});
+    return this.folders.read(id, ({ db, meta }) => {
+      // Of a crawl from another machine, it is known only that it had some.
+      const secrets = meta.get('hasSecrets') ? (loadSecrets(meta.get('id') ?? '') ?? { auth: '', headers: '' }) : {};
+      return settingsOf({ ...new Overview(db).options(), ...changes }, secrets);
+    });
   }
 
   /** Gives the new crawl's id. */
-  start(options: object): string {
-    checkStartKeys(options);
+  start(options: Record<string, unknown>): string {
+    checkNewOptions(options);
     const id = this.folders.create(options);
-    this.#ask(id, GO_ON);
+    this.#enqueue(id, PLAIN_RESUME);
     return id;
   }
 
@@ -100,38 +120,48 @@ export class Workspace {
   pause(id: string): void {
     const job = this.#ownJob(id);
     if (!job || job.halt) throw new ConflictError('this crawl is neither running nor queued');
-    const own = this.#runner.processOf(id);
-    const elapsedMs = own ? undefined : this.folders.facts(id).elapsedMs;
-    this.#jobs.put({ ...job, halt: { phase: 'paused', elapsedMs } });
-    own?.send({ type: 'pause' });
+    this.#halt(job, 'paused');
+    this.#runner.processOf(id)?.send({ type: 'pause' });
   }
 
   /** Ends the process at once. The pages in flight wait again. */
   stop(id: string): void {
-    if (!this.#ownJob(id)) throw new ConflictError('this crawl is neither running, queued nor paused');
-    this.#jobs.remove(id);
+    const job = this.#ownJob(id);
+    if (!job || job.halt?.phase === 'interrupted')
+      throw new ConflictError('this crawl is neither running, queued nor paused');
+    const { changes, retries } = job.work;
+    if (Object.keys(changes).length || retries.length)
+      this.#halt({ id, work: { ...job.work, task: 'crawl' } }, 'interrupted');
+    else this.#jobs.remove(id);
     this.#runner.processOf(id)?.stop();
   }
 
+  /** Stops the crawl if it runs, then deletes its folder and its credentials. */
+  async delete(id: string): Promise<void> {
+    for (let own = this.#dequeue(id); own; own = this.#dequeue(id)) {
+      own.stop();
+      await own.ended;
+    }
+    this.folders.delete(id);
+  }
+
   resume(id: string, changes: Record<string, unknown>): void {
-    checkChangeKeys(changes);
+    this.folders.read(id, ({ meta }) => checkChanges(changes, (rest) => restoreOptions(meta, rest)));
     const work = this.#idleWork(id);
-    this.folders.read(id, ({ meta }) => restoreOptions(meta, changes));
-    this.#ask(id, { ...work, changes: { ...work.changes, ...changes } });
+    this.#enqueue(id, { ...work, changes: { ...work.changes, ...changes } });
   }
 
   /** A running crawl is paused and begun again, since only a new run takes failures back. */
   retry(id: string, choice: FailureChoice): void {
-    const work = this.#ownJob(id)?.work ?? GO_ON;
+    const work = this.#ownJob(id)?.work ?? PLAIN_RESUME;
     if (!this.folders.read(id, ({ db }) => countFailures(db, choice)))
       throw new NotFoundError('this crawl has no such failure');
     this.#runner.processOf(id)?.send({ type: 'pause' });
-    this.#ask(id, { ...work, retries: [...work.retries, choice] });
+    this.#enqueue(id, { ...work, retries: [...work.retries, choice] });
   }
 
   recrawl(id: string): void {
-    this.#idleWork(id);
-    this.#ask(id, { ...GO_ON, task: 'recrawl' });
+    this.#enqueue(id, { ...this.#idleWork(id), task: 'recrawl' });
   }
 
   async close(): Promise<void> {
@@ -139,26 +169,42 @@ export class Workspace {
     this.#unlock();
   }
 
-  #ask(id: string, work: Work): void {
+  #enqueue(id: string, work: Work): void {
     this.#jobs.put({ id, work });
     this.#runner.advance();
   }
 
+  #halt(job: Job, phase: Halt['phase']): void {
+    const elapsedMs = this.#runner.processOf(job.id) ? undefined : this.folders.summary(job.id).elapsedMs;
+    this.#jobs.put({ ...job, halt: { phase, elapsedMs } });
+  }
+
+  /** Gives the crawl's process, if it has one. */
+  #dequeue(id: string): CrawlProcess | undefined {
+    this.#refuseIfExternal(id);
+    this.#jobs.remove(id);
+    return this.#runner.processOf(id);
+  }
+
+  #refuseIfExternal(id: string): void {
+    if (this.#runner.runsElsewhere(id))
+      throw new ConflictError('this crawl runs in another process; stop it where it was started');
+  }
+
   /** A halted job counts no more once another process has run the crawl. */
-  #jobOf(id: string, { elapsedMs }: Facts): Job | undefined {
+  #jobOf(id: string, { elapsedMs }: Pick<StoredSummary, 'elapsedMs'>): Job | undefined {
     const job = this.#jobs.get(id);
     return (job?.halt?.elapsedMs ?? elapsedMs) === elapsedMs ? job : undefined;
   }
 
   #ownJob(id: string): Job | undefined {
-    if (this.#runner.runsElsewhere(id))
-      throw new ConflictError('this crawl runs in another process; stop it where it was started');
-    return this.#jobOf(id, this.folders.facts(id));
+    this.#refuseIfExternal(id);
+    return this.#jobOf(id, this.folders.summary(id));
   }
 
   #idleWork(id: string): Work {
     const job = this.#ownJob(id);
     if (job && !job.halt) throw new ConflictError('this crawl is running or queued already');
-    return job?.work ?? GO_ON;
+    return job?.work ?? PLAIN_RESUME;
   }
 }

@@ -100,6 +100,13 @@ test('takes no option that runs code, names a file or reaches a queue, and names
     'seeds',
   ]);
   expect((await post('', { seeds, topic: 'of the' })).fields.topic).toContain('only stop words');
+  const faults = { seeds: ['a b', 'c d'], topic: 'of the', delay: 'soon', browser: 'x' };
+  expect((await post('', faults)).fields).toEqual({
+    seeds: expect.stringContaining('"a b" and "c d"'),
+    topic: expect.stringContaining('only stop words'),
+    delay: expect.stringContaining('"soon"'),
+    browser: 'can only be set on the command line',
+  });
   expect(await post('', [])).toMatchObject({ status: 400, error: 'the body must be a JSON object' });
   expect(readdirSync(storage)).toEqual(['.dashboard']);
 
@@ -180,12 +187,15 @@ test('a download holds what the export command writes', async () => {
   expect(await response.text()).toBe(stdout);
 });
 
-test('a damaged crawl is listed with its error, and hides no other', async () => {
-  const { json, storage } = await finished();
+test('a damaged crawl is listed with its error, and hides no other; it can be deleted', async () => {
+  const { json, storage, url } = await finished();
   mkdirSync(join(storage, 'damaged'));
   writeFileSync(join(storage, 'damaged', 'crawl.sqlite'), 'not a database, though long enough to be taken for one');
   expect((await json('/api/crawls')).crawls).toMatchObject([
     { id: 'damaged', phase: 'error', error: expect.stringContaining('not a database') },
     { id: 'c', phase: 'complete' },
   ]);
+  const remove = async (id: string) => (await fetch(`${url}api/crawls/${id}`, { method: 'DELETE' })).status;
+  expect([await remove('damaged'), await remove('.dashboard'), await remove('c%2Fpages')]).toEqual([200, 404, 404]);
+  expect(readdirSync(storage).sort()).toEqual(['.dashboard', 'c']);
 });

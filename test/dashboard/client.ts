@@ -1,19 +1,19 @@
-// Runs `dowser ui` and talks to it as a script would. It uses neither test runner, since both use it.
+// Runs `dowser ui` and talks to it as a script would.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 const BIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
-const PATIENCE_MS = 40_000;
+const TIMEOUT_MS = 40_000;
 
-/** Gives the first truthy value of `look`. */
-export async function eventually<T>(look: () => T | Promise<T>) {
-  for (const end = Date.now() + PATIENCE_MS; Date.now() < end; await sleep(40)) {
-    const value = await look();
+/** Gives the first truthy value of `condition`. */
+export async function eventually<T>(condition: () => T | Promise<T>) {
+  for (const end = Date.now() + TIMEOUT_MS; Date.now() < end; await sleep(40)) {
+    const value = await condition();
     if (value) return value as NonNullable<T>;
   }
-  throw new Error(`this never came true: ${look}`);
+  throw new Error(`this never came true: ${condition}`);
 }
 
 export type Dashboard = Awaited<ReturnType<typeof openDashboard>>;
@@ -21,11 +21,11 @@ export type Dashboard = Awaited<ReturnType<typeof openDashboard>>;
 export async function openDashboard(storage: string, ...flags: string[]) {
   const child = spawn(process.execPath, [BIN, 'ui', '--port', '0', '--storage', storage, ...flags]);
   const exited = once(child, 'exit');
-  let said = '';
-  child.stderr.on('data', (part) => (said += part));
+  let stderr = '';
+  child.stderr.on('data', (part) => (stderr += part));
   const origin = await eventually(() => {
-    if (child.exitCode !== null) throw new Error(`the dashboard ended: ${said}`);
-    return /http:\/\/[^/]+/.exec(said)?.[0];
+    if (child.exitCode !== null) throw new Error(`the dashboard ended: ${stderr}`);
+    return /http:\/\/[^/]+/.exec(stderr)?.[0];
   });
   async function call(method: string, path: string, body?: object) {
     const response = await fetch(`${origin}/api${path}`, { method, body: JSON.stringify(body) });
@@ -34,6 +34,7 @@ export async function openDashboard(storage: string, ...flags: string[]) {
   const get = async (path: string) => (await call('GET', path)).body;
   return {
     origin,
+    storage,
     call,
     get,
     /** Starts a crawl that needs no browser, and gives its path in the API. */

@@ -1,8 +1,11 @@
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratch, startCommand } from '../rig/dowser.js';
+import { isRunning } from '../rig/processes.js';
 import { anchors, anyPage, doc, numbered, type Route, serve } from '../rig/site.js';
-import { eventually, openDashboard } from './client.js';
+import { openDashboard } from './client.js';
+import { heldSite, IN_TURN } from './sites.js';
 
 async function dashboardOn(storage = scratch(), ...flags: string[]) {
   const dashboard = await openDashboard(storage, ...flags);
@@ -10,21 +13,10 @@ async function dashboardOn(storage = scratch(), ...flags: string[]) {
   return dashboard;
 }
 
-/** A site of seven pages, which answers for /p3 only once it has been released. */
-async function heldSite() {
-  let release = () => {};
-  const released = new Promise<void>((resolve) => (release = resolve));
-  const held: Route = (asked) => released.then(() => anyPage(asked));
-  const site = await serve({ '/': doc('home', anchors(numbered('/p', 6))), '/p3': held, rest: anyPage });
-  return { ...site, release, isReached: () => eventually(() => site.count('/p3')) };
-}
-
-const IN_TURN = { hostConcurrency: 1, strategy: 'bfs' };
-
 test('queues what is over the limit, and a crash touches no other crawl', async () => {
   const ui = await dashboardOn();
   const sites = [await heldSite(), await heldSite(), await heldSite()];
-  const [doomed, other, queued] = [
+  const [killed, other, queued] = [
     await ui.start(sites[0].url(), IN_TURN),
     await ui.start(sites[1].url()),
     await ui.start(sites[2].url(), { maxPages: 2, ...IN_TURN }),
@@ -33,15 +25,15 @@ test('queues what is over the limit, and a crash touches no other crawl', async 
   expect(await ui.get(queued)).toMatchObject({ phase: 'queued', queuePosition: 1 });
   expect(sites[2].seen).toEqual([]);
 
-  process.kill((await ui.get(doomed)).pid, 'SIGKILL');
-  expect((await ui.reaches(doomed, 'killed')).error).toContain('SIGKILL');
+  process.kill((await ui.get(killed)).pid, 'SIGKILL');
+  expect((await ui.reaches(killed, 'killed')).error).toContain('SIGKILL');
   expect((await ui.reaches(queued, 'max-pages')).states.done).toBe(2);
   for (const site of sites) site.release();
   expect((await ui.reaches(other, 'complete')).states.done).toBe(7);
 
-  await ui.call('POST', `${doomed}/resume`);
+  await ui.call('POST', `${killed}/resume`);
   await ui.call('POST', `${queued}/resume`, { maxPages: 5 });
-  expect((await ui.reaches(doomed, 'complete')).states.done).toBe(7);
+  expect((await ui.reaches(killed, 'complete')).states.done).toBe(7);
   expect(sites[0].count('/p1')).toBe(1);
   expect((await ui.reaches(queued, 'max-pages')).states.done).toBe(5);
 });
@@ -109,6 +101,7 @@ test("lists the command line's crawl, leaves it alone, and keeps off its host un
   const external = `/crawls/${encodeURIComponent('命令 行')}`;
   expect((await ui.get('/crawls')).crawls).toMatchObject([{ id: '命令 行', phase: 'running', isExternal: true }]);
   expect((await ui.call('POST', `${external}/stop`)).status).toBe(409);
+  expect((await ui.call('DELETE', external)).status).toBe(409);
   const own = await ui.start(site.url('/other'));
   expect(await ui.get(own)).toMatchObject({ phase: 'queued', waitsFor: '命令 行' });
   site.release();
@@ -136,4 +129,15 @@ test('retries the chosen failure alone, and a recrawl tells what changed', async
   expect((await ui.get(`${crawl}/changes`)).changes).toContainEqual(
     expect.objectContaining({ kind: 'changed', url: site.url('/news'), diff: expect.stringContaining('+edition 2') }),
   );
+});
+
+test('a crawl whose folder is removed stops fetching, and frees its place', async () => {
+  const ui = await dashboardOn(scratch(), '--max-running', '1');
+  const site = await heldSite();
+  const [removed, queued] = [await ui.start(site.url(), IN_TURN), await ui.start(site.url('/other'))];
+  await site.isReached();
+  const { id, pid } = await ui.get(removed);
+  rmSync(join(ui.storage, id), { recursive: true });
+  await ui.reaches(queued, 'complete');
+  expect([isRunning(pid), site.count('/p4'), existsSync(join(ui.storage, id))]).toEqual([false, 0, false]);
 });

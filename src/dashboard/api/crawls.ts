@@ -4,7 +4,6 @@ import { text } from '../../config/values.js';
 import { type Status, statusOf } from '../../crawl/status.js';
 import { Overview } from '../../store/overview.js';
 import { Recrawls } from '../../store/recrawls.js';
-import { remotePartOf } from '../../workspace/remote-options.js';
 import type { CrawlSummary, Workspace } from '../../workspace/workspace.js';
 import { harvestOf } from '../harvest.js';
 import { logTail } from '../log-tail.js';
@@ -15,7 +14,9 @@ export interface CrawlList {
   readonly maxRunning: number;
 }
 
-export interface CrawlDetail extends CrawlSummary, Pick<Status, 'reasons' | 'ways' | 'hosts' | 'workers'> {
+export interface CrawlDetail
+  extends CrawlSummary,
+    Pick<Status, 'reasons' | 'omissions' | 'ways' | 'hosts' | 'workers'> {
   /** How many recrawls have concluded. */
   readonly recrawls: number;
 }
@@ -25,11 +26,11 @@ export function crawlRoutes(workspace: Workspace): Hono {
   const detailOf = (id: string): CrawlDetail => {
     const summary = workspace.summary(id);
     return folders.read(id, (store) => {
-      const { reasons, ways, hosts, workers } = statusOf(store, false);
+      const { reasons, omissions, ways, hosts, workers } = statusOf(store, false);
       const { delay = 0 } = new Overview(store.db).options();
       const paced = hosts.map((host) => ({ ...host, delayMs: Math.max(delay, host.delayMs ?? 0) }));
       const recrawls = new Recrawls(store.db).all().filter(({ endedAt }) => endedAt).length;
-      return { ...summary, reasons, ways, hosts: paced, workers, recrawls };
+      return { ...summary, reasons, omissions, ways, hosts: paced, workers, recrawls };
     });
   };
   const action =
@@ -53,6 +54,10 @@ export function crawlRoutes(workspace: Workspace): Hono {
       return c.json(workspace.summary(id), 201, { Location: `/api/crawls/${encodeURIComponent(id)}` });
     })
     .get('/:id', (c) => c.json(detailOf(c.req.param('id'))))
+    .delete('/:id', async (c) => {
+      await workspace.delete(c.req.param('id'));
+      return c.json({});
+    })
     .post('/:id/pause', plainAction('pause'))
     .post('/:id/stop', plainAction('stop'))
     .post('/:id/recrawl', plainAction('recrawl'))
@@ -64,9 +69,7 @@ export function crawlRoutes(workspace: Workspace): Hono {
       '/:id/retry',
       action((id, body) => workspace.retry(id, checked(failureChoice, body))),
     )
-    .get('/:id/options', (c) =>
-      c.json({ options: remotePartOf(folders.read(c.req.param('id'), ({ db }) => new Overview(db).options())) }),
-    )
+    .get('/:id/options', (c) => c.json(workspace.settings(c.req.param('id'))))
     .get('/:id/harvest', (c) => c.json({ points: folders.read(c.req.param('id'), harvestOf) }))
     .get('/:id/frontier', (c) => {
       const { limit } = queryOf(c, { limit: atMost(500, 10) });

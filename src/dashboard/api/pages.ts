@@ -7,7 +7,7 @@ import { type Change, historyOf } from '../../query/changes.js';
 import { type Explanation, explanationOf } from '../../query/explanation.js';
 import { rowOf } from '../../query/lookup.js';
 import { type LinkRow, Listing, SORTS } from '../../store/listing.js';
-import { Recrawls } from '../../store/recrawls.js';
+import { Recrawls, type Unchecked } from '../../store/recrawls.js';
 import type { Store } from '../../store/store.js';
 import type { UrlRow } from '../../store/urls.js';
 import { NotFoundError } from '../../workspace/errors.js';
@@ -26,8 +26,12 @@ export interface PageDetail {
 export interface ChangeList {
   readonly total: number;
   readonly changes: readonly Change[];
+  /** The saved pages that the latest recrawl could not check, or has not yet. Only the first are listed. */
+  readonly unchecked: readonly Unchecked[];
+  readonly uncheckedTotal: number;
 }
 
+const MOST_UNCHECKED = 100;
 const WINDOW = { offset: count(0).default(0), limit: atMost(500, 50) };
 
 const TABLE_QUERY = {
@@ -38,6 +42,8 @@ const TABLE_QUERY = {
   urlContains: text().optional(),
   minRelevance: share().optional(),
   hasScreenshot: yesOrNo().optional(),
+  isSaved: yesOrNo().optional(),
+  isCutShort: yesOrNo().optional(),
   sort: oneOf(SORTS).default('visit'),
 };
 
@@ -56,13 +62,19 @@ function detailOf(store: Store, url: string): PageDetail {
   return { record, hasSnapshot: html !== undefined, explanation: explanationOf(store, row), links };
 }
 
+function uncheckedOf({ db }: Store): Pick<ChangeList, 'unchecked' | 'uncheckedTotal'> {
+  const all = new Recrawls(db).unchecked();
+  const { total, pages } = all ? { total: all.length, pages: all } : new Listing(db).notSavedAgain(MOST_UNCHECKED);
+  return { unchecked: pages.slice(0, MOST_UNCHECKED), uncheckedTotal: total };
+}
+
 /** Of the latest recrawl that has concluded. Only the changes in the window are given a diff. */
 function changeListOf(store: Store, offset: number, limit: number): ChangeList {
   const recrawls = new Recrawls(store.db);
   const latest = recrawls.all().findLast(({ endedAt }) => endedAt)?.id;
   const ids = latest ? recrawls.changedIn(latest) : [];
   const changes = ids.slice(offset, offset + limit).flatMap((id) => historyOf(store, id, latest));
-  return { total: ids.length, changes: changes.filter(({ recrawl }) => recrawl === latest) };
+  return { total: ids.length, changes: changes.filter(({ recrawl }) => recrawl === latest), ...uncheckedOf(store) };
 }
 
 export function pageRoutes(folders: Folders): Hono {

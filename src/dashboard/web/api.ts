@@ -1,5 +1,5 @@
 /** The page's side of the JSON API. */
-import { useState } from 'react';
+import { useCallback, useEffect, useState } from 'react';
 import useSWR, { mutate, type SWRConfiguration, type SWRResponse } from 'swr';
 
 export class ApiError extends Error {
@@ -41,7 +41,7 @@ export async function request<T>(path: string, init?: RequestInit): Promise<T> {
 export const post = <T>(path: string, body: object = {}): Promise<T> =>
   request(path, { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) });
 
-const RETRY_MS = 2000;
+const RETRY_MS = 1000;
 
 export const useApi = <T>(path: string | undefined, settings?: SWRConfiguration<T>): Answer<T> =>
   useSWR<T, ApiError>(path, request, {
@@ -57,10 +57,19 @@ export interface Action {
   readonly error?: ApiError;
   /** Does the work, then reloads whatever is on show. */
   run(work: () => Promise<unknown>): void;
+  clearError(): void;
 }
 
 export function useAction(): Action {
-  const [state, setState] = useState<Omit<Action, 'run'>>({ isBusy: false });
+  const [state, setState] = useState<Pick<Action, 'isBusy' | 'error'>>({ isBusy: false });
+  const clearError = useCallback(() => setState(({ isBusy }) => ({ isBusy })), []);
+  const isUnanswered = state.error?.status === 0;
+  // That the dashboard does not answer is true only until it does.
+  useEffect(() => {
+    if (!isUnanswered) return;
+    const timer = setInterval(() => fetch('/api/options', { method: 'HEAD' }).then(clearError, () => {}), RETRY_MS);
+    return () => clearInterval(timer);
+  }, [isUnanswered, clearError]);
   async function run(work: () => Promise<unknown>): Promise<void> {
     if (state.isBusy) return;
     setState({ isBusy: true });
@@ -72,5 +81,5 @@ export function useAction(): Action {
       setState({ isBusy: false, error: error as ApiError });
     }
   }
-  return { ...state, run };
+  return { ...state, run, clearError };
 }

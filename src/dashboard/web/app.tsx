@@ -6,7 +6,7 @@ import { CrawlFrame } from './crawl/crawl-frame.js';
 import { Downloads } from './crawl/downloads.js';
 import { Failures } from './crawl/failures.js';
 import { Gallery } from './crawl/gallery.js';
-import { Live } from './crawl/live.js';
+import { Overview } from './crawl/overview.js';
 import { Pages } from './crawl/pages.js';
 import { SiteMap } from './crawl/site-map.js';
 import { Crawls } from './crawls.js';
@@ -16,20 +16,21 @@ import { Frame } from './frame.js';
 import { Page } from './page/page.js';
 import { Empty } from './parts/notes.js';
 
-const nowhere = (
+const notFound = (
   <Empty title="There is nothing at this address">
     <Link to="/">Go to the crawls</Link>
   </Empty>
 );
 
 createRoot(document.getElementById('app') as HTMLElement).render(
-  <BrowserRouter>
+  // Inputs are controlled by the address, so a change of address must show at once.
+  <BrowserRouter useTransitions={false}>
     <Routes>
       <Route element={<Frame />}>
         <Route index element={<Crawls />} />
         <Route path="new" element={<NewCrawl />} />
         <Route path="crawls/:id" element={<CrawlFrame />}>
-          <Route index element={<Live />} />
+          <Route index element={<Overview />} />
           <Route path="pages" element={<Pages />} />
           <Route path="page" element={<Page />} />
           <Route path="gallery" element={<Gallery />} />
@@ -39,7 +40,7 @@ createRoot(document.getElementById('app') as HTMLElement).render(
           <Route path="export" element={<Downloads />} />
           <Route path="options" element={<CrawlOptions />} />
         </Route>
-        <Route path="*" element={nowhere} />
+        <Route path="*" element={notFound} />
       </Route>
     </Routes>
   </BrowserRouter>,

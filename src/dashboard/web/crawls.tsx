@@ -13,7 +13,7 @@ import { Table } from './parts/table.js';
 import { Foreign } from './parts/text.js';
 
 function CrawlRow({ crawl }: { crawl: CrawlSummary }): ReactNode {
-  const { id, topic, states, elapsedMs, createdAt } = crawl;
+  const { id, topic, states, saved, visited, maxPages, elapsedMs, createdAt } = crawl;
   return (
     <tr>
       <td className="wide">
@@ -24,6 +24,7 @@ function CrawlRow({ crawl }: { crawl: CrawlSummary }): ReactNode {
           {topic && <Foreign text={`“${topic}” · `} />}
           {id}
         </div>
+        <div className="faint clipped">Started {dateTime(createdAt)}</div>
       </td>
       <td>
         <PhaseBadge crawl={crawl} />
@@ -31,22 +32,22 @@ function CrawlRow({ crawl }: { crawl: CrawlSummary }): ReactNode {
       <td className="progress">
         <StateBar states={states} />
         <span className="faint">
-          {number(states.done)} saved{states.failed > 0 && `, ${number(states.failed)} failed`}
+          {number(saved)} saved{states.failed > 0 && `, ${number(states.failed)} failed`}
         </span>
+        {maxPages && <div className="faint">{`${number(visited)} of ${counted(maxPages, 'visit')}`}</div>}
       </td>
       <td className="figure">{elapsedMs ? duration(elapsedMs) : ''}</td>
-      <td className="faint">{dateTime(createdAt)}</td>
-      <td>
+      <td className="actions">
         <Controls crawl={crawl} />
       </td>
     </tr>
   );
 }
 
-function tallyOf({ crawls, maxRunning }: CrawlList): string {
+function countsOf({ crawls, maxRunning }: CrawlList): string {
   const running = crawls.filter(({ pid }) => pid).length;
   const queued = crawls.filter(({ phase }) => phase === 'queued').length;
-  return `${counted(crawls.length, 'crawl')} · ${running} of ${maxRunning} places in use · ${queued} queued`;
+  return `${counted(crawls.length, 'crawl')} · ${running} of ${maxRunning} running · ${queued} queued`;
 }
 
 export function Crawls(): ReactNode {
@@ -66,12 +67,12 @@ export function Crawls(): ReactNode {
               <div className="heading">
                 <div>
                   <h1>Crawls</h1>
-                  <p className="faint">{tallyOf(list)}</p>
+                  <p className="faint">{countsOf(list)}</p>
                 </div>
                 {start}
               </div>
               <section className="card flush">
-                <Table label="Crawls" columns={['Site', 'Status', 'Pages', '#Time', 'Started', '']}>
+                <Table stacks label="Crawls" columns={['Site', 'Status', 'Pages', '#Time', '']}>
                   {list.crawls.map((crawl) => (
                     <CrawlRow key={crawl.id} crawl={crawl} />
                   ))}

@@ -1,4 +1,4 @@
-/** What surrounds every view: the bar, the choice of theme, and the door for a dashboard with a token. */
+/** What surrounds every view: the bar, the choice of theme, and the sign-in form for a dashboard with a token. */
 import { type FormEvent, type ReactNode, useLayoutEffect, useState } from 'react';
 import { Link, NavLink, Outlet, useLocation } from 'react-router';
 import { request, useAction, useApi } from './api.js';
@@ -34,7 +34,7 @@ function TokenForm(): ReactNode {
     action.run(() => request('/session', { method: 'POST', headers: { Authorization: `Bearer ${token}` } }));
   };
   return (
-    <form className="card door stack" onSubmit={submit}>
+    <form className="card sign-in stack" onSubmit={submit}>
       <title>Sign in · Dowser</title>
       <h1>This dashboard needs its token</h1>
       <label className="field">

@@ -2,9 +2,10 @@
 import type { ReactNode } from 'react';
 import type { Change } from '../../../query/changes.js';
 import type { ChangeList } from '../../api/pages.js';
+import { counted, number } from '../format.js';
 import { Card, Empty, Loaded } from '../parts/notes.js';
 import { Pager, useOffset } from '../parts/table.js';
-import { languageOf } from '../parts/text.js';
+import { Foreign, languageOf } from '../parts/text.js';
 import { PageLink, useCrawl, useCrawlData } from './context.js';
 
 const SHOWN = 20;
@@ -14,7 +15,7 @@ const LINE_KINDS: Readonly<Record<string, string>> = { '+': 'added', '-': 'remov
 function ChangeEntry({ change: { kind, url, message, diff } }: { change: Change }): ReactNode {
   return (
     <li>
-      <div className="row">
+      <div className="row wrapping">
         <span className={`badge ${COLOURS[kind]}`}>{kind}</span>
         <PageLink url={url} />
         <span className="faint">{message}</span>
@@ -32,31 +33,63 @@ function ChangeEntry({ change: { kind, url, message, diff } }: { change: Change 
   );
 }
 
-export function Changes(): ReactNode {
+function UncheckedPages({ list: { unchecked, uncheckedTotal } }: { list: ChangeList }): ReactNode {
+  const { isRecrawling } = useCrawl();
+  if (!uncheckedTotal) return null;
+  const title = `${counted(uncheckedTotal, 'page')} ${isRecrawling ? 'not checked yet' : 'could not be checked'}`;
+  const advice = `The earlier version is kept. ${isRecrawling ? 'The recrawl has not ended.' : 'Recrawl to try again.'}`;
+  return (
+    <Card title={title} aside={advice} flush>
+      <ul className="entries">
+        {unchecked.map(({ url, message }) => (
+          <li key={url}>
+            <PageLink url={url} />
+            <div className="faint wraps">
+              <Foreign text={message} />
+            </div>
+          </li>
+        ))}
+        {uncheckedTotal > unchecked.length && (
+          <li className="faint">and {number(uncheckedTotal - unchecked.length)} more</li>
+        )}
+      </ul>
+    </Card>
+  );
+}
+
+function Findings({ list: { total, changes, uncheckedTotal } }: { list: ChangeList }): ReactNode {
   const { recrawls, isRecrawling } = useCrawl();
-  const answer = useCrawlData<ChangeList>('changes', { offset: useOffset(), limit: SHOWN }, Number.POSITIVE_INFINITY);
-  if (!recrawls)
+  if (total)
+    return (
+      <Card title={`Found by recrawl ${recrawls}`} flush>
+        <ul className="entries">
+          {changes.map((change) => (
+            <ChangeEntry key={change.url} change={change} />
+          ))}
+        </ul>
+        <Pager total={total} size={SHOWN} />
+      </Card>
+    );
+  if (isRecrawling || !recrawls)
     return (
       <Empty title={isRecrawling ? 'The recrawl has not ended yet' : 'No recrawl yet'}>
-        A recrawl visits the pages again, and lists here those that are new, changed or gone.
+        A recrawl visits the pages again, and when it ends lists here those that are new, changed or gone.
       </Empty>
     );
+  if (uncheckedTotal)
+    return <p className="faint">Recrawl {recrawls} found no change in any page that it could check.</p>;
+  return <Empty title="Nothing has changed">Recrawl {recrawls} found no page that is new, changed or gone.</Empty>;
+}
+
+export function Changes(): ReactNode {
   return (
-    <Loaded answer={answer}>
-      {({ total, changes }) =>
-        total ? (
-          <Card title={`Found by recrawl ${recrawls}`} flush>
-            <ul className="entries">
-              {changes.map((change) => (
-                <ChangeEntry key={change.url} change={change} />
-              ))}
-            </ul>
-            <Pager total={total} size={SHOWN} />
-          </Card>
-        ) : (
-          <Empty title="Nothing has changed">Recrawl {recrawls} found no page that is new, changed or gone.</Empty>
-        )
-      }
+    <Loaded answer={useCrawlData<ChangeList>('changes', { offset: useOffset(), limit: SHOWN }, 3000)}>
+      {(list) => (
+        <>
+          <UncheckedPages list={list} />
+          <Findings list={list} />
+        </>
+      )}
     </Loaded>
   );
 }

@@ -1,14 +1,18 @@
 /** The buttons that steer a crawl. */
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { Link } from 'react-router';
 import type { FailureChoice } from '../../../store/failures.js';
 import type { CrawlSummary, Phase } from '../../../workspace/workspace.js';
 import { crawlPath, post, useAction } from '../api.js';
 import { sentence } from '../format.js';
+import { Button } from '../parts/button.js';
 import { Problem } from '../parts/notes.js';
 import { useCrawl } from './context.js';
+import { DeleteButton } from './delete-button.js';
 
-const ACTIONS: Readonly<Record<Phase, readonly ('pause' | 'resume' | 'stop' | 'recrawl')[]>> = {
+type ActionName = 'pause' | 'resume' | 'stop' | 'recrawl';
+
+const ACTIONS: Readonly<Record<Phase, readonly ActionName[]>> = {
   queued: ['pause', 'stop'],
   running: ['pause', 'stop'],
   pausing: ['resume', 'stop'],
@@ -18,33 +22,38 @@ const ACTIONS: Readonly<Record<Phase, readonly ('pause' | 'resume' | 'stop' | 'r
   complete: ['recrawl'],
   'max-pages': ['recrawl'],
   'time-limit': ['resume', 'recrawl'],
-  error: ['resume'],
+  error: ['resume', 'recrawl'],
   killed: ['resume'],
 };
 
-export function Controls({ crawl: { id, phase, isExternal } }: { crawl: CrawlSummary }): ReactNode {
-  const { run, isBusy, error } = useAction();
+/** Each button keeps its place in every phase, so that a click never lands on one that has just moved there. */
+export function Controls({ crawl }: { crawl: CrawlSummary }): ReactNode {
+  const { id, phase, isExternal, isRecrawling, saved } = crawl;
+  const { run, isBusy, error, clearError } = useAction();
+  useEffect(clearError, [phase]);
   if (isExternal) return null;
+  const canRecrawl = !isRecrawling && (saved > 0 || phase !== 'error');
+  const allowed = ACTIONS[phase].filter((name) => name !== 'recrawl' || canRecrawl);
+  const button = (name: ActionName): ReactNode => (
+    <Button isBusy={isBusy} isDisabled={!allowed.includes(name)} onPress={() => run(() => post(crawlPath(id, name)))}>
+      {sentence(name)}
+    </Button>
+  );
   return (
     <div className="controls">
+      <div className="buttons">
+        {phase === 'max-pages' ? (
+          <Link className="button" to={crawlPath(id, 'options')}>
+            Go further…
+          </Link>
+        ) : (
+          button(allowed.includes('pause') ? 'pause' : 'resume')
+        )}
+        {button('stop')}
+        {button('recrawl')}
+        <DeleteButton crawl={crawl} />
+      </div>
       <Problem error={error} />
-      {phase === 'max-pages' && (
-        <Link className="button" to={crawlPath(id, 'options')}>
-          Go further…
-        </Link>
-      )}
-      {ACTIONS[phase].map((action) => (
-        // Pause and Resume are one button, so that it keeps the keyboard's focus.
-        <button
-          key={action.replace('resume', 'pause')}
-          type="button"
-          className="button"
-          aria-busy={isBusy}
-          onClick={() => run(() => post(crawlPath(id, action)))}
-        >
-          {sentence(action)}
-        </button>
-      ))}
     </div>
   );
 }
@@ -55,15 +64,10 @@ export function RetryButton({ children, ...choice }: FailureChoice & { children:
   if (isExternal) return null;
   return (
     <div className="controls">
-      <Problem error={error} />
-      <button
-        type="button"
-        className="button"
-        aria-busy={isBusy}
-        onClick={() => run(() => post(crawlPath(id, 'retry'), choice))}
-      >
+      <Button isBusy={isBusy} onPress={() => run(() => post(crawlPath(id, 'retry'), choice))}>
         {children}
-      </button>
+      </Button>
+      <Problem error={error} />
     </div>
   );
 }

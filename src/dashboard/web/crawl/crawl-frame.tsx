@@ -7,7 +7,7 @@ import { dateTime, number } from '../format.js';
 import { Loaded } from '../parts/notes.js';
 import { Foreign } from '../parts/text.js';
 import { Controls } from './controls.js';
-import { crawlName, isUnderWay, PhaseBadge, PhaseNote } from './phase.js';
+import { crawlName, isUnderWay, PhaseBadge, PhaseNote, RecrawlNote } from './phase.js';
 
 const TABS = {
   '': 'Overview',
@@ -29,8 +29,11 @@ function refreshInterval(crawl?: CrawlDetail): number {
 export function CrawlFrame(): ReactNode {
   const { id = '' } = useParams();
   const shown = useLocation().pathname.split('/')[3] ?? '';
+  const answer = useApi<CrawlDetail>(crawlPath(id));
+  // Given as a function, a new interval would begin only when the old one had run out.
+  useApi(crawlPath(id), { refreshInterval: refreshInterval(answer.data) });
   return (
-    <Loaded key={id} answer={useApi<CrawlDetail>(crawlPath(id), { refreshInterval })}>
+    <Loaded key={id} answer={answer}>
       {(crawl) => (
         <>
           <title>{`${TABS[shown as keyof typeof TABS] ?? 'Page'} · ${crawlName(crawl)} · Dowser`}</title>
@@ -50,6 +53,7 @@ export function CrawlFrame(): ReactNode {
             <Controls crawl={crawl} />
           </div>
           <PhaseNote crawl={crawl} />
+          <RecrawlNote crawl={crawl} />
           <nav className="tabs" aria-label="Views of the crawl">
             {Object.entries(TABS).map(([view, name]) => (
               <NavLink

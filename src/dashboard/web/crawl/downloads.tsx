@@ -17,25 +17,26 @@ const FORMATS: Readonly<Record<ExportFormat, readonly [name: string, use: string
 };
 
 export function Downloads(): ReactNode {
-  const { id, states } = useCrawl();
+  const { id, states, saved } = useCrawl();
   const { query, change } = useViewState();
+  const isAll = query.all === 'true';
   const known = Object.values(states).reduce((sum, count) => sum + count, 0);
   return (
     <>
       <label className="row">
         <input
           type="checkbox"
-          defaultChecked={Boolean(query.all)}
+          checked={isAll}
           onChange={({ target }) => change({ all: target.checked || undefined })}
         />
-        Include all {counted(known, 'known URL')}, not only the {counted(states.done, 'saved page')}
+        Include all {counted(known, 'known URL')}, not only the {counted(saved, 'saved page')}
       </label>
       <div className="gallery">
         {Object.entries(FORMATS).map(([format, [name, use]]) => (
           <section key={format} className="card download">
             <h2>{name}</h2>
             <p className="faint">{use}</p>
-            <a className="button" download href={`/api${crawlPath(id, 'export', { format, all: query.all })}`}>
+            <a className="button" download href={`/api${crawlPath(id, 'export', { format, all: isAll || undefined })}`}>
               Download {name}
             </a>
           </section>

@@ -6,14 +6,14 @@ import type { PageRow } from '../../../store/listing.js';
 import type { PageDetail } from '../../api/pages.js';
 import type { Table } from '../../table.js';
 import { counted, number } from '../format.js';
-import { Evidence } from '../page/evidence.js';
 import { REASONS, StateBadge } from '../parts/marks.js';
 import { Card, Empty, Loaded } from '../parts/notes.js';
-import { Pager, useOffset } from '../parts/table.js';
+import { lastOffset, Pager, useOffset } from '../parts/table.js';
 import { Foreign } from '../parts/text.js';
 import { useViewState } from '../view-state.js';
 import { PageLink, useCrawl, useCrawlData } from './context.js';
 import { RetryButton } from './controls.js';
+import { Evidence } from './evidence.js';
 
 const SHOWN = { amongOthers: 3, alone: 20 };
 
@@ -44,7 +44,10 @@ function Failure({ page: { url, reason, message = '', screenshot } }: { page: Pa
 
 function Cause({ cause: { reason, count }, isAlone }: { cause: ReasonCount; isAlone: boolean }): ReactNode {
   const limit = isAlone ? SHOWN.alone : SHOWN.amongOthers;
-  const answer = useCrawlData<Table>('pages', { state: 'failed', reason, offset: useOffset(), limit }, 3000);
+  const askedOffset = useOffset();
+  // Retrying takes rows away, so the address may name a page that has gone, or one of a cause that has.
+  const offset = isAlone ? Math.min(askedOffset, lastOffset(count, limit)) : 0;
+  const answer = useCrawlData<Table>('pages', { state: 'failed', reason, offset, limit }, 3000);
   const title = (
     <>
       {REASONS[reason]} <StateBadge state="failed" reason={reason} />
@@ -62,7 +65,7 @@ function Cause({ cause: { reason, count }, isAlone }: { cause: ReasonCount; isAl
           </ul>
         )}
       </Loaded>
-      {isAlone && <Pager total={count} size={limit} />}
+      {isAlone && <Pager total={count} size={limit} shownOffset={offset} />}
       {!isAlone && count > limit && (
         <div className="pager">
           <Link to={`?reason=${reason}`}>Show all {number(count)}</Link>

@@ -1,12 +1,23 @@
 /** The inputs that narrow the table of pages. Each keeps its value in the address. */
 import { type ReactNode, useEffect, useRef } from 'react';
-import { STATES } from '../../../model.js';
+import { useLocation, useNavigationType } from 'react-router';
 import type { Sort } from '../../../store/listing.js';
-import { number, sentence } from '../format.js';
+import type { Query } from '../api.js';
+import { label, number } from '../format.js';
 import { useViewState } from '../view-state.js';
 import { useCrawl } from './context.js';
 
 const TYPING_PAUSE_MS = 250;
+
+/** Chosen like states. `saved` differs from `done` in a recrawl, when saved pages wait to be checked. */
+export const SAVED = 'saved';
+export const CUT_SHORT = 'cut-short';
+
+/** The API's filter for what was chosen as the state. */
+export function stateFilter(state?: string): Query {
+  if (state === SAVED) return { isSaved: true };
+  return state === CUT_SHORT ? { isCutShort: true } : { state };
+}
 
 const SORTS: Readonly<Record<Exclude<Sort, 'visit'>, string>> = {
   latest: 'Latest first',
@@ -22,9 +33,14 @@ export function TextFilter({ name, label }: { name: string; label: string }): Re
   const input = useRef<HTMLInputElement>(null);
   const timer = useRef<number>(undefined);
   const value = query[name] ?? '';
+  const { key: historyEntry } = useLocation();
+  const isFromFilter = useNavigationType() === 'REPLACE';
+  // A filter's own change must not undo what has been typed since. After any other, such as Back, the address wins.
   useEffect(() => {
-    if (input.current && input.current !== document.activeElement) input.current.value = value;
-  }, [value]);
+    if (!input.current || (isFromFilter && timer.current !== undefined)) return;
+    clearTimeout(timer.current);
+    input.current.value = value;
+  }, [value, historyEntry, isFromFilter]);
   useEffect(() => () => clearTimeout(timer.current), []);
   const typed = (isComposing: boolean): void => {
     clearTimeout(timer.current);
@@ -72,8 +88,17 @@ export function SortChoice(): ReactNode {
 }
 
 export function Filters(): ReactNode {
-  const { states, reasons, harvestRate } = useCrawl();
-  const stateChoices = STATES.map((state) => [state, `${sentence(state)} (${number(states[state])})`] as const);
+  const { states, saved, omissions, reasons, harvestRate } = useCrawl();
+  const chosen = useViewState().query.state;
+  const cutShort = omissions.find(({ kind }) => kind === 'cut-short')?.count ?? 0;
+  const counts = {
+    ...states,
+    ...((chosen === SAVED || saved !== states.done) && { [SAVED]: saved }),
+    ...((chosen === CUT_SHORT || cutShort > 0) && { [CUT_SHORT]: cutShort }),
+  };
+  const stateChoices = Object.entries(counts).map(
+    ([state, count]) => [state, `${label(state)} (${number(count)})`] as const,
+  );
   const reasonChoices = [...new Set(reasons.map(({ reason }) => reason))].map((reason) => [reason, reason] as const);
   const shares = ['0.15', '0.3', '0.5', '0.7'].map((least) => [least, `Relevance from ${least}`] as const);
   return (

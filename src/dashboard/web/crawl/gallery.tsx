@@ -58,14 +58,14 @@ export function Gallery(): ReactNode {
       <Loaded answer={answer}>
         {({ total, isCapped, pages }) =>
           total ? (
-            <>
+            <div className="stack">
               <div className="gallery">
                 {pages.map((page) => (
                   <Picture key={page.url} page={page} />
                 ))}
               </div>
               <Pager {...{ total, isCapped }} size={PICTURES} />
-            </>
+            </div>
           ) : (
             none
           )

@@ -8,7 +8,8 @@ import { Pager, Table, useOffset } from '../parts/table.js';
 import { Foreign, Highlighted } from '../parts/text.js';
 import { useViewState } from '../view-state.js';
 import { PageName, useCrawl, useCrawlData } from './context.js';
-import { Filters } from './filters.js';
+import { Filters, stateFilter } from './filters.js';
+import { Glossary } from './glossary.js';
 
 const ROWS = 50;
 
@@ -32,11 +33,17 @@ function PageRow({ page, hasTopic }: { page: Rows['pages'][number]; hasTopic: bo
       <td>
         <StateBadge {...page} />
       </td>
-      <td className="figure">{page.status}</td>
-      <td className="figure">{page.depth}</td>
-      <td className="figure">{page.score.toFixed(2)}</td>
+      <td className="figure" data-label="HTTP">
+        {page.status}
+      </td>
+      <td className="figure" data-label="Depth">
+        {page.depth}
+      </td>
+      <td className="figure" data-label="Score">
+        {page.score.toFixed(2)}
+      </td>
       {hasTopic && (
-        <td className="figure">
+        <td className="figure" data-label="Relevance">
           <Meter value={page.relevance} />
         </td>
       )}
@@ -46,7 +53,7 @@ function PageRow({ page, hasTopic }: { page: Rows['pages'][number]; hasTopic: bo
 
 export function Pages(): ReactNode {
   const { q, urlContains, state, reason, minRelevance, sort } = useViewState().query;
-  const filter = { q, urlContains, state, reason, minRelevance };
+  const filter = { q, urlContains, reason, minRelevance, ...stateFilter(state) };
   const answer = useCrawlData<Rows>('pages', { ...filter, sort, offset: useOffset(), limit: ROWS }, 2000);
   const hasTopic = useCrawl().harvestRate !== undefined;
   const none = Object.values(filter).some(Boolean) ? (
@@ -59,11 +66,13 @@ export function Pages(): ReactNode {
   return (
     <>
       <Filters />
+      <Glossary />
       <Loaded answer={answer}>
         {({ total, isCapped, pages }) =>
           total ? (
             <section className="card flush">
               <Table
+                stacks
                 label="Pages"
                 columns={['Page', 'State', '#HTTP', '#Depth', '#Score', ...(hasTopic ? ['#Relevance'] : [])]}
               >

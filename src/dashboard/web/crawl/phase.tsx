@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import type { State } from '../../../model.js';
 import type { CrawlSummary, Phase } from '../../../workspace/workspace.js';
 import { crawlPath } from '../api.js';
-import { number, siteName } from '../format.js';
+import { counted, number, siteName } from '../format.js';
 import { Problem } from '../parts/notes.js';
 
 /** Each phase borrows the colour of a URL's state. */
@@ -42,11 +42,24 @@ export function PhaseBadge({
   );
 }
 
+export function RecrawlNote({ crawl }: { crawl: CrawlSummary }): ReactNode {
+  const { id, isRecrawling, saved, states } = crawl;
+  if (!isRecrawling) return null;
+  return (
+    <p className="note">
+      {isUnderWay(crawl) ? 'A recrawl is under way.' : 'A recrawl is unfinished; Resume goes on with it.'} Of{' '}
+      {counted(saved, 'saved page')},{' '}
+      <Link to={crawlPath(id, 'changes')}>{number(saved - states.done)} not checked yet</Link>{' '}
+      {saved - states.done === 1 ? 'is kept as it was' : 'are kept as they were'}.
+    </p>
+  );
+}
+
 export function PhaseNote({ crawl: { phase, error, waitsFor, isExternal } }: { crawl: CrawlSummary }): ReactNode {
   if (phase === 'killed')
     return (
       <Problem
-        error={{ message: `${error ?? 'its process ended without a word'}. What was saved is safe; resume to go on.` }}
+        error={{ message: `${error ?? 'its process ended unexpectedly'}. What was saved is safe; resume to go on.` }}
       />
     );
   if (phase === 'error' && error) return <Problem error={{ message: error }} />;

@@ -10,6 +10,7 @@ import { Foreign } from '../parts/text.js';
 import { useWidth } from '../parts/width.js';
 import { useViewState } from '../view-state.js';
 import { useCrawl, useCrawlData } from './context.js';
+import { SAVED } from './filters.js';
 
 type Placed = HierarchyRectangularNode<MapNode>;
 
@@ -19,6 +20,8 @@ const LABEL_HEIGHT = 24;
 const REST_SHARE = 0.1;
 /** The colours end at the best tile, since few pages come near a relevance of 1, but at no less than this. */
 const LOWEST_TOP = 0.2;
+
+const rowsPath = (id: string, folder: string): string => crawlPath(id, 'pages', { urlContains: folder, state: SAVED });
 
 function layOut(root: MapNode, width: number): Placed[] {
   const areas = new Map([[root, 1]]);
@@ -48,16 +51,20 @@ function Tile({ node: { data, parent, x0, x1, y0, y1 }, highest }: { node: Place
   const { name, to } = {
     page: { name: title || path, to: crawlPath(id, 'page', { url }) },
     folder: { name: `${path} · ${number(pages)}`, to: crawlPath(id, 'map', { prefix: url }) },
-    rest: { name: `${number(pages)} more`, to: crawlPath(id, 'pages', { urlContains: url, state: 'done' }) },
+    rest: { name: `${number(pages)} more`, to: rowsPath(id, url) },
   }[kind];
   const label = `${name}${relevance === undefined ? '' : `, relevance ${relevance.toFixed(2)}`}`;
   const [width, height] = [x1 - x0, y1 - y0];
   const lines = children ? Number(height > 2 * LABEL_HEIGHT) : Math.floor((height - 8) / 15);
   const share = relevance === undefined ? 0.15 : relevance / highest;
-  const look = children ? 'group' : share > 0.68 ? 'deep' : '';
   const style = { left: x0, top: y0, width, height, '--share': percent(share) };
   return (
-    <Link className={`tile ${look}`} {...{ to, style }} aria-label={label} title={`${label}\n${readableUrl(url)}`}>
+    <Link
+      className={children ? 'tile group' : 'tile'}
+      {...{ to, style }}
+      aria-label={label}
+      title={`${label}\n${readableUrl(url)}`}
+    >
       {width > 44 && lines > 0 && (
         <span style={{ WebkitLineClamp: lines }}>
           <Foreign text={name} />
@@ -67,11 +74,11 @@ function Tile({ node: { data, parent, x0, x1, y0, y1 }, highest }: { node: Place
   );
 }
 
-function Trail({ url }: { url: string }): ReactNode {
+function Breadcrumbs({ url }: { url: string }): ReactNode {
   const { id } = useCrawl();
   const steps = [...url.matchAll(/(?:^https?:\/\/)?([^/]*\/)/g)];
   return (
-    <nav className="trail" aria-label="Folders">
+    <nav className="breadcrumbs" aria-label="Folders">
       <Link to={crawlPath(id, 'map')}>All pages</Link>
       {steps.map(({ 0: whole, 1: name = '', index }) => (
         <Link key={index} to={crawlPath(id, 'map', { prefix: url.slice(0, index + whole.length) })}>
@@ -83,12 +90,13 @@ function Trail({ url }: { url: string }): ReactNode {
 }
 
 function Tiles({ root }: { root: MapNode }): ReactNode {
+  const { id } = useCrawl();
   const [ref, width] = useWidth();
   const placed = layOut(root, width);
   const highest = Math.max(LOWEST_TOP, ...placed.map(({ data }) => data.relevance ?? 0));
   const legend = (
-    <span className="row">
-      {counted(root.pages, 'saved page')} ·
+    <span className="row wrapping">
+      <Link to={rowsPath(id, root.url)}>List the {counted(root.pages, 'saved page')}</Link> ·
       {root.relevance === undefined ? (
         ' a crawl with a topic is coloured by relevance'
       ) : (
@@ -100,7 +108,7 @@ function Tiles({ root }: { root: MapNode }): ReactNode {
     </span>
   );
   return (
-    <Card title={<Trail url={root.url} />} aside={legend}>
+    <Card title={<Breadcrumbs url={root.url} />} aside={legend}>
       <div ref={ref} className="map" style={{ height: HEIGHT }}>
         {placed.map((node) => (
           <Tile key={`${node.data.kind} ${node.data.url}`} {...{ node, highest }} />

@@ -1,32 +1,32 @@
 /** The options of a crawl that has begun, and the form that resumes it with others. */
 import { type ReactNode, useState } from 'react';
 import { Link, useNavigate } from 'react-router';
+import type { CrawlSettings } from '../../../workspace/remote-options.js';
 import { crawlPath, post, useAction, withQuery } from '../api.js';
 import { useCrawl, useCrawlData } from '../crawl/context.js';
 import { isUnderWay } from '../crawl/phase.js';
 import { Card, Loaded } from '../parts/notes.js';
-import { Command } from '../parts/text.js';
-import { type Editing, Fields, Form, useOptions } from './fields.js';
-import { bodyOf, commandOf, type Values, valuesOf } from './values.js';
+import { CrawlCommand } from './crawl-command.js';
+import { type Editing, Fields, Form, useFormSchema } from './fields.js';
+import { LeftOut } from './not-copied.js';
+import { changesOf, type Values, valuesOf } from './values.js';
 
 function ResumeForm({ current }: { current: Values }): ReactNode {
-  const { id, phase } = useCrawl();
+  const { id, phase, visited } = useCrawl();
   const navigate = useNavigate();
   const action = useAction();
-  const options = useOptions().flatMap((option) =>
-    option.resumable ? { ...option, shown: current[option.key] ?? option.shown } : [],
-  );
+  const options = useFormSchema().options.filter(({ resumable }) => resumable);
+  const [typed, setTyped] = useState<Values>({});
   // A crawl that has spent its budget would end again at once.
-  const [values, setValues] = useState<Values>(
-    phase === 'max-pages' ? { maxPages: String(2 * Number(current.maxPages)) } : {},
-  );
+  const suggested = phase === 'max-pages' ? { maxPages: String(2 * visited) } : {};
+  const values = { ...current, ...suggested, ...typed };
   const editing: Editing = {
     values,
     errors: action.error?.fields ?? {},
-    set: (key, value) => setValues({ ...values, [key]: value }),
+    set: (key, value) => setTyped({ ...typed, [key]: value }),
   };
   async function submit(): Promise<void> {
-    await post(crawlPath(id, 'resume'), bodyOf(options, values));
+    await post(crawlPath(id, 'resume'), changesOf(options, current, values));
     await navigate(crawlPath(id));
   }
   return (
@@ -43,23 +43,24 @@ function ResumeForm({ current }: { current: Values }): ReactNode {
 
 export function CrawlOptions(): ReactNode {
   const crawl = useCrawl();
-  const options = useOptions();
-  const answer = useCrawlData<{ options: Record<string, unknown> }>('options', {}, Number.POSITIVE_INFINITY);
+  const { options } = useFormSchema();
+  const answer = useCrawlData<CrawlSettings>('options', {}, Number.POSITIVE_INFINITY);
   const again = <Link to={withQuery('/new', { from: crawl.id })}>Start another like it</Link>;
   return (
     <Loaded answer={answer}>
-      {(stored) => (
+      {(settings) => (
         <>
-          <Card title="This crawl as a command" aside={again}>
-            <Command text={commandOf(options, valuesOf(options, stored.options))} />
-            <p className="faint">Credentials, and options that name a file, are left out.</p>
-          </Card>
-          <Card title="Resume with other options" aside="An empty field keeps its value">
+          <Card title="Resume with other options" aside="Empty a field to lift its limit, or to restore its default">
             {isUnderWay(crawl) ? (
               <p className="faint">Pause the crawl to change its budgets or its pace.</p>
             ) : (
-              <ResumeForm current={valuesOf(options, stored.options)} />
+              <ResumeForm current={valuesOf(options, settings.options)} />
             )}
+          </Card>
+          <Card title="This crawl as a command" aside={again}>
+            <CrawlCommand options={options} values={valuesOf(options, settings.options)} />
+            {settings.credentials.length > 0 && <p className="faint">Its credentials are left out.</p>}
+            <LeftOut names={settings.leftOut} />
           </Card>
         </>
       )}

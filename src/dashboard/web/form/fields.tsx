@@ -1,6 +1,7 @@
 /** The inputs of a form, made from the options schema. */
 import { type ChangeEvent, type KeyboardEventHandler, type ReactNode, useEffect, useRef } from 'react';
 import type { RemoteOption } from '../../../workspace/remote-options.js';
+import type { FormSchema } from '../../api/options.js';
 import { type Action, useApi } from '../api.js';
 import { sentence } from '../format.js';
 import { Problem } from '../parts/notes.js';
@@ -12,22 +13,28 @@ export interface Editing {
   set(key: string, value: string): void;
 }
 
-/** The frame shows no view until they have been loaded. */
-export const useOptions = (): readonly RemoteOption[] =>
-  useApi<{ options: RemoteOption[] }>('/options').data?.options ?? [];
+/** The frame shows no view until it has been loaded. */
+export const useFormSchema = (): FormSchema => useApi<FormSchema>('/options').data as FormSchema;
 
 interface FieldProps {
   readonly option: Omit<RemoteOption, 'key'> & { readonly key: string };
   readonly editing: Editing;
   readonly label?: string;
+  readonly isRequired?: boolean;
   readonly onKeyDown?: KeyboardEventHandler<HTMLTextAreaElement>;
 }
 
-export function Field({ option: given, editing: { values, errors, set }, label, onKeyDown }: FieldProps): ReactNode {
+export function Field({
+  option: given,
+  editing: { values, errors, set },
+  label,
+  isRequired,
+  onKeyDown,
+}: FieldProps): ReactNode {
   const option = given as RemoteOption;
   const { key, help, shown, choices, repeatable } = option;
   const value = values[key] ?? '';
-  const common = { id: key, 'aria-invalid': key in errors, 'aria-describedby': `${key}-help` };
+  const common = { id: key, required: isRequired, 'aria-invalid': key in errors, 'aria-describedby': `${key}-help` };
   const typed = {
     ...common,
     value,
@@ -61,7 +68,7 @@ export function Field({ option: given, editing: { values, errors, set }, label, 
       <label htmlFor={key}>{label ?? labelOf(option)}</label>
       {input}
       <small id={`${key}-help`} className={key in errors ? 'wrong' : 'faint'}>
-        {sentence(errors[key] ?? `${help}${repeatable ? '; one a line' : ''}`)}
+        {sentence(errors[key] ?? `${help}${repeatable && key !== 'seeds' ? '; one a line' : ''}`)}
       </small>
     </div>
   );
@@ -87,9 +94,11 @@ interface FormProps {
   readonly children: ReactNode;
 }
 
-/** After a refusal, the first field at fault is unfolded and gets the focus. */
+/** After a refusal, the fields at fault are unfolded, and the first gets the focus. */
 export function Form({ action: { run, error }, keys, submit, children }: FormProps): ReactNode {
   const form = useRef<HTMLFormElement>(null);
+  const faults = Object.keys(error?.fields ?? {});
+  const isShownInFields = faults.length > 0 && faults.every((key) => keys.includes(key));
   useEffect(() => {
     const wrong = [...(form.current?.querySelectorAll<HTMLElement>('[aria-invalid=true]') ?? [])];
     for (const field of wrong) field.closest('details')?.setAttribute('open', '');
@@ -104,7 +113,10 @@ export function Form({ action: { run, error }, keys, submit, children }: FormPro
         run(submit);
       }}
     >
-      {error && !keys.some((key) => key in error.fields) && <Problem error={error} />}
+      {!isShownInFields && <Problem error={error} />}
+      {isShownInFields && faults.length > 1 && (
+        <Problem error={{ message: `${faults.length} fields need correcting.` }} />
+      )}
       {children}
     </form>
   );

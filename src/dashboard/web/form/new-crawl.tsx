@@ -1,19 +1,22 @@
 /** The form that starts a crawl. `?from=` names a crawl whose options it begins with. */
-import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { useNavigate } from 'react-router';
+import type { CrawlSettings } from '../../../workspace/remote-options.js';
 import type { CrawlSummary } from '../../../workspace/workspace.js';
 import { crawlPath, post, useAction, useApi } from '../api.js';
 import { Card, Loaded } from '../parts/notes.js';
-import { Command } from '../parts/text.js';
 import { useViewState } from '../view-state.js';
-import { type Editing, Field, Fields, Form, useOptions } from './fields.js';
-import { bodyOf, commandOf, labelOf, seedsOf, type Values, valuesOf } from './values.js';
+import { CrawlCommand } from './crawl-command.js';
+import { useDraft } from './draft.js';
+import { type Editing, Field, Fields, Form, useFormSchema } from './fields.js';
+import { Credentials, LeftOut } from './not-copied.js';
+import { bodyOf, labelOf, seedsOf, valuesOf } from './values.js';
 
 const SEEDS = {
   key: 'seeds',
   flag: '<url>',
   group: '',
-  help: 'where the crawl starts. For several, paste them or press Shift+Enter',
+  help: 'where the crawl starts. Put a space, a comma or Shift+Enter between several',
   shown: 'https://example.com',
   repeatable: true,
 };
@@ -26,20 +29,18 @@ function submitAtEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
   event.currentTarget.form?.requestSubmit();
 }
 
-function CrawlForm({ initial }: { initial: Values }): ReactNode {
-  const options = useOptions();
+function CrawlForm({ from = '', original }: { from?: string; original?: CrawlSettings }): ReactNode {
+  const { options } = useFormSchema();
   const navigate = useNavigate();
   const action = useAction();
-  const [values, setValues] = useState(initial);
-  const editing: Editing = {
-    values,
-    errors: action.error?.fields ?? {},
-    set: (key, value) => setValues({ ...values, [key]: value }),
-  };
+  const { values, set, discard } = useDraft(`new ${from}`, options, valuesOf(options, original?.options ?? {}));
+  const editing: Editing = { values, set, errors: action.error?.fields ?? {} };
+  const credentials = options.filter(({ key }) => original?.credentials.includes(key));
   const first = FIRST_KEYS.flatMap((key) => options.filter((option) => option.key === key));
-  const rest = options.filter((option) => !first.includes(option));
+  const rest = options.filter((option) => !first.includes(option) && !credentials.includes(option));
   async function submit(): Promise<void> {
     const { id } = await post<CrawlSummary>('/crawls', { seeds: seedsOf(values), ...bodyOf(options, values) });
+    discard();
     await navigate(crawlPath(id));
   }
   return (
@@ -47,6 +48,8 @@ function CrawlForm({ initial }: { initial: Values }): ReactNode {
       <section className="card stack">
         <Field option={SEEDS} label="URL" onKeyDown={submitAtEnter} editing={editing} />
         <Fields options={first} editing={editing} />
+        <Credentials options={credentials} editing={editing} />
+        <LeftOut names={original?.leftOut ?? []} />
         <div>
           <button type="submit" className="button primary" aria-busy={action.isBusy}>
             Start the crawl
@@ -56,13 +59,13 @@ function CrawlForm({ initial }: { initial: Values }): ReactNode {
       <section className="card flush" aria-label="More options">
         {[...new Set(rest.map(({ group }) => group))].map((group) => {
           const members = rest.filter((option) => option.group === group);
-          const set = members.filter(({ key }) => values[key]).length;
+          const given = members.filter(({ key }) => values[key]).length;
           return (
             <details key={group} className="fold">
               <summary>
                 <b>{group}</b>
                 <span className="faint clipped">{members.map(labelOf).join(', ')}</span>
-                {set > 0 && <span className="badge processing">{set} set</span>}
+                {given > 0 && <span className="badge processing">{given} set</span>}
               </summary>
               <Fields options={members} editing={editing} />
             </details>
@@ -70,7 +73,7 @@ function CrawlForm({ initial }: { initial: Values }): ReactNode {
         })}
       </section>
       <Card title="The same crawl as a command">
-        <Command text={commandOf([...first, ...rest], values)} />
+        <CrawlCommand options={[...first, ...credentials, ...rest]} values={values} />
       </Card>
     </Form>
   );
@@ -78,16 +81,17 @@ function CrawlForm({ initial }: { initial: Values }): ReactNode {
 
 export function NewCrawl(): ReactNode {
   const { from } = useViewState().query;
-  const options = useOptions();
-  const answer = useApi<{ options: Record<string, unknown> }>(from && crawlPath(from, 'options'));
+  const answer = useApi<CrawlSettings>(from && crawlPath(from, 'options'));
   return (
     <div className="stack form-page">
       <title>New crawl · Dowser</title>
       <h1>New crawl</h1>
       {from ? (
-        <Loaded answer={answer}>{(stored) => <CrawlForm initial={valuesOf(options, stored.options)} />}</Loaded>
+        <Loaded answer={answer}>
+          {(original) => <CrawlForm key={JSON.stringify(original)} {...{ from, original }} />}
+        </Loaded>
       ) : (
-        <CrawlForm initial={{}} />
+        <CrawlForm />
       )}
     </div>
   );

@@ -1,6 +1,7 @@
 /** A form's values, and their three other shapes: stored options, the API's body and a command. Pure. */
 import type { RemoteOption } from '../../../workspace/remote-options.js';
 import { label } from '../format.js';
+import { splitUrls } from './seeds.js';
 
 /** By option: its text, one value a line if it is repeatable. A flag without an argument is either `GIVEN` or empty. */
 export type Values = Readonly<Record<string, string | undefined>>;
@@ -11,12 +12,16 @@ export const labelOf = (option: RemoteOption): string => label(longFlagOf(option
 export const isSwitch = ({ flag }: RemoteOption): boolean => !/[<[]/.test(flag);
 
 const linesOf = (text = ''): string[] => text.split('\n').flatMap((line) => line.trim() || []);
-export const seedsOf = ({ seeds = '' }: Values): string[] =>
-  linesOf(seeds).flatMap((line) => line.split(/\s+(?=https?:\/\/)/i));
+export const seedsOf = ({ seeds = '' }: Values): string[] => linesOf(seeds).flatMap(splitUrls);
+
+function entriesOf(option: RemoteOption, values: Values): string[] {
+  const lines = linesOf(values[option.key]);
+  return option.repeatable && option.flag.endsWith('<url>') && !option.secret ? lines.flatMap(splitUrls) : lines;
+}
 
 export function bodyOf(options: readonly RemoteOption[], values: Values): Record<string, unknown> {
   const entries = options.flatMap((option): [string, unknown][] => {
-    const lines = linesOf(values[option.key]);
+    const lines = entriesOf(option, values);
     if (!lines.length) return [];
     if (isSwitch(option)) return [[option.key, !longFlagOf(option).startsWith('--no-')]];
     return [[option.key, option.repeatable ? lines : lines[0]]];
@@ -24,14 +29,27 @@ export function bodyOf(options: readonly RemoteOption[], values: Values): Record
   return Object.fromEntries(entries);
 }
 
+/** The options that differ from `before`. One that was emptied is `null`, which lifts a limit or restores a default. */
+export function changesOf(options: readonly RemoteOption[], before: Values, values: Values): Record<string, unknown> {
+  const changed = options.filter(({ key }) => (values[key] ?? '') !== (before[key] ?? ''));
+  return { ...Object.fromEntries(changed.map(({ key }) => [key, null])), ...bodyOf(changed, values) };
+}
+
+/** A new folder in `storage`, named as the command would name it. */
+export function folderFor(storage: string, values: Values, now: Date): string {
+  const [, host = 'crawl'] = /^(?:https?:\/\/)?(?:[^/]*@)?([^/?#]+)/i.exec(seedsOf(values)[0] ?? '') ?? [];
+  const stamp = now.toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
+  return `${storage}/${host.replace(/[^\p{L}\d.]+/gu, '-')}-${stamp}`;
+}
+
 /** For a POSIX shell. */
 const quoted = (word: string): string => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
-export function commandOf(options: readonly RemoteOption[], values: Values): string {
+export function commandOf(options: readonly RemoteOption[], values: Values, out: string): string {
   const flags = options.flatMap((option) =>
-    linesOf(values[option.key]).flatMap((line) => (isSwitch(option) ? longFlagOf(option) : [longFlagOf(option), line])),
+    entriesOf(option, values).flatMap((line) => (isSwitch(option) ? longFlagOf(option) : [longFlagOf(option), line])),
   );
-  return ['dowser', 'crawl', ...seedsOf(values), ...flags].map(quoted).join(' ');
+  return ['dowser', 'crawl', ...seedsOf(values), ...flags, '--out', out].map(quoted).join(' ');
 }
 
 const UNITS: Readonly<Record<string, Record<string, number>>> = {

@@ -4,10 +4,10 @@ import type { State } from '../../../model.js';
 import type { Explanation } from '../../../query/explanation.js';
 import { filePath } from '../api.js';
 import { PageLink, useCrawl } from '../crawl/context.js';
-import { counted, dateTime, duration, label, number, readableUrl } from '../format.js';
+import { Evidence } from '../crawl/evidence.js';
+import { counted, dateTime, duration, number, readableUrl } from '../format.js';
 import { Card, Facts } from '../parts/notes.js';
 import { Foreign } from '../parts/text.js';
-import { Evidence } from './evidence.js';
 
 interface Props {
   readonly explanation: Explanation;
@@ -59,15 +59,6 @@ export function Discovery({ explanation: { path, linkedFrom, inlinks } }: Props)
           {inlinks > linkedFrom.length && <p className="faint">and {number(inlinks - linkedFrom.length)} more</p>}
         </details>
       )}
-    </Card>
-  );
-}
-
-export function Score({ explanation: { score, scoreParts, order, visitOrder } }: Props): ReactNode {
-  const parts = Object.entries(scoreParts).map(([name, value]) => [label(name), value.toFixed(3)]);
-  return (
-    <Card title={`Score ${score.toFixed(3)}`} aside={visitOrder ? `Visit ${number(visitOrder)}` : 'Never visited'}>
-      <Facts facts={{ ...Object.fromEntries(parts), Order: order }} />
     </Card>
   );
 }

@@ -3,13 +3,15 @@ import { type ReactNode, useLayoutEffect } from 'react';
 import type { PageDetail } from '../../api/pages.js';
 import { PageLink, useCrawlData } from '../crawl/context.js';
 import { RetryButton } from '../crawl/controls.js';
+import { MEANINGS } from '../crawl/glossary.js';
 import { dateTime, readableUrl, sentence } from '../format.js';
 import { Meter, StateBadge } from '../parts/marks.js';
 import { Card, Facts, Loaded } from '../parts/notes.js';
 import { Foreign } from '../parts/text.js';
 import { useViewState } from '../view-state.js';
 import { Content } from './content.js';
-import { Discovery, Files, Score } from './explanation.js';
+import { Discovery, Files } from './explanation.js';
+import { Score } from './score.js';
 
 function Verdict({ page: { record, explanation } }: { page: PageDetail }): ReactNode {
   const { state, message, summary, language } = record;
@@ -36,7 +38,12 @@ function About({ record }: Pick<PageDetail, 'record'>): ReactNode {
     text?.length ? <Foreign text={[text].flat().join(', ')} language={language} /> : undefined;
   const fields = Object.entries(record.fields ?? {}).map(([name, value]) => [`“${name}”`, words(value) ?? 'not found']);
   const facts = {
-    Relevance: relevance !== undefined && <Meter value={relevance} />,
+    Relevance: relevance !== undefined && (
+      <>
+        <Meter value={relevance} />
+        <div className="faint">{MEANINGS.Relevance}</div>
+      </>
+    ),
     'Led to': finalUrl !== url && words(readableUrl(finalUrl)),
     'Same as': duplicateOf && <PageLink url={duplicateOf} />,
     Answer: [record.status, record.contentType].filter(Boolean).join(' · '),

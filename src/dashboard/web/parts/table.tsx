@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
 import { Link } from 'react-router';
 import { number } from '../format.js';
 import { useViewState } from '../view-state.js';
@@ -7,13 +7,15 @@ interface TableProps {
   readonly label: string;
   /** A name that begins with # heads a column of figures. */
   readonly columns: readonly string[];
+  /** On a narrow screen each row becomes a block, where it would otherwise scroll sideways. */
+  readonly stacks?: boolean;
   readonly children: ReactNode;
 }
 
-export function Table({ label, columns, children }: TableProps): ReactNode {
+export function Table({ label, columns, stacks, children }: TableProps): ReactNode {
   return (
     <div className="scrolls">
-      <table aria-label={label}>
+      <table aria-label={label} className={stacks ? 'stacks' : undefined}>
         <thead>
           <tr>
             {columns.map((name) => (
@@ -31,16 +33,38 @@ export function Table({ label, columns, children }: TableProps): ReactNode {
 
 export const useOffset = (): number => Math.max(0, Math.trunc(Number(useViewState().query.offset)) || 0);
 
-/** `isCapped` says that there are more than `total`, which cannot be reached. */
-export function Pager({ total, size, isCapped }: { total: number; size: number; isCapped?: boolean }): ReactNode {
+/** The offset of the last page of rows. */
+export const lastOffset = (total: number, size: number): number => Math.max(0, Math.ceil(total / size) - 1) * size;
+
+/** The rows are what stands before the pager in its parent. */
+const showFirstRow = ({ currentTarget }: MouseEvent): void =>
+  currentTarget.closest('nav')?.parentElement?.scrollIntoView();
+
+interface PagerProps {
+  readonly total: number;
+  readonly size: number;
+  /** Of the rows on show, if it is not the one in the address. */
+  readonly shownOffset?: number;
+  /** There are more than `total`, which cannot be reached. */
+  readonly isCapped?: boolean;
+}
+
+export function Pager({ total, size, shownOffset, isCapped }: PagerProps): ReactNode {
   const { linkTo } = useViewState();
-  const offset = useOffset();
-  const last = Math.max(0, Math.ceil(total / size) - 1) * size;
+  const askedOffset = useOffset();
+  const offset = shownOffset ?? askedOffset;
+  const last = lastOffset(total, size);
   const steps = { First: 0, Previous: offset - size, Next: offset + size, Last: last };
   const step = ([name, wanted]: [string, number]): ReactNode => {
     const to = Math.max(0, Math.min(wanted, last));
     return (
-      <Link key={name} className="button" aria-disabled={to === offset} to={linkTo({ offset: to || undefined })}>
+      <Link
+        key={name}
+        className="button"
+        aria-disabled={to === offset}
+        to={linkTo({ offset: to || undefined })}
+        onClick={to === offset ? undefined : showFirstRow}
+      >
         {name}
       </Link>
     );

@@ -1,37 +1,19 @@
 /** A crawl as it runs. */
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { STATES } from '../../../model.js';
 import type { FrontierEntry } from '../../../store/overview.js';
 import type { LogLine } from '../../log-tail.js';
 import { crawlPath } from '../api.js';
-import { clockTime, duration, number, rate, sentence } from '../format.js';
-import { Meter, REASONS, StateBadge, StateBar } from '../parts/marks.js';
+import { clockTime, duration, number, rate } from '../format.js';
+import { Meter, REASONS, StateBadge } from '../parts/marks.js';
 import { Card, Loaded } from '../parts/notes.js';
 import { Table } from '../parts/table.js';
 import { Foreign } from '../parts/text.js';
 import { PageLink, useCrawl, useCrawlData } from './context.js';
+import { Figures } from './figures.js';
+import { Glossary } from './glossary.js';
 import { HarvestChart } from './harvest-chart.js';
-
-function Figures(): ReactNode {
-  const { id, states, pagesPerSecond, elapsedMs } = useCrawl();
-  return (
-    <section className="card figures" aria-label="Progress">
-      {STATES.map((state) => (
-        <Link key={state} className={state} to={crawlPath(id, 'pages', { state })}>
-          <span className="dotted">{sentence(state)}</span> <b>{number(states[state])}</b>
-        </Link>
-      ))}
-      <div>
-        <span>Pages a second</span> <b>{rate(pagesPerSecond)}</b>
-      </div>
-      <div>
-        <span>Elapsed</span> <b>{duration(elapsedMs)}</b>
-      </div>
-      <StateBar states={states} />
-    </section>
-  );
-}
+import { Omissions } from './omissions.js';
 
 function Frontier(): ReactNode {
   const rows = ({ urls }: { urls: FrontierEntry[] }): ReactNode =>
@@ -111,7 +93,7 @@ function Reasons(): ReactNode {
       <Table label="Reasons" columns={['Why', 'Reason', '#URLs']}>
         {reasons.map(({ state, reason, count }) => (
           <tr key={`${state} ${reason}`}>
-            <td className="wide clipped">
+            <td className="wide wraps">
               <Link
                 to={
                   state === 'failed' ? crawlPath(id, 'failures', { reason }) : crawlPath(id, 'pages', { state, reason })
@@ -153,7 +135,7 @@ function Log(): ReactNode {
   const rows = ({ lines }: { lines: LogLine[] }): ReactNode =>
     lines.length ? (
       <div className="log">
-        <Table label="Log" columns={['Time', 'Outcome', 'URL', '#Took']}>
+        <Table stacks label="Log" columns={['Time', 'Outcome', 'URL', '#Took']}>
           {lines.map((line) => (
             <LogRow key={JSON.stringify(line)} line={line} />
           ))}
@@ -169,10 +151,12 @@ function Log(): ReactNode {
   );
 }
 
-export function Live(): ReactNode {
+export function Overview(): ReactNode {
   return (
     <>
       <Figures />
+      <Glossary />
+      <Omissions />
       <div className="columns even">
         <HarvestChart />
         <Frontier />

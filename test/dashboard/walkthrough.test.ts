@@ -1,13 +1,11 @@
-// The web page, in a real browser, over a real crawl.
+// One crawl, from the form to its export. Each test goes on from the one before.
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { expect, type Page, test } from '@playwright/test';
-import { type Dashboard, openDashboard } from './client.js';
+import { afterAll, beforeAll } from 'vitest';
+import { button, expect, openTab, phase, shareDashboard } from './browser.js';
 
 const HOSTILE_TITLE = `<img src=/leak onerror="window.wasRun=1"><script>window.wasRun=1</script>`;
 const BIRDS = 'heron dipper curlew raven puffin gannet bittern plover'.split(' ');
@@ -26,7 +24,7 @@ const hostile = (origin: string) =>
 const asked: string[] = [];
 let release = () => {};
 const released = new Promise<void>((resolve) => (release = resolve));
-let isMended = false;
+let isRepaired = false;
 const server = createServer(async ({ url = '' }, response) => {
   asked.push(url);
   const bird = BIRDS.find((name) => url === `/birds/${name}`);
@@ -41,32 +39,19 @@ const server = createServer(async ({ url = '' }, response) => {
       `<p>${[...`${bird}`].map((letter) => `${bird}${letter}`).join(' ')} ${bird} nests here.</p>`,
     ),
   };
-  const status = url === '/broken' && !isMended ? 500 : pages[url] ? 200 : 404;
+  const status = url === '/broken' && !isRepaired ? 500 : pages[url] ? 200 : 404;
   response.writeHead(status, { 'content-type': 'text/html' }).end(pages[url]);
 });
 
-const storage = mkdtempSync(join(tmpdir(), 'dowser-test-'));
+const { ui, test } = shareDashboard();
 let site: string;
-let ui: Dashboard;
 let crawl: string;
 
-const tab = (page: Page, name: string) => page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
-const phase = (page: Page) => page.getByRole('status', { name: 'Status' });
-const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
-
-test.describe.configure({ mode: 'serial' });
-
-test.beforeAll(async () => {
+beforeAll(async () => {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   site = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  ui = await openDashboard(storage);
 });
-
-test.afterAll(async () => {
-  await ui.close();
-  server.close().closeAllConnections();
-  rmSync(storage, { recursive: true });
-});
+afterAll(() => server.close().closeAllConnections());
 
 test('the form shows an error beside its field, and the same crawl as a command', async ({ page }) => {
   await page.goto(ui.origin);
@@ -77,13 +62,21 @@ test('the form shows an error beside its field, and the same crawl as a command'
   await pace.click();
   await page.getByLabel('Delay').fill('soon');
   await pace.click();
-  await press(page, 'Start the crawl');
+  await button(page, 'Start the crawl').click();
   await expect(page.getByLabel('Delay')).toBeFocused();
   await expect(page.getByLabel('Delay')).toHaveAccessibleDescription(/Expected a duration.*"soon"/);
 
   await page.getByLabel('Delay').fill('2s');
   const words = execFileSync('sh', ['-c', `printf '%s\\n' ${await page.locator('code').textContent()}`]);
-  expect(String(words).trim().split('\n')).toEqual(['dowser', 'crawl', `${site}/?a=1&b=it's`, '--delay', '2s']);
+  expect(String(words).trim().split('\n')).toEqual([
+    'dowser',
+    'crawl',
+    `${site}/?a=1&b=it's`,
+    '--delay',
+    '2s',
+    '--out',
+    expect.stringContaining(ui.storage),
+  ]);
 });
 
 test('starts a crawl, watches it, pauses it and resumes it', async ({ page }) => {
@@ -91,7 +84,7 @@ test('starts a crawl, watches it, pauses it and resumes it', async ({ page }) =>
   for (const group of ['Order', 'Pace', 'Rendering', 'Captures'])
     await page.locator('summary', { hasText: new RegExp(`^${group}`) }).press('Enter');
   await page.getByLabel('Strategy').selectOption('bfs');
-  await page.getByLabel('Screenshot').selectOption('viewport');
+  await page.getByLabel('Screenshot', { exact: true }).selectOption('viewport');
   await page.getByLabel('No explore').check();
   const typed = { Topic: 'herons', 'Host concurrency': '1', Delay: '20ms', Retries: '0', URL: site };
   for (const [label, value] of Object.entries(typed)) await page.getByLabel(label, { exact: true }).fill(value);
@@ -106,7 +99,7 @@ test('starts a crawl, watches it, pauses it and resumes it', async ({ page }) =>
   await expect(page.getByRole('table', { name: 'Hosts' })).toContainText('20 ms');
   await expect(page.getByRole('img', { name: /Harvest rate: \d+% on the topic after 6 visits/ })).toBeVisible();
 
-  await press(page, 'Pause');
+  await button(page, 'Pause').click();
   await expect(phase(page)).toHaveText('Pausing');
   release();
   await expect(phase(page)).toHaveText('Paused');
@@ -136,13 +129,13 @@ test("a hostile page's title and snapshot run nothing and fetch nothing", async 
   const before = asked.length;
   await page.goto(`${ui.origin}${crawl}`);
   for (const view of ['Gallery', 'Map', 'Pages']) {
-    await tab(page, view);
+    await openTab(page, view);
     await expect(page).toHaveURL(new RegExp(`${view}$`, 'i'));
     await expect(page.getByText(HOSTILE_TITLE)).toBeVisible();
   }
   await page.getByRole('link', { name: HOSTILE_TITLE }).click();
   await expect(page.getByRole('heading', { name: HOSTILE_TITLE })).toBeVisible();
-  await tab(page, 'Snapshot');
+  await openTab(page, 'Snapshot');
   const snapshot = page.frameLocator('iframe');
   await snapshot.getByText('a link').click();
   await expect(snapshot.locator('#mark')).toHaveText('not run');
@@ -164,8 +157,8 @@ test("opens a failure's screenshot, shows its console and requests, and retries 
   await page.getByRole('img', { name: `Screenshot of ${site}/broken` }).click();
   await expect((await opening).locator('img')).toHaveJSProperty('naturalWidth', 1280);
 
-  isMended = true;
-  await press(page, 'Retry');
+  isRepaired = true;
+  await button(page, 'Retry').click();
   await expect(page.getByText('No failures')).toBeVisible();
   await expect(phase(page)).toHaveText('Complete');
   expect((await ui.get(crawl)).states).toMatchObject({ done: 12, failed: 0 });
@@ -177,11 +170,11 @@ test('downloads an export, and begins another crawl with the same options', asyn
   await page.getByRole('link', { name: 'Download CSV' }).click();
   expect(readFileSync(await (await downloading).path(), 'utf8')).toContain('水獭的家');
 
-  await tab(page, 'Options');
+  await openTab(page, 'Options');
   await page.getByRole('link', { name: 'Start another like it' }).click();
   await expect(page.getByLabel('URL', { exact: true })).toHaveValue(`${site}/`);
-  await expect(page.locator('code')).toHaveText(
-    `dowser crawl ${site}/ --topic herons --strategy bfs --host-concurrency 1 --delay 20ms --retries 0 --no-explore --screenshot viewport`,
+  await expect(page.locator('code')).toContainText(
+    `dowser crawl ${site}/ --topic herons --strategy bfs --host-concurrency 1 --delay 20ms --retries 0 --no-explore --screenshot viewport --out `,
   );
 });
 
@@ -191,12 +184,12 @@ test('says when the dashboard is gone, and asks for the token of one that has it
   await ui.close();
   await expect(page.getByRole('alert')).toContainText('does not answer');
 
-  ui = await openDashboard(storage, '--token', 'a-token-of-some-length');
+  await ui.reopen('--token', 'a-token-of-some-length');
   await page.goto(`${ui.origin}${crawl}/page?url=/zh&tab=snapshot`);
   await page.getByLabel('Token').fill('a guess');
-  await press(page, 'Sign in');
+  await button(page, 'Sign in').click();
   await expect(page.getByRole('alert')).toContainText('missing or wrong');
   await page.getByLabel('Token').fill('a-token-of-some-length');
-  await press(page, 'Sign in');
+  await button(page, 'Sign in').click();
   await expect(page.frameLocator('iframe').getByText('以鱼为食')).toBeVisible();
 });

@@ -2,9 +2,9 @@
 import type { ReactNode } from 'react';
 import type { Diagnostics } from '../../../model.js';
 import { filePath } from '../api.js';
-import { useCrawl } from '../crawl/context.js';
 import { readableUrl } from '../format.js';
 import { languageOf } from '../parts/text.js';
+import { useCrawl } from './context.js';
 
 function Lines({ title, lines = [] }: { title: string; lines?: readonly string[] }): ReactNode {
   const text = lines.join('\n');

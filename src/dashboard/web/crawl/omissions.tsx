@@ -1,0 +1,43 @@
+/** What a crawl lacks although it may have ended, and what would help. */
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { Omission } from '../../../crawl/omissions.js';
+import { crawlPath } from '../api.js';
+import { number, readableUrl } from '../format.js';
+import { Card } from '../parts/notes.js';
+import { Foreign } from '../parts/text.js';
+import { useCrawl } from './context.js';
+import { CUT_SHORT } from './filters.js';
+
+function Entry({ omission: { kind, count, label, example, advice } }: { omission: Omission }): ReactNode {
+  const { id } = useCrawl();
+  const lists: Partial<Record<Omission['kind'], string>> = {
+    'cut-short': crawlPath(id, 'pages', { state: CUT_SHORT }),
+    unchecked: crawlPath(id, 'changes'),
+    robots: crawlPath(id, 'pages', { reason: 'robots' }),
+  };
+  const title = `${number(count)} ${label}`;
+  return (
+    <li className="wraps">
+      <b>{lists[kind] ? <Link to={lists[kind]}>{title}</Link> : title}</b>
+      <div className="faint">
+        <Foreign text={`${readableUrl(example.url)}: ${example.message}`} />
+      </div>
+      <p>{advice}.</p>
+    </li>
+  );
+}
+
+export function Omissions(): ReactNode {
+  const { omissions } = useCrawl();
+  if (!omissions.length) return null;
+  return (
+    <Card title="What is missing" flush>
+      <ul className="entries">
+        {omissions.map((omission) => (
+          <Entry key={omission.kind} omission={omission} />
+        ))}
+      </ul>
+    </Card>
+  );
+}
