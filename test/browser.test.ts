@@ -31,3 +31,17 @@ test.runIf(process.platform === 'linux')('login with no display says so, and poi
   expect(code).toBe(1);
   expect(stderr).toMatch(/no display.*--sign-in/);
 });
+
+test('with no SQLite binary, doctor and crawl say what to do', async () => {
+  const preload = join(scratch(), 'no-binary.cjs');
+  const refuse = `if (/better.sqlite3/.test(file)) throw new Error('no binary')`;
+  writeFileSync(preload, `const { dlopen } = process; process.dlopen = (m, file) => { ${refuse}; dlopen(m, file) }`);
+  const options = { env: { NODE_OPTIONS: `--require ${preload}` } };
+  const [doctor, crawl] = await Promise.all([
+    startCommand(['doctor', '--browser', '/no/browser'], options).ended,
+    startCommand(['crawl', (await serve({})).url(), '--render', 'never'], options).ended,
+  ]);
+  expect([doctor.code, crawl.code]).toEqual([1, 1]);
+  expect(doctor.stdout).toMatch(/problem +database +SQLite cannot be loaded.*no binary.*install Dowser again/);
+  expect(crawl.stderr).toMatch(/SQLite cannot be loaded.*install Dowser again/);
+});

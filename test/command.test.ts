@@ -81,11 +81,11 @@ test('exits with 1 and the cause when no seed is fetched, or no browser is found
   expect(existsSync(out)).toBe(false);
 });
 
-test('setup and doctor find the browser, and doctor reports on its sandbox', async () => {
+test('setup and doctor find the browser, and doctor renders a page and opens a database', async () => {
   expect(await command('setup')).toMatchObject({ code: 0, stderr: expect.stringMatching(/chrom|headless/i) });
   expect(await command('doctor')).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/browser.*sandbox.*fonts.*disk/s),
+    stdout: expect.stringMatching(/browser.*ok +render.*sandbox.*fonts.*ok +database.*disk/s),
   });
 });
 

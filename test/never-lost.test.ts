@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import Sqlite from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { openSqlite } from '../dist/store/sqlite.js';
 import { command, crawlSite, resultsOf, scratch, startCommand } from './rig/dowser.js';
 import { anchors, doc, js, prose, type Site, serve } from './rig/site.js';
 
@@ -49,7 +49,7 @@ function pagesOf({ dir, records }: ReturnType<typeof resultsOf>) {
 }
 
 function expectIntact(dir: string) {
-  const db = new Sqlite(join(dir, 'crawl.sqlite'), { readonly: true });
+  const db = openSqlite(join(dir, 'crawl.sqlite'), { readonly: true });
   expect(db.pragma('integrity_check', { simple: true })).toBe('ok');
   expect(db.pragma('foreign_key_check')).toEqual([]);
   db.close();

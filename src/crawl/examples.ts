@@ -3,9 +3,9 @@ import { THE_SEEDS } from '../config/groups/focus.js';
 import type { Options } from '../config/options.js';
 import { CrawlError } from '../errors.js';
 import { fileText } from '../extract/file-text.js';
+import { clientWithFallback } from '../fetch/http/client.js';
 import type { Capture } from '../model.js';
-import { kindsOfSeeds, type Resolver, systemResolver } from '../net/address-guard.js';
-import { HttpClient } from '../net/http-client.js';
+import type { Resolver } from '../net/address-guard.js';
 import { contentOf } from '../pipeline/analyse.js';
 import { classify } from '../pipeline/classify.js';
 import { RobotsCache } from '../robots/cache.js';
@@ -15,7 +15,7 @@ import { Meta, type TopicTerms } from '../store/meta.js';
 import { countTerms, passagesOf, type TermCounts } from '../text/passages.js';
 import { normalise } from '../urls/normalise.js';
 import { drive } from './drive.js';
-import { identityOf } from './identity.js';
+import { addressKindsOf, identityOf } from './identity.js';
 import { ListSource } from './list-source.js';
 
 /** More examples add little to a topic, and the crawl waits for each. */
@@ -48,11 +48,8 @@ async function termsIn(url: string, capture: Capture | undefined): Promise<TermC
 async function fetchExamples(options: Options, signal: AbortSignal, resolver?: Resolver): Promise<TermCounts[]> {
   const named = options.like.flatMap((each) => (each === THE_SEEDS ? options.seeds.slice(0, MOST_SEEDS) : each));
   const urls = [...new Set(named.flatMap((url) => normalise(url) ?? []))];
-  const kinds = await kindsOfSeeds(
-    [...options.seeds, ...urls],
-    options.proxy ? undefined : (resolver ?? systemResolver),
-  );
-  const client = new HttpClient(identityOf(options, kinds), resolver);
+  const kinds = await addressKindsOf([...options.seeds, ...urls], options, resolver);
+  const client = clientWithFallback(identityOf(options, kinds), { browser: options.browser, resolver });
   try {
     const robots = options.ignoreRobots ? undefined : new RobotsCache(client, options, signal);
     const source = new ListSource(urls, { ...options, robots, signal });

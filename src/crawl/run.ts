@@ -1,15 +1,15 @@
 /** One run of a crawl: drives its parts over an open store, and records how it ended. */
 import { setMaxListeners } from 'node:events';
 import { CrawlError, causeOf, UsageError } from '../errors.js';
+import { clientWithFallback } from '../fetch/http/client.js';
 import type { Outage } from '../frontier/outages.js';
 import type { Notice, VisitSource } from '../model.js';
-import { kindsOfSeeds, type Resolver, systemResolver } from '../net/address-guard.js';
-import { HttpClient } from '../net/http-client.js';
+import type { Resolver } from '../net/address-guard.js';
+import { unusedProxyHint } from '../net/proxy/settings.js';
 import { concludeRecrawl } from '../recrawl/conclude.js';
 import type { Ending } from '../store/meta.js';
-import type { Store } from '../store/store.js';
 import { drive } from './drive.js';
-import { identityOf } from './identity.js';
+import { addressKindsOf, identityOf } from './identity.js';
 import { keepLog } from './log.js';
 import { type WiredRun, type Wiring, wire } from './wiring.js';
 
@@ -25,24 +25,22 @@ const CLOCK_MS = 1000;
 const HOSTS_NAMED = 5;
 
 /** Only hosts that are out of reach have URLs left. A recrawl that could check no page at all has ended too. */
-function outOfReach(store: Store, outages: readonly Outage[]): CrawlError {
+function outOfReach({ store, options }: Run, outages: readonly Outage[]): CrawlError {
   const { done, waiting } = store.stats.states();
   const causes = outages.slice(0, HOSTS_NAMED).map(({ origin, cause }) => `${origin} is out of reach: ${cause}`);
   const more = outages.length > HOSTS_NAMED ? [`So are ${outages.length - HOSTS_NAMED} more sites`] : [];
   const next = concludeRecrawl(store, outages[0]?.cause)
     ? `No page could be checked, and all are kept as they were: "dowser recrawl ${store.db.dir}" tries again`
     : `${done} saved, and ${waiting} still waiting: "dowser resume ${store.db.dir}" goes on`;
-  return new CrawlError([...causes, ...more, next].join('. '));
+  return new CrawlError([...causes, ...more, ...unusedProxyHint(options.proxy), next].join('. '));
 }
 
 async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Ending> {
   const { store, options, resolver, events } = run;
-  const kinds =
-    store.meta.get('addressKinds') ??
-    (await kindsOfSeeds(options.seeds, options.proxy ? undefined : (resolver ?? systemResolver)));
+  const kinds = store.meta.get('addressKinds') ?? (await addressKindsOf(options.seeds, options, resolver));
   store.meta.set({ addressKinds: kinds, ending: null, error: null });
   store.db.keepJournalsInMemory();
-  const client = new HttpClient(identityOf(options, kinds), resolver);
+  const client = clientWithFallback(identityOf(options, kinds), { browser: options.browser, resolver });
   let timeLimit: NodeJS.Timeout | undefined;
   let ranOutOfTime = false;
   let wired: WiredRun | undefined;
@@ -69,7 +67,7 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
     frontier.states.endLeases();
     if (run.signal.aborted) return 'interrupted';
     if (!store.stats.states().waiting) return 'complete';
-    if (!ranOutOfTime && outages.blocking().length) throw outOfReach(store, outages.blocking());
+    if (!ranOutOfTime && outages.blocking().length) throw outOfReach(run, outages.blocking());
     return frontier.budgetIsSpent || !ranOutOfTime ? 'max-pages' : 'time-limit';
   } finally {
     clearTimeout(timeLimit);
@@ -79,7 +77,7 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
   }
 }
 
-function requireFetchedSeed({ urls, stats }: Store): void {
+function requireFetchedSeed({ store: { urls, stats }, options }: Run): void {
   const seeds = urls.seeds();
   const wasFetched = seeds.some(
     ({ state, reason }) => state === 'waiting' || reason === 'off-topic' || reason === 'duplicate',
@@ -87,7 +85,9 @@ function requireFetchedSeed({ urls, stats }: Store): void {
   const { done } = stats.states();
   const isNoindex = seeds.some(({ reason, status }) => reason === 'robots' && status === 200);
   if (done || wasFetched || isNoindex || !seeds[0]) return;
-  throw new CrawlError(`no seed was fetched. ${seeds[0].url}: ${seeds[0].message} (${seeds[0].reason})`);
+  const { url, message, reason } = seeds[0];
+  const hint = reason === 'network' || reason === 'timeout' ? unusedProxyHint(options.proxy) : [];
+  throw new CrawlError([`no seed was fetched. ${url}: ${message} (${reason})`, ...hint].join('. '));
 }
 
 function explained(error: unknown, dir: string): Error {
@@ -118,7 +118,7 @@ export async function runCrawl(run: Run): Promise<Ending> {
   try {
     closeLog = keepLog(db.dir, run.events);
     const ending = await crawlUntilStopped(run, stop);
-    if (ending !== 'interrupted') requireFetchedSeed(run.store);
+    if (ending !== 'interrupted') requireFetchedSeed(run);
     if (ending !== 'interrupted') concludeRecrawl(run.store);
     note({ ending });
     return ending;

@@ -15,6 +15,8 @@ export const SHOT_OPTION_KEYS = [
   'auth',
   'session',
   'proxy',
+  'caFile',
+  'insecure',
   'allowPrivate',
 ] as const;
 

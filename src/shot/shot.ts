@@ -5,12 +5,11 @@ import { extension } from 'mime-types';
 import { type CrawlOptions, type Options, parseOptions } from '../config/options.js';
 import { checkRenderer } from '../crawl/drive.js';
 import { defaultDir } from '../crawl/folder.js';
-import { identityOf } from '../crawl/identity.js';
+import { addressKindsOf, identityOf } from '../crawl/identity.js';
 import { type ListResult, ListSource } from '../crawl/list-source.js';
 import { CrawlError, causeOf } from '../errors.js';
 import { renderSettingsOf } from '../fetch/settings.js';
 import type { Capture } from '../model.js';
-import { kindsOfSeeds, systemResolver } from '../net/address-guard.js';
 import { type Exchange, unpackExchanges } from '../store/exchanges.js';
 import { normalise } from '../urls/normalise.js';
 import type { ShotOptionKey } from './option-keys.js';
@@ -26,8 +25,8 @@ export interface Shot extends ShotFindings {
 }
 
 async function visit(url: string, options: Options): Promise<ListResult | undefined> {
-  const { browser, onPage, proxy, signal = new AbortController().signal } = options;
-  const identity = identityOf(options, await kindsOfSeeds([url], proxy ? undefined : systemResolver));
+  const { browser, onPage, signal = new AbortController().signal } = options;
+  const identity = identityOf(options, await addressKindsOf([url], options));
   const source = new ListSource([url], { delay: 0, retries: 0, signal });
   const { renderAll } = await import('../fetch/pool.js');
   await renderAll(source, renderSettingsOf(options, identity), { concurrency: 1, browser, onPage, signal });

@@ -1,9 +1,10 @@
 import { accessSync, chmodSync, constants, copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
+import type Sqlite from 'better-sqlite3';
 import { CrawlError, causeOf, UsageError } from '../errors.js';
 import { migrate } from './migrations.js';
+import { openSqlite } from './sqlite.js';
 
 const FILE_NAME = 'crawl.sqlite';
 
@@ -30,7 +31,7 @@ export class Database {
   ) {
     let db: Sqlite.Database | undefined;
     try {
-      db = new Sqlite(join(copyDir ?? dir, FILE_NAME));
+      db = openSqlite(join(copyDir ?? dir, FILE_NAME));
       db.pragma('journal_mode = WAL');
       // A commit survives a killed process. A power cut may take the last few, but never damages the file.
       db.pragma('synchronous = NORMAL');

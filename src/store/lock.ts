@@ -1,17 +1,18 @@
 /** One writer to a folder. It is SQLite's own file lock, which the system lifts however its holder ends. */
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
+import type Sqlite from 'better-sqlite3';
 import { CrawlError } from '../errors.js';
+import { openSqlite } from './sqlite.js';
 
 const FILE_NAME = 'lock';
 /** Outlasts a passing look by `isLocked`. */
 const WAIT_MS = 500;
 
-const isBusy = (error: unknown): boolean => error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY';
+const isBusy = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'SQLITE_BUSY';
 
 /** Takes the lock, and gives the function that releases it. */
 export function lockFolder(dir: string): () => void {
-  const db = new Sqlite(join(dir, FILE_NAME), { timeout: WAIT_MS });
+  const db = openSqlite(join(dir, FILE_NAME), { timeout: WAIT_MS });
   try {
     db.pragma('journal_mode = MEMORY');
     db.exec('BEGIN EXCLUSIVE');
@@ -27,7 +28,7 @@ export function lockFolder(dir: string): () => void {
 export function isLocked(dir: string): boolean {
   let db: Sqlite.Database | undefined;
   try {
-    db = new Sqlite(join(dir, FILE_NAME), { readonly: true, timeout: 0 });
+    db = openSqlite(join(dir, FILE_NAME), { readonly: true, timeout: 0 });
     db.pragma('schema_version');
     return false;
   } catch (error) {

@@ -1,8 +1,8 @@
-import Sqlite from 'better-sqlite3';
+import { openSqlite } from './sqlite.js';
 
 /** A set of texts in a temporary file, for an export that must sort or remember more than fits in memory. */
 export class ScratchSet {
-  readonly #db = new Sqlite('').exec('CREATE TABLE texts (text TEXT PRIMARY KEY) WITHOUT ROWID; BEGIN');
+  readonly #db = openSqlite('').exec('CREATE TABLE texts (text TEXT PRIMARY KEY) WITHOUT ROWID; BEGIN');
   readonly #insert = this.#db.prepare('INSERT OR IGNORE INTO texts VALUES (?)');
   readonly #next = this.#db.prepare<[string], string>('SELECT min(text) FROM texts WHERE text > ?').pluck();
 

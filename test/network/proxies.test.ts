@@ -1,6 +1,7 @@
+import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { certify, overTls, pemFileOf } from '../rig/certificates.js';
-import { crawlSite } from '../rig/dowser.js';
+import { crawlSite, scratch, startCommand } from '../rig/dowser.js';
 import { brokenProxy, httpProxy, socksProxy } from '../rig/proxies.js';
 import { anchors, anyPage, doc, js, numbered, serve, text } from '../rig/site.js';
 
@@ -77,3 +78,13 @@ test.each(['always', 'never'] as const)(
     expect(new Set(secure.seen)).toEqual(new Set([`site.localhost:${https.port}`]));
   },
 );
+
+test('a seed that cannot be reached names the proxy variable that is set, and the flag that uses it', async () => {
+  const [site, proxy] = await Promise.all([brokenProxy(), httpProxy()]);
+  const args = ['crawl', `http://127.0.0.1:${site.port}/`, '--out', join(scratch(), 'c'), '--retries', 0];
+  const env = { HTTPS_PROXY: `http://127.0.0.1:${proxy.port}` };
+  const { code, stderr } = await startCommand([...args, '--render', 'never'], { env }).ended;
+  expect(code).toBe(1);
+  expect(stderr).toMatch(/HTTPS_PROXY is set.*--proxy env/);
+  expect(proxy.seen).toEqual([]);
+});

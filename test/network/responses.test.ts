@@ -1,6 +1,7 @@
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { crawlSite } from '../rig/dowser.js';
+import { rawServer } from '../rig/proxies.js';
 import { anchors, anyPage, doc, js, prose, type Route, serve, text } from '../rig/site.js';
 
 const long = (name: string) => Buffer.from(doc(name, `<p>${prose(name, 4000)}</p><p>The end.</p>`));
@@ -112,3 +113,45 @@ test.each(['always', 'never'] as const)(
     expect([at('/app/orders').title, at('/moved').title]).toEqual(['page /app/?/orders', 'page /new']);
   },
 );
+
+const SLOPPY_HEADS = [
+  (type: string, length: number) => `Content-Type : ${type}\r\nContent-Length: ${length}\r\n\r\n`,
+  (type: string, length: number) => `Content-Type: ${type}\nContent-Length: ${length}\n\n`,
+  (type: string, length: number) => `Content-Type: ${type}\r\n${`Content-Length: ${length}\r\n`.repeat(2)}\r\n`,
+];
+
+function sloppySite(headOf: (typeof SLOPPY_HEADS)[number], name = '') {
+  return rawServer((path, asked) => {
+    const origin = `http://${/^host: (.*)\r/im.exec(asked)?.[1]}`;
+    const key = /^x-key: (.*)\r/im.exec(asked)?.[1];
+    if (path === '/moved') return `HTTP/1.1 302 Found\r\nLocation: /new\r\n${headOf('text/html', 0)}`;
+    const [type, body] = {
+      '/robots.txt': ['text/plain', 'User-agent: *\nDisallow: /secret\n'],
+      '/sitemap.xml': ['application/xml', `<urlset><url><loc>${origin}/listed</loc></url></urlset>`],
+    }[path] ?? ['text/html', doc(`${name}${path} ${key}`, path === '/' ? anchors('/secret', '/moved') : '')];
+    return `HTTP/1.1 200 OK\r\nConnection: close\r\n${headOf(type, body.length + (path === '/half' ? 9 : 0))}${body}`;
+  });
+}
+
+test.each(['auto', 'never'] as const)(
+  'a server that only a browser can read is crawled, with its robots.txt and sitemap (render %s)',
+  async (render) => {
+    const sites = await Promise.all(SLOPPY_HEADS.map((head, name) => sloppySite(head, String(name))));
+    const seeds = [...sites.map((site) => site.url()), sites[0].url('/half')];
+    const { at } = await crawlSite(sites[0], { seeds, render, headers: ['X-Key: k'], retries: 0 });
+    for (const [name, { url, paths }] of sites.entries()) {
+      expect([at(url('/listed')).title, at(url('/moved')).title]).toEqual([`${name}/listed k`, `${name}/new k`]);
+      expect(paths).not.toContain('/secret');
+    }
+    expect(at('/half')).toMatchObject({ state: 'failed', reason: 'network' });
+  },
+);
+
+test('with no browser, such a server is named as one that needs it', async () => {
+  const crawling = crawlSite(await sloppySite(SLOPPY_HEADS[2]), {
+    render: 'never',
+    browser: '/no/browser',
+    retries: 0,
+  });
+  await expect(crawling).rejects.toThrow(/not valid HTTP.*in a browser: there is no browser at/);
+});

@@ -2,10 +2,10 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import Sqlite from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { crawl, openCrawl, recrawl, resume } from '../../dist/index.js';
 import { migrate } from '../../dist/store/migrations.js';
+import { openSqlite } from '../../dist/store/sqlite.js';
 import { command, resultsOf, scratch } from '../rig/dowser.js';
 import { anchors, doc, js, movedTo, serve, text } from '../rig/site.js';
 
@@ -29,7 +29,7 @@ const serveOtters = () =>
   );
 
 function newestFormat() {
-  const db = new Sqlite(':memory:');
+  const db = openSqlite(':memory:');
   migrate(db);
   return db.pragma('user_version', { simple: true }) as number;
 }
@@ -88,7 +88,7 @@ describe.each(readdirSync(FIXTURES))('a crawl of %s', (fixture) => {
 test('a crawl of a newer format is refused, and left as it is', async () => {
   const dir = copyOf('format-1');
   const file = join(dir, 'crawl.sqlite');
-  new Sqlite(file).exec('PRAGMA user_version = 999').close();
+  openSqlite(file).exec('PRAGMA user_version = 999').close();
   const before = readFileSync(file);
   const { code, stderr } = await command('resume', dir);
   expect([code, stderr]).toEqual([1, expect.stringMatching(/has format 999.*Upgrade Dowser/)]);
@@ -96,7 +96,7 @@ test('a crawl of a newer format is refused, and left as it is', async () => {
 });
 
 test('a migration runs the steps that are due, wholly or not at all', () => {
-  const db = new Sqlite(':memory:');
+  const db = openSqlite(':memory:');
   const steps = ['CREATE TABLE t (a); INSERT INTO t VALUES (1)', 'ALTER TABLE t ADD b DEFAULT 2'];
   const state = () => [db.pragma('user_version', { simple: true }), db.prepare('SELECT * FROM t').all()];
   migrate(db, steps.slice(0, 1));

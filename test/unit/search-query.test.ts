@@ -1,8 +1,8 @@
-import Sqlite from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { expressionOf, type Phrase, parseLoosely, parseQuery } from '../../dist/query/search/query.js';
 import { snippetOf } from '../../dist/query/search/snippet.js';
+import { openSqlite } from '../../dist/store/sqlite.js';
 import { fold, foldRun, indexText, pairTokens, piecesOf, wordToken } from '../../dist/text/search-tokens.js';
 
 fc.configureGlobal({ seed: 25, numRuns: 200 });
@@ -73,7 +73,7 @@ test('a loose query drops stop words and cuts Chinese into words, unless it has 
 
 test('any text is a valid query, and any stretch of Chinese finds its page', () => {
   const page = '水獭在河岸的树根下筑巢';
-  const db = new Sqlite(':memory:').exec("CREATE VIRTUAL TABLE pages USING fts5(body, tokenize = 'ascii')");
+  const db = openSqlite(':memory:').exec("CREATE VIRTUAL TABLE pages USING fts5(body, tokenize = 'ascii')");
   db.prepare('INSERT INTO pages VALUES (?)').run(indexText(page));
   const finds = (query: string) =>
     parseQuery(query).map((phrase) => db.prepare('SELECT count(*) FROM pages(?)').pluck().get(expressionOf(phrase)));

@@ -13,7 +13,7 @@ async function setup({ browser }: BrowserFlag): Promise<void> {
 async function doctor({ browser }: BrowserFlag): Promise<void> {
   const { examine } = await import('../../fetch/browser/doctor.js');
   const findings = await examine(browser);
-  for (const { level, subject, text } of findings) print(`${level.padEnd(8)}${subject.padEnd(9)}${text}`);
+  for (const { level, subject, text } of findings) print(`${level.padEnd(8)}${subject.padEnd(10)}${text}`);
   if (findings.some(({ level }) => level === 'problem')) process.exitCode = 1;
 }
 
@@ -26,7 +26,7 @@ export function addMachineCommands(program: Command): void {
     .action(setup);
   program
     .command('doctor')
-    .description('report on the browser, its sandbox, fonts and disk')
+    .description('render a page and open a database, and report on the sandbox, fonts and disk')
     .option(...browserFlag)
     .action(doctor);
 }

@@ -1,11 +1,16 @@
 /** Tries out what a crawl needs of this machine. */
+import { once } from 'node:events';
 import { statfsSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import bytes from 'bytes';
 import type { Page } from 'playwright';
 import { causeOf } from '../../errors.js';
+import { openSqlite } from '../../store/sqlite.js';
 import { defaultConcurrency } from '../concurrency.js';
 import { requireBrowser } from './find.js';
+import { flagsFor } from './flags.js';
 import { startBrowser } from './start.js';
 
 export interface Finding {
@@ -28,17 +33,37 @@ function drawsChinese(page: Page): Promise<boolean> {
   });
 }
 
+async function renderPage(page: Page): Promise<Finding> {
+  const html = '<body><script>document.body.append(6 * 7)</script>';
+  const server = createServer((_request, response) => response.setHeader('content-type', 'text/html').end(html));
+  try {
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+    if ((await page.innerText('body')) !== '42') throw new Error("a page's script did not run");
+    await page.screenshot();
+    return { level: 'ok', subject: 'render', text: 'a page was loaded, ran its script and was drawn' };
+  } finally {
+    server.close().closeAllConnections();
+  }
+}
+
+const problemWith =
+  (subject: string) =>
+  (error: unknown): Finding => ({ level: 'problem', subject, text: causeOf(error) });
+
 async function examineBrowser(given?: string): Promise<Finding[]> {
   const path = await requireBrowser(given);
-  const { context, isSandboxed, close } = await startBrowser(path, {});
+  const { context, isSandboxed, close } = await startBrowser(path, { args: flagsFor({ withImages: true }) });
   try {
-    const hasFonts = await drawsChinese(await context.newPage());
+    const page = await context.newPage();
+    const hasFonts = await drawsChinese(page);
     const whyNot =
       process.getuid?.() === 0
         ? 'Chromium cannot use it as root; crawl as another user'
         : 'this system does not allow user namespaces';
     return [
       { level: 'ok', subject: 'browser', text: `${path}, version ${context.browser()?.version()}` },
+      await renderPage(page).catch(problemWith('render')),
       { level: isSandboxed ? 'ok' : 'warning', subject: 'sandbox', text: isSandboxed ? 'on' : `off: ${whyNot}` },
       {
         level: hasFonts ? 'ok' : 'warning',
@@ -48,6 +73,18 @@ async function examineBrowser(given?: string): Promise<Finding[]> {
     ];
   } finally {
     await close();
+  }
+}
+
+/** An empty name gives a temporary file. */
+async function examineDatabase(): Promise<Finding> {
+  const db = openSqlite('');
+  try {
+    db.exec("CREATE VIRTUAL TABLE trial USING fts5 (text); INSERT INTO trial VALUES ('otter')");
+    const version = db.prepare("SELECT sqlite_version() FROM trial('otter')").pluck().get();
+    return { level: 'ok', subject: 'database', text: `SQLite ${version} can write and search` };
+  } finally {
+    db.close();
   }
 }
 
@@ -61,9 +98,9 @@ function examineDisk(path: string): Finding {
 }
 
 export async function examine(browser?: string): Promise<Finding[]> {
-  const problem = (error: unknown): Finding[] => [{ level: 'problem', subject: 'browser', text: causeOf(error) }];
   return [
-    ...(await examineBrowser(browser).catch(problem)),
+    ...[await examineBrowser(browser).catch(problemWith('browser'))].flat(),
+    await examineDatabase().catch(problemWith('database')),
     ...[...new Set([process.cwd(), tmpdir()])].map(examineDisk),
     { level: 'ok', subject: 'node', text: `${process.version}; ${defaultConcurrency()} pages at once by default` },
   ];

@@ -46,7 +46,7 @@ export class BrowserNetwork {
 
   /** The reason and message for a navigation's `net::` error. */
   skipReasonFor(error: string, url: string): SkipReason {
-    const cause = this.#relay.errorFor(new URL(url).hostname);
+    const cause = this.#relay.errorFor(url);
     if (cause) return skipReasonFor(cause);
     const hint = certificateHint(error);
     return { reason: error.includes('TIMED_OUT') ? 'timeout' : 'network', message: hint ? `${error}; ${hint}` : error };

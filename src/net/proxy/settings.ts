@@ -70,8 +70,8 @@ export const proxiesFor = (settings: ProxySettings | undefined, target: Target):
 
 export const hasSeveralProxies = (settings?: ProxySettings): boolean => (settings?.https.length ?? 0) > 1;
 
-/** For an error about a URL that was tried without a proxy, if the environment names one. */
-export function unusedProxyHint(env: Environment = process.env): string | undefined {
-  const name = PROXY_VARIABLES.find((each) => variable(env, each));
-  return name && `${name} is set, but is used only with --proxy env`;
+/** A sentence, or none, for an error about a site that could not be reached. `given` holds the values of `--proxy`. */
+export function unusedProxyHint(given: readonly string[] = []): string[] {
+  const name = PROXY_VARIABLES.find((each) => variable(process.env, each));
+  return name && !given.length ? [`${name} is set, but is used only with --proxy env`] : [];
 }

@@ -6,14 +6,21 @@ import { once } from 'node:events';
 import { createServer as createHttpServer, type IncomingMessage } from 'node:http';
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
 import { LRUCache } from 'lru-cache';
-import { unbracketed } from '../address-guard.js';
 import type { Connector } from '../connector.js';
-import type { Target } from '../proxy/settings.js';
+import { type Target, targetOf } from '../proxy/settings.js';
 import { forward } from './forward.js';
 import { readBytes, readSocksRequest, SOCKS_CONNECTED, SOCKS_FAILED } from './socks.js';
 import type { TlsBridge } from './tls-bridge.js';
 
 const TLS_HANDSHAKE = 0x16;
+
+const keyOf = ({ host, port }: Target): string => `${host} ${port}`;
+
+async function startsWithTls(client: Socket): Promise<boolean> {
+  const first = await readBytes(client, 1);
+  client.unshift(first);
+  return first[0] === TLS_HANDSHAKE;
+}
 
 async function addressOf(server: Server): Promise<string> {
   if (!server.listening) await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -53,9 +60,9 @@ export class Relay {
     return addressOf(this.#requests);
   }
 
-  /** Why the latest connection to a host failed. The browser sees only that the relay gave up. */
-  errorFor(hostname: string): Error | undefined {
-    return this.#errors.get(unbracketed(hostname));
+  /** Why the latest connection for a URL's origin failed. The browser sees only that the relay gave up. */
+  errorFor(url: string): Error | undefined {
+    return this.#errors.get(keyOf(targetOf(new URL(url))));
   }
 
   close(): void {
@@ -64,21 +71,21 @@ export class Relay {
     for (const client of this.#clients) client.destroy();
   }
 
-  async #noting<T>(host: string, connecting: Promise<T>): Promise<T> {
+  async #recordingError<T>(target: Target, connecting: Promise<T>): Promise<T> {
     try {
       const result = await connecting;
-      this.#errors.delete(host);
+      this.#errors.delete(keyOf(target));
       return result;
     } catch (error) {
-      this.#errors.set(host, error as Error);
+      this.#errors.set(keyOf(target), error as Error);
       throw error;
     }
   }
 
   async #forward(request: IncomingMessage): Promise<void> {
     try {
-      const host = unbracketed(new URL(request.url ?? '').hostname);
-      passOn(await this.#noting(host, forward(request, this.connector)), request.socket);
+      const target = targetOf(new URL(request.url ?? ''));
+      passOn(await this.#recordingError(target, forward(request, this.connector)), request.socket);
     } catch {
       request.socket.destroy();
     }
@@ -90,15 +97,14 @@ export class Relay {
     client.on('error', () => client.destroy()).on('close', () => this.#clients.delete(client));
     const target: Target = { ...(await readSocksRequest(client)), scheme: 'https' };
     const connect = (): Promise<Socket> => connector.proxies.use(target, (proxy) => connector.open(target, proxy));
-    const first = await this.#noting(target.host, connect()).catch(() => void client.end(SOCKS_FAILED));
+    const first = await this.#recordingError(target, connect()).catch(() => void client.end(SOCKS_FAILED));
     if (!first) return;
     client.once('close', () => first.destroy()).write(SOCKS_CONNECTED);
     const unused = [first];
     const open = async (): Promise<Socket> => unused.pop() ?? connect();
-    const hello = await readBytes(client, 1);
-    client.unshift(hello);
-    const isBridged = hello[0] === TLS_HANDSHAKE && bridge && (await bridge.isNeededFor(target, open));
-    const server = await this.#noting(target.host, isBridged ? connector.tls.connect(open, target.host) : open());
+    first.once('close', () => void (unused.length && client.destroy()));
+    const isBridged = bridge && (await startsWithTls(client)) && (await bridge.isNeededFor(target, open));
+    const server = await this.#recordingError(target, isBridged ? connector.tls.connect(open, target.host) : open());
     const browser = isBridged ? (await bridge.accept(client)).on('error', () => client.destroy()) : client;
     passOn(server, browser, client);
     browser.pipe(server);
