@@ -12,6 +12,12 @@ export function refreshTarget(elements: readonly Element[], headers: HeaderMap, 
     ({ name, attribs }) => name === 'meta' && attribs['http-equiv']?.toLowerCase() === 'refresh',
   );
   const refresh = parseRefresh(headers.refresh ?? meta?.attribs.content ?? '');
-  const target = refresh?.href && refresh.seconds <= REDIRECT_SECONDS ? resolveLink(refresh.href, base) : undefined;
+  // A header is read before the document, so its <base> holds only for the element.
+  const declared = headers.refresh
+    ? undefined
+    : elements.find(({ name, attribs }) => name === 'base' && 'href' in attribs);
+  const url = URL.parse(declared?.attribs.href ?? '', base.url)?.href ?? base.url;
+  const target =
+    refresh?.href && refresh.seconds <= REDIRECT_SECONDS ? resolveLink(refresh.href, { ...base, url }) : undefined;
   return target && withoutFragment(target) !== withoutFragment(base.url) ? target : undefined;
 }

@@ -110,9 +110,11 @@ export class HttpClient {
     });
     this.cookies.accept(href, [response.headers['set-cookie'] ?? []].flat(), ownCookies);
     const headers: Record<string, string> = {};
-    // Header bytes arrive as Latin-1, and browsers read a Location as UTF-8.
+    // Header bytes arrive as Latin-1. Browsers keep those of a Location, whatever their encoding.
     for (const [name, value] of Object.entries(response.headers)) {
-      headers[name] = Buffer.from([value].flat().join('\n'), 'latin1').toString();
+      const text = [value].flat().join('\n');
+      headers[name] =
+        name === 'location' ? text.replace(/[\x80-\xff]/g, escape) : Buffer.from(text, 'latin1').toString();
     }
     return { url: href, status: response.statusCode, headers, body: decoded(response.body, headers) };
   }

@@ -114,6 +114,25 @@ test.each(['always', 'never'] as const)(
   },
 );
 
+test('a refresh is relative to its <base>, and a Location keeps its bytes', async () => {
+  const bytes = (hex: string) => ({
+    status: 302,
+    headers: { location: `/s?q=${Buffer.from(hex, 'hex').toString('latin1')}` },
+  });
+  const routes = {
+    '/a/old': '<base href="/b/"><meta http-equiv="refresh" content="0;url=new">',
+    '/gbk': bytes('cbaecca1'),
+    '/utf8': bytes('e6b0b4'),
+  };
+  const site = await serve({ '/': doc('home', anchors(Object.keys(routes))), ...routes, rest: anyPage });
+  const { at } = await crawlSite(site, { render: 'never' });
+  expect(Object.keys(routes).map((path) => at(path).title)).toEqual([
+    'page /b/new',
+    'page /s?q=%CB%AE%CC%A1',
+    'page /s?q=%E6%B0%B4',
+  ]);
+});
+
 const SLOPPY_HEADS = [
   (type: string, length: number) => `Content-Type : ${type}\r\nContent-Length: ${length}\r\n\r\n`,
   (type: string, length: number) => `Content-Type: ${type}\nContent-Length: ${length}\n\n`,
