@@ -117,7 +117,7 @@ try {
   if (!Database.existsIn(dir)) build();
   timeSearches();
   if (values.exports) {
-    const rows = ['jsonl', 'csv', 'markdown', 'wacz'].map((format) => {
+    const rows = ['jsonl', 'csv', 'markdown', 'wacz', 'chunks', 'llms-txt'].map((format) => {
       const [tenth, all] = [peakMegabytes(format, '0$'), peakMegabytes(format, '.')];
       return { format, 'MB for a tenth': tenth, 'MB for all': all, ratio: Number((all / tenth).toFixed(2)) };
     });

@@ -16,6 +16,17 @@ export class CrawlError extends Error {
   override readonly name = 'CrawlError';
 }
 
+/** A crawl has ended with URLs that wait on hosts that are out of reach. */
+export class OutOfReachError extends CrawlError {
+  constructor(
+    /** Names the hosts, and why. */
+    readonly causes: string,
+    howToGoOn: string,
+  ) {
+    super(`${causes}. ${howToGoOn}`);
+  }
+}
+
 /** The first line of an error's message, or of its innermost cause. */
 export function causeOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);

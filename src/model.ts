@@ -62,6 +62,10 @@ export interface Visit {
   readonly id: number;
   /** The address to load: the linked URL, or the target of its latest redirect. */
   readonly url: string;
+  /** The address as a page or a sitemap linked it, before any redirect. A seed has none. */
+  readonly linkedUrl?: string;
+  /** It learns nothing from the pool's other visits. For `debug`, it is photographed and not explored. */
+  readonly standalone?: 'read' | 'debug';
   /** No shortcut may be used. */
   readonly fullLoad: boolean;
   /** If present, the server is first asked whether the page has changed. */
@@ -216,6 +220,8 @@ export interface PageRecord {
   readonly keywords?: readonly string[];
   readonly language?: string;
   readonly summary?: string;
+  /** Those of its main text. */
+  readonly headings?: readonly string[];
   readonly links?: readonly string[];
   readonly fields?: Content['fields'];
   readonly jsonLd?: Content['jsonLd'];

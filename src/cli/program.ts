@@ -6,6 +6,7 @@ import { addCrawlCommands } from './commands/crawling.js';
 import { addDashboardCommands } from './commands/dashboard.js';
 import { addLoginCommand } from './commands/login.js';
 import { addMachineCommands } from './commands/machine.js';
+import { addMcpCommand } from './commands/mcp.js';
 import { addReadingCommands } from './commands/reading.js';
 
 export function buildProgram(): Command {
@@ -18,6 +19,7 @@ export function buildProgram(): Command {
   addReadingCommands(program);
   addLoginCommand(program);
   addDashboardCommands(program);
+  addMcpCommand(program);
   addClusterCommands(program);
   addMachineCommands(program);
   return program;

@@ -15,6 +15,8 @@ export interface Drive {
   readonly store?: Store;
   readonly resolver?: Resolver;
   readonly signal: AbortSignal;
+  /** Stands in for a browser of the crawl's own, as one that is already open does. */
+  readonly render?: (source: VisitSource, signal: AbortSignal) => Promise<void>;
   notice(notice: Notice): void;
 }
 
@@ -32,7 +34,17 @@ export async function checkRenderer({ redis, onPage, render, browser }: Options)
 }
 
 /** Resolves when the source is done, or the signal aborts. */
-export async function drive({ source, options, identity, store, resolver, signal, notice }: Drive): Promise<void> {
+export async function drive({
+  source,
+  options,
+  identity,
+  store,
+  resolver,
+  signal,
+  render,
+  notice,
+}: Drive): Promise<void> {
+  if (render) return render(source, signal);
   const { redis, concurrency, browser, onPage } = options;
   const settings = renderSettingsOf(options, identity);
   const report = (workers: WorkerReport[]): void => store?.meta.set({ workers });

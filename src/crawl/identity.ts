@@ -63,6 +63,6 @@ export function identityOf(options: Options, seedKinds: readonly AddressKind[]):
     proxy: proxySettingsOf(options.proxy),
     caCertificates: options.caFile ? readCaFile(options.caFile) : undefined,
     insecure: options.insecure,
-    addressKinds: options.allowPrivate ? ALL_KINDS : seedKinds,
+    addressKinds: options.publicOnly ? ['public'] : options.allowPrivate ? ALL_KINDS : seedKinds,
   };
 }

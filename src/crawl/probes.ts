@@ -25,7 +25,7 @@ export class Probes {
     await clock.sleep(frontier.reserveTurn(new URL(url).host), signal);
     return new Promise((resolve) => {
       this.#callers.set(--this.#lastId, resolve);
-      this.#ready.push({ id: this.#lastId, url, fullLoad: true });
+      this.#ready.push({ id: this.#lastId, url, linkedUrl: url, fullLoad: true });
       changed();
     });
   }

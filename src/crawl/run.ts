@@ -1,6 +1,6 @@
 /** One run of a crawl: drives its parts over an open store, and records how it ended. */
 import { setMaxListeners } from 'node:events';
-import { CrawlError, causeOf, UsageError } from '../errors.js';
+import { CrawlError, causeOf, OutOfReachError, UsageError } from '../errors.js';
 import { clientWithFallback } from '../fetch/http/client.js';
 import type { Outage } from '../frontier/outages.js';
 import type { Notice, VisitSource } from '../model.js';
@@ -8,12 +8,12 @@ import type { Resolver } from '../net/address-guard.js';
 import { unusedProxyHint } from '../net/proxy/settings.js';
 import { concludeRecrawl } from '../recrawl/conclude.js';
 import type { Ending } from '../store/meta.js';
-import { drive } from './drive.js';
+import { type Drive, drive } from './drive.js';
 import { addressKindsOf, identityOf } from './identity.js';
 import { keepLog } from './log.js';
 import { type WiredRun, type Wiring, wire } from './wiring.js';
 
-export interface Run extends Wiring {
+export interface Run extends Wiring, Pick<Drive, 'render'> {
   readonly signal: AbortSignal;
   readonly resolver?: Resolver;
   readonly wrapSource?: (source: VisitSource) => VisitSource;
@@ -32,7 +32,7 @@ function outOfReach({ store, options }: Run, outages: readonly Outage[]): CrawlE
   const next = concludeRecrawl(store, outages[0]?.cause)
     ? `No page could be checked, and all are kept as they were: "dowser recrawl ${store.db.dir}" tries again`
     : `${done} saved, and ${waiting} still waiting: "dowser resume ${store.db.dir}" goes on`;
-  return new CrawlError([...causes, ...more, ...unusedProxyHint(options.proxy), next].join('. '));
+  return new OutOfReachError([...causes, ...more, ...unusedProxyHint(options.proxy)].join('. '), next);
 }
 
 async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Ending> {
@@ -60,6 +60,7 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
       store,
       resolver,
       signal: stop.signal,
+      render: run.render,
       notice,
     }).catch((error: unknown) => stop.abort(error));
     if (stop.signal.aborted && !run.signal.aborted) throw stop.signal.reason;

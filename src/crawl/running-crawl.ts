@@ -13,7 +13,7 @@ import { identityOf } from './identity.js';
 import type { Run } from './run.js';
 import { type Progress, type ProgressRules, progressOf, type Status, statusOf } from './status.js';
 
-export interface Launch extends Pick<Run, 'resolver' | 'wrapSource'> {
+export interface Launch extends Pick<Run, 'resolver' | 'wrapSource' | 'render'> {
   readonly dir: string;
   readonly options: Options;
   /** Called once the options have proved usable, so that a mistake leaves no folder behind. */
@@ -85,7 +85,7 @@ export class RunningCrawl extends EventEmitter<CrawlEvents> implements AsyncIter
     }
   }
 
-  async #run({ options, open, resolver, wrapSource }: Launch): Promise<Status> {
+  async #run({ options, open, resolver, wrapSource, render }: Launch): Promise<Status> {
     const order =
       typeof options.compare === 'string' ? await loadComparator(resolve(options.compare)) : options.compare;
     identityOf(options, []);
@@ -97,7 +97,7 @@ export class RunningCrawl extends EventEmitter<CrawlEvents> implements AsyncIter
     try {
       this.#store = store;
       if (topicTerms) store.meta.set({ topicTerms });
-      await runCrawl({ store, options, order, resolver, wrapSource, events: this, signal: this.#stop.signal });
+      await runCrawl({ store, options, order, resolver, wrapSource, render, events: this, signal: this.#stop.signal });
       return statusOf(store, false);
     } finally {
       this.#store = undefined;

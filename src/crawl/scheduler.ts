@@ -176,7 +176,8 @@ export class Scheduler implements VisitSource {
     const validators = validated === url && !row.fullLoad ? known : undefined;
     this.#leases.set(row.id, { row, at: this.parts.clock.now(), phase: 'loading', isVoid: false });
     const analysis = this.parts.pipeline.analysisSettingsFor(row.host);
-    return { id: row.id, url, fullLoad: row.fullLoad === 1, validators, analysis };
+    const linkedUrl = row.via === 'seed' ? undefined : row.url;
+    return { id: row.id, url, linkedUrl, fullLoad: row.fullLoad === 1, validators, analysis };
   }
 
   /** Also pauses the host for as long as a failure asks. */

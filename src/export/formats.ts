@@ -1,28 +1,42 @@
 /** The export formats. Each loads its own code when it is used. */
 import type { Selection } from './selection.js';
 
-export const EXPORT_FORMATS = ['jsonl', 'csv', 'markdown', 'warc', 'wacz', 'graph', 'graphml'] as const;
+export const EXPORT_FORMATS = [
+  'jsonl',
+  'csv',
+  'markdown',
+  'warc',
+  'wacz',
+  'graph',
+  'graphml',
+  'chunks',
+  'llms-txt',
+] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
-export type Chunks = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
+export type Output = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
 export interface Format {
   /** The usual ending of a file's name, without the dot. */
   readonly extension: string;
   readonly mediaType: string;
-  chunks(selection: Selection): Promise<Chunks>;
+  output(selection: Selection): Promise<Output>;
+  /** Present if a path names a folder, unless it ends in `.gz`. */
+  writeFolder?(selection: Selection, dir: string): Promise<void>;
+  /** It holds no text of pages, or holds them exactly as they were, so `content` and `drop` cannot apply. */
+  readonly hasWholePages?: true;
 }
 
 export const FORMATS: Readonly<Record<ExportFormat, Format>> = {
   jsonl: {
     extension: 'jsonl',
     mediaType: 'application/jsonl',
-    chunks: async (selection) => (await import('./jsonl.js')).jsonl(selection.records()),
+    output: async (selection) => (await import('./jsonl.js')).jsonl(selection.records()),
   },
   csv: {
     extension: 'csv',
     mediaType: 'text/csv',
-    async chunks(selection): Promise<Chunks> {
+    async output(selection): Promise<Output> {
       const fieldNames = Object.keys(selection.store.meta.get('options')?.extract ?? {});
       return (await import('./csv.js')).csv(selection.records(), fieldNames);
     },
@@ -30,26 +44,42 @@ export const FORMATS: Readonly<Record<ExportFormat, Format>> = {
   markdown: {
     extension: 'md',
     mediaType: 'text/markdown',
-    chunks: async (selection) => (await import('./markdown.js')).markdown(selection),
+    output: async (selection) => (await import('./markdown.js')).markdown(selection),
+    writeFolder: async (selection, dir) => (await import('./markdown.js')).writeMarkdownFolder(selection, dir),
   },
   warc: {
     extension: 'warc',
     mediaType: 'application/warc',
-    chunks: async (selection) => (await import('./warc.js')).warc(selection),
+    output: async (selection) => (await import('./warc.js')).warc(selection),
+    hasWholePages: true,
   },
   wacz: {
     extension: 'wacz',
     mediaType: 'application/wacz',
-    chunks: async (selection) => (await import('./wacz.js')).wacz(selection),
+    output: async (selection) => (await import('./wacz.js')).wacz(selection),
+    hasWholePages: true,
   },
   graph: {
     extension: 'dot',
     mediaType: 'text/vnd.graphviz',
-    chunks: async (selection) => (await import('./graph.js')).dot(selection),
+    output: async (selection) => (await import('./graph.js')).dot(selection),
+    hasWholePages: true,
   },
   graphml: {
     extension: 'graphml',
     mediaType: 'application/graphml+xml',
-    chunks: async (selection) => (await import('./graph.js')).graphml(selection),
+    output: async (selection) => (await import('./graph.js')).graphml(selection),
+    hasWholePages: true,
+  },
+  chunks: {
+    extension: 'chunks.jsonl',
+    mediaType: 'application/jsonl',
+    output: async (selection) => (await import('./chunks.js')).chunks(selection),
+  },
+  'llms-txt': {
+    extension: 'llms.txt',
+    mediaType: 'text/plain',
+    output: async (selection) => (await import('./llms-txt.js')).llmsTxt(selection),
+    writeFolder: async (selection, dir) => (await import('./llms-txt.js')).writeLlmsFolder(selection, dir),
   },
 };

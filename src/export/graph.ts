@@ -22,10 +22,10 @@ function* nodesOf(selection: Selection): Generator<PageRecord> {
 }
 
 /** A link to a duplicate that is not exported counts for the page that it duplicates. */
-function* edgesOf({ store, filter }: Selection): Generator<Edge> {
+function* edgesOf({ store, options }: Selection): Generator<Edge> {
   const links = new LinkGraph(store.db);
-  const isExported = store.records.tester(filter);
-  for (const fromId of store.records.ids(filter)) {
+  const isExported = store.records.tester(options);
+  for (const fromId of store.records.ids(options)) {
     const seen = new Set([fromId]);
     const from = store.urls.get(fromId).url;
     for (const { id, duplicateOf, text } of links.from(fromId)) {

@@ -1,48 +1,48 @@
 /** Saved pages as Markdown documents with front matter. */
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { stringify } from 'yaml';
-import type { PageRecord } from '../model.js';
-import { fileStem } from '../urls/file-names.js';
-import { escapeMarkdown, markdownOf } from './markdown/convert.js';
+import { LocalLinks, markdownPath } from './local-links.js';
+import { type MarkdownPage, markdownPages, UNPRINTABLE } from './page-markdown.js';
+import { replaceWithText } from './replace-file.js';
 import type { Selection } from './selection.js';
 
-function documentOf(record: PageRecord, { store }: Selection): string {
-  const { title = '', description, language, fetchedAt, relevance, fields, html, mainText = '', contentType } = record;
-  const url = record.finalUrl ?? record.url;
+/** YAML readers refuse control characters, and some take the separators for line breaks. */
+const printable = (_key: unknown, value: unknown): unknown =>
+  typeof value === 'string' ? value.replace(UNPRINTABLE, '').replace(/[\u2028\u2029\ufeff]/g, ' ') : value;
+
+export function documentOf({ record, url, name, markdown }: MarkdownPage): string {
+  const { description, language, fetchedAt, relevance, fields, cutShort } = record;
   const facts = {
     url,
-    title,
+    title: name,
     description: description || undefined,
     language: language || undefined,
     fetchedAt,
     relevance,
+    cutShort,
     fields: Object.keys(fields ?? {}).length ? fields : undefined,
   };
-  const menus = store.pages.menus.of(new URL(url).host);
-  const asItIs = contentType === 'text/markdown' ? mainText : undefined;
-  const body =
-    html === undefined ? (asItIs ?? escapeMarkdown(mainText)) : markdownOf({ html, url, title, mainText, menus });
   // Version 1.1 quotes the texts, such as "no" and dates, that older readers would take for something else.
-  const frontMatter = stringify(facts, { lineWidth: 0, version: '1.1' });
-  return `---\n${frontMatter}---\n\n${body.replace(/[^\P{Cc}\n\t]/gu, '').trim()}\n`;
+  return `---\n${stringify(facts, printable, { lineWidth: 0, version: '1.1' })}---\n\n${markdown}\n`;
 }
-
-const hasText = ({ html, mainText }: PageRecord): boolean => Boolean(html || mainText);
 
 /** The documents one after another. */
 export function* markdown(selection: Selection): Generator<string> {
-  for (const record of selection.records()) if (hasText(record)) yield `${documentOf(record, selection)}\n`;
+  for (const page of markdownPages(selection)) yield `${documentOf(page)}\n`;
 }
 
-/** A file a page, named as its HTML is in the crawl's folder. */
-export async function writeMarkdownFolder(selection: Selection, dir: string): Promise<void> {
+/** Writes a file a page, and gives each page once its file is there. */
+export async function* writePages(selection: Selection, dir: string): AsyncGenerator<MarkdownPage> {
   await mkdir(dir, { recursive: true });
-  for (const record of selection.records()) {
-    if (!hasText(record)) continue;
-    const stem = /^pages\/(.*)\.html$/.exec(record.file ?? '')?.[1] ?? fileStem(record.url);
-    const path = join(dir, `${stem}.md`);
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, documentOf(record, selection));
+  const links = selection.options.localLinks ? new LocalLinks(selection) : undefined;
+  for (const page of markdownPages(selection)) {
+    const path = markdownPath(page.record);
+    await replaceWithText(join(dir, path), documentOf(links ? { ...page, markdown: links.rewrite(page) } : page));
+    yield page;
   }
+}
+
+export async function writeMarkdownFolder(selection: Selection, dir: string): Promise<void> {
+  for await (const _page of writePages(selection, dir));
 }

@@ -1,24 +1,50 @@
 import type { PageRecord } from '../model.js';
-import type { RecordFilter } from '../store/records.js';
+import { PageNames } from '../store/page-names.js';
 import type { Store } from '../store/store.js';
+import type { ExportOptions } from './options.js';
 
 /** The records that an export writes. It counts them as they are taken. */
 export class Selection {
   count = 0;
+  readonly names: PageNames;
+  #cut = (record: PageRecord): PageRecord | undefined => record;
 
-  constructor(
+  private constructor(
     readonly store: Store,
-    readonly filter: RecordFilter,
-  ) {}
+    readonly options: ExportOptions,
+  ) {
+    this.names = new PageNames(store.db);
+  }
+
+  /** The HTML parser is loaded only if the options choose parts of pages. */
+  static async of(store: Store, options: ExportOptions): Promise<Selection> {
+    const selection = new Selection(store, options);
+    if (options.content?.length || options.drop?.length) {
+      const { partsOf } = await import('./page-parts.js');
+      selection.#cut = (record): PageRecord | undefined => partsOf(record, options);
+    }
+    return selection;
+  }
 
   *ids(): Generator<number> {
-    for (const id of this.store.records.ids(this.filter)) {
+    for (const id of this.store.records.ids(this.options)) {
       this.count++;
       yield id;
     }
   }
 
+  /** Undefined for a page that has none of the chosen content. */
+  byId(id: number): PageRecord | undefined {
+    return this.#cut(this.store.records.byId(id) as PageRecord);
+  }
+
   *records(): Generator<PageRecord> {
-    for (const id of this.ids()) yield this.store.records.byId(id) as PageRecord;
+    for (const id of this.store.records.ids(this.options)) {
+      const record = this.byId(id);
+      if (record) {
+        this.count++;
+        yield record;
+      } else this.options.onNoContent?.(this.store.urls.get(id).url);
+    }
   }
 }

@@ -46,9 +46,9 @@ function* compressedWarc(selection: Selection, index: ScratchSet): Generator<Uin
   }
 }
 
-function* pageList({ store, filter }: Selection): Generator<string> {
+function* pageList({ store, options }: Selection): Generator<string> {
   yield jsonLine({ format: 'json-pages-1.0', id: 'pages', title: 'All Pages', hasText: true });
-  for (const id of store.records.ids(filter)) {
+  for (const id of store.records.ids(options)) {
     const { url, finalUrl, fetchedAt, title, mainText, file } = store.records.byId(id) ?? {};
     if (file) yield jsonLine({ id: String(id), url: finalUrl ?? url, ts: fetchedAt, title, text: mainText });
   }

@@ -1,19 +1,22 @@
 /** Sends an export to a stream, a file or a folder. */
-import { createWriteStream, lstatSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
-import { dirname, relative } from 'node:path';
+import { statSync } from 'node:fs';
+import { relative } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip, gzipSync } from 'node:zlib';
 import { CrawlError, causeOf, UsageError } from '../errors.js';
-import { type Chunks, EXPORT_FORMATS, type ExportFormat, FORMATS } from './formats.js';
-import type { Selection } from './selection.js';
+import type { Store } from '../store/store.js';
+import { EXPORT_FORMATS, type ExportFormat, FORMATS, type Output } from './formats.js';
+import { checkParts, type ExportOptions, FEWEST_CHUNK_TOKENS } from './options.js';
+import { replaceByStream } from './replace-file.js';
+import { Selection } from './selection.js';
 
-/** One chunk at a time: a chunk may be a whole page. */
-const streamOf = (chunks: Chunks): Readable => Readable.from(chunks, { highWaterMark: 1 });
+/** One piece at a time: a piece may be a whole page. */
+const streamOf = (output: Output): Readable => Readable.from(output, { highWaterMark: 1 });
 
 /** Archive tools seek to a record, so each is a gzip member of its own. */
-async function* eachCompressed(chunks: Chunks): AsyncGenerator<Uint8Array> {
-  for await (const chunk of chunks) yield gzipSync(chunk);
+async function* eachCompressed(output: Output): AsyncGenerator<Uint8Array> {
+  for await (const piece of output) yield gzipSync(piece);
 }
 
 async function writeFile(selection: Selection, format: ExportFormat, path: string): Promise<void> {
@@ -22,36 +25,49 @@ async function writeFile(selection: Selection, format: ExportFormat, path: strin
   const inCrawl = relative(selection.store.db.dir, path);
   if (inCrawl.startsWith('crawl.sqlite'))
     throw new UsageError(`${path} is the crawl's own database; name another file`);
-  mkdirSync(dirname(path), { recursive: true });
-  // An earlier export stays until this one is whole. A pipe, a device or a link cannot be replaced that way.
-  const partial = (lstatSync(path, { throwIfNoEntry: false })?.isFile() ?? true) ? `${path}.partial` : path;
-  const chunks = await FORMATS[format].chunks(selection);
-  try {
-    const file = createWriteStream(partial);
-    if (!path.endsWith('.gz')) await pipeline(streamOf(chunks), file);
-    else if (format === 'warc') await pipeline(streamOf(eachCompressed(chunks)), file);
-    else await pipeline(streamOf(chunks), createGzip(), file);
-    if (partial !== path) renameSync(partial, path);
-  } finally {
-    if (partial !== path) rmSync(partial, { force: true });
-  }
+  const output = await FORMATS[format].output(selection);
+  await replaceByStream(path, (file) => {
+    if (!path.endsWith('.gz')) return pipeline(streamOf(output), file);
+    return format === 'warc'
+      ? pipeline(streamOf(eachCompressed(output)), file)
+      : pipeline(streamOf(output), createGzip(), file);
+  });
 }
 
-/** A stream is ended afterwards, unless it is standard output or standard error. */
+function checkOptions(format: ExportFormat, isFolder: boolean, options: ExportOptions): void {
+  const { content, drop, chunkTokens, localLinks } = options;
+  checkParts(options);
+  if (FORMATS[format].hasWholePages && (content?.length || drop?.length))
+    throw new UsageError(`--content and --drop do not apply to ${format}`);
+  if (localLinks && !isFolder) throw new UsageError('--local-links needs markdown or llms-txt, and a folder as -o');
+  if (chunkTokens === undefined) return;
+  if (format !== 'chunks') throw new UsageError('--chunk-tokens needs --format chunks');
+  if (!Number.isSafeInteger(chunkTokens) || chunkTokens < FEWEST_CHUNK_TOKENS)
+    throw new UsageError(
+      `--chunk-tokens: expected a whole number, ${FEWEST_CHUNK_TOKENS} or more, but got ${chunkTokens}`,
+    );
+}
+
+/** Gives the number of records. A stream is ended afterwards, unless it is standard output or standard error. */
 export async function writeExport(
-  selection: Selection,
+  store: Store,
   format: ExportFormat,
   to: string | NodeJS.WritableStream,
-): Promise<void> {
+  options: ExportOptions,
+): Promise<number> {
   if (!EXPORT_FORMATS.includes(format))
     throw new UsageError(`there is no format "${format}"; choose from ${EXPORT_FORMATS.join(', ')}`);
-  if (typeof to !== 'string') return pipeline(streamOf(await FORMATS[format].chunks(selection)), to);
-  try {
-    if (format !== 'markdown' || to.endsWith('.gz')) await writeFile(selection, format, to);
-    else await (await import('./markdown.js')).writeMarkdownFolder(selection, to);
-  } catch (error) {
-    throw error instanceof Error && 'syscall' in error
-      ? new CrawlError(`cannot write ${to}: ${causeOf(error)}`)
-      : error;
+  const { output, writeFolder } = FORMATS[format];
+  const isFolder = typeof to === 'string' && !to.endsWith('.gz') && writeFolder !== undefined;
+  checkOptions(format, isFolder, options);
+  const selection = await Selection.of(store, options);
+  if (typeof to !== 'string') await pipeline(streamOf(await output(selection)), to);
+  else {
+    await (isFolder ? writeFolder(selection, to) : writeFile(selection, format, to)).catch((error: unknown) => {
+      throw error instanceof Error && 'syscall' in error
+        ? new CrawlError(`cannot write ${to}: ${causeOf(error)}`)
+        : error;
+    });
   }
+  return selection.count;
 }

@@ -3,7 +3,7 @@ import { LIMITS } from '../limits.js';
 import type { FileCapture, Link } from '../model.js';
 import { DOCUMENT_LIMITS, type DocumentLimits, type DocumentPart } from './documents/job.js';
 import { readDocument } from './documents/read.js';
-import { documentType } from './file-type.js';
+import { documentType, isMarkdown } from './file-type.js';
 import { bareLink, withoutAnchor } from './links.js';
 import { decodeBody, mediaType } from './parse.js';
 import { resolveLink } from './resolve.js';
@@ -20,14 +20,6 @@ export interface FileText {
 type File = Pick<FileCapture, 'url' | 'headers' | 'body'>;
 
 const TEXTUAL = /^text\/|[/+](json|xml|yaml)$/;
-const MARKDOWN_NAME = /(\.(md|mdx|markdown)|\/llms(-full)?\.txt)$/i;
-
-/** Many servers have no type for Markdown, and send it as plain text or as bytes. */
-export function isMarkdown(url: string, contentType: string | undefined): boolean {
-  const type = mediaType(contentType)?.essence ?? '';
-  if (/^text\/(x-)?markdown$/.test(type)) return true;
-  return /^text\/plain$|octet-stream$/.test(type) && MARKDOWN_NAME.test(new URL(url).pathname);
-}
 
 async function partsOf({ url, headers, body }: File, limits: DocumentLimits): Promise<DocumentPart[]> {
   const declared = headers['content-type'];

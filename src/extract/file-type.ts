@@ -31,3 +31,12 @@ export function correctedHeaders(headers: HeaderMap, body: Uint8Array): HeaderMa
   const type = documentType(body) ?? (isBinary ? 'application/octet-stream' : undefined);
   return type ? { ...headers, 'content-type': type } : undefined;
 }
+
+const MARKDOWN_NAME = /(\.(md|mdx|markdown)|\/llms(-full)?\.txt)$/i;
+
+/** Many servers have no type for Markdown, and send it as plain text or as bytes. */
+export function isMarkdown(url: string, contentType: string | undefined): boolean {
+  const type = mediaType(contentType)?.essence ?? '';
+  if (/^text\/(x-)?markdown$/.test(type)) return true;
+  return /^text\/plain$|octet-stream$/.test(type) && MARKDOWN_NAME.test(new URL(url).pathname);
+}

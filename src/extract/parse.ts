@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import { MIMEType } from 'node:util';
 import { labelToName, TextDecoder } from '@exodus/bytes/encoding.js';
-import type { Document } from 'domhandler';
+import { type Document, isText } from 'domhandler';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
-import { parse } from 'parse5';
+import { html as html5, parse } from 'parse5';
 import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import { LIMITS, TooLargeError } from '../limits.js';
 
@@ -15,13 +15,21 @@ export function parseHtml(html: string): Document {
     ...adapter,
     createElement(...details) {
       if (++elements > LIMITS.domElements) throw new TooLargeError(`it has more than ${LIMITS.domElements} elements`);
-      return adapter.createElement(...details);
+      const element = adapter.createElement(...details);
+      // These two maps are a third of an element's memory. Only SVG and MathML need them, and a repeated <html> or <body>.
+      if (element.namespace === html5.NS.HTML && element.name !== 'html' && element.name !== 'body')
+        element['x-attribsNamespace'] = element['x-attribsPrefix'] = undefined;
+      return element;
     },
     onItemPush(): void {
       if (++depth > LIMITS.domDepth) throw new TooLargeError(`it nests more than ${LIMITS.domDepth} elements`);
     },
-    onItemPop(): void {
+    onItemPop(element): void {
       depth--;
+      // The parser builds a text a character at a time. V8 keeps every step, until reading the text joins them.
+      for (const child of element.children) if (isText(child)) child.data.charCodeAt(0);
+      // A list that has grown holds spare room.
+      element.children = element.children.slice();
     },
   };
   return parse(html, { treeAdapter });

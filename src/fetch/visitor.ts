@@ -30,6 +30,7 @@ const allowsShortcuts = ({ render, snapshots, waitFor, click }: RenderSettings):
 
 export class Visitor {
   readonly #allowsShortcuts: boolean;
+  readonly #settings: RenderSettings;
   readonly #fullLoad: FullLoadOptions;
   readonly #httpOptions: HttpOptions;
   readonly #http: PlainHttp;
@@ -41,6 +42,7 @@ export class Visitor {
     const cookies = this.#preferences.bridge;
     const finisher = new Finisher(settings, machine.onPage);
     const http = { settings, client, signal: machine.signal };
+    this.#settings = settings;
     this.#httpOptions = http;
     this.#allowsShortcuts = allowsShortcuts(settings);
     this.#fullLoad = { settings, launcher, tabs, cookies, finisher, bodies: new BodyCheck(http, cookies) };
@@ -50,9 +52,16 @@ export class Visitor {
 
   /** A page's fault is a failure capture. This throws only when the crawl cannot go on. */
   async visit(visit: Visit, started: () => void): Promise<Capture> {
+    if (visit.standalone) return this.#inBrowser(visit, () => loadInFull(visit, started, this.#standaloneLoad(visit)));
     if (visit.validators) return this.#http.load(visit, started);
     if (!this.#allowsShortcuts) return this.#inBrowser(visit, () => loadInFull(visit, started, this.#fullLoad));
     return this.#http.inTurn(visit, () => this.#cheapest(visit, started));
+  }
+
+  #standaloneLoad({ standalone }: Visit): FullLoadOptions {
+    const snapshots = { ...this.#settings.snapshots, screenshot: 'viewport' } as const;
+    const settings = standalone === 'debug' ? { ...this.#settings, explore: false, snapshots } : this.#settings;
+    return { ...this.#fullLoad, settings, finisher: new Finisher(settings, undefined) };
   }
 
   async #cheapest(visit: Visit, started: () => void): Promise<Capture> {

@@ -28,7 +28,7 @@ export class Cookies {
   }
 
   /** What a visit held goes with its redirect only to an address that makes the same choice. */
-  ofVisit({ id, url, linkedUrl }: Visit & { readonly linkedUrl?: string }): VisitCookies {
+  ofVisit({ id, url, linkedUrl }: Visit): VisitCookies {
     const earlier = [...(this.#heldByVisit.get(id) ?? [])];
     const held = new Map(earlier.filter(([, { value }]) => valuesFrom(url)(value)));
     return {

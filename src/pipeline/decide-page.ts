@@ -168,10 +168,13 @@ export function decidePage(row: UrlRow, page: AnalysedPage, facts: PageFacts, co
   const result = { url: row.url, digest: original?.digest ?? digest, bareDigests: facts.bareDigests };
   const bare = rules.keepDuplicates ? undefined : parameters.learnFromRoute(result, content.headings);
   const wasSeen = !rules.keepDuplicates && parameters.learnFromTokens(result);
-  const linked = linkedUrlsOf(capture.kind === 'page' ? capture.content.links : [], (href) => {
-    const url = normalise(href, rules.ignoreParam);
-    return url && parameters.withoutSessionIds(url);
-  });
+  const linked = linkedUrlsOf(
+    capture.kind === 'page' ? capture.content.links : (analysis.file?.links ?? []),
+    (href) => {
+      const url = normalise(href, rules.ignoreParam);
+      return url && parameters.withoutSessionIds(url);
+    },
+  );
 
   const worth = original ? 0 : worthOf(relevance ?? 0);
   const inherited = {

@@ -11,13 +11,13 @@ export function savedPageOf(
   decided: { readonly links: readonly string[]; readonly similarTo?: string },
 ): SavedPage {
   const content = capture.kind === 'page' ? capture.content : undefined;
-  const { title = '', text = '' } = content ?? read ?? {};
+  const { title = '', text = '', headings } = content ?? read ?? {};
   const { description, fields, jsonLd, openGraph } = content ?? {};
   const cutShort = capture.kind === 'page' ? capture.cutShort : read?.cutShort;
   const details = {
     description,
     keywords: content?.keywords.length ? content.keywords : keywords,
-    ...{ language, summary, ...decided, fields, jsonLd, openGraph, cutShort, mhtml, archive },
+    ...{ language, summary, headings, ...decided, fields, jsonLd, openGraph, cutShort, mhtml, archive },
   };
   return {
     file,

@@ -1,13 +1,15 @@
 import { resolve } from 'node:path';
 import type { Dataset } from '@crawlee/core';
 import { type Status, statusOf } from '../crawl/status.js';
-import { UsageError } from '../errors.js';
+import { CrawlError, UsageError } from '../errors.js';
 import type { ExportFormat } from '../export/formats.js';
+import { checkParts, type ExportOptions, type PartOptions } from '../export/options.js';
 import { Selection } from '../export/selection.js';
 import { writeExport } from '../export/write.js';
 import type { PageRecord } from '../model.js';
 import { Database } from '../store/database.js';
 import { type BrokenLink, LinkGraph } from '../store/link-graph.js';
+import { PageNames } from '../store/page-names.js';
 import type { RecordFilter } from '../store/records.js';
 import { SearchIndex } from '../store/search-index.js';
 import { type Store, storeOn } from '../store/store.js';
@@ -16,6 +18,11 @@ import { datasetOf } from './dataset.js';
 import { type Explanation, explanationOf } from './explanation.js';
 import { rowOf } from './lookup.js';
 import { type SearchHit, type SearchOptions, searchSimilar, searchWords } from './search/search.js';
+
+export interface ReadPage extends PageRecord {
+  /** Its main content, with no front matter. */
+  readonly markdown: string;
+}
 
 /** A crawl's folder, open for reading. The crawl may be running meanwhile. */
 export class StoredCrawl {
@@ -38,7 +45,7 @@ export class StoredCrawl {
 
   /** The pages that hold every word of the query, best first. Any text is a valid query. */
   search(query: string, options: SearchOptions = {}): SearchHit[] {
-    return searchWords(new SearchIndex(this.#store.db), query, options);
+    return this.#named(searchWords(new SearchIndex(this.#store.db), query, options));
   }
 
   /** The pages most like a saved one. */
@@ -48,7 +55,19 @@ export class StoredCrawl {
     const id = row.duplicateOf ?? row.id;
     const terms = index.terms(id);
     if (!terms) throw new UsageError(`${row.url} is not a saved page: it is ${row.state}`);
-    return searchSimilar(index, id, terms, options);
+    return this.#named(searchSimilar(index, id, terms, options));
+  }
+
+  /** A saved page with its Markdown. Rejects with a CrawlError if `content` matches nothing in it. */
+  async read(url: string, parts: PartOptions = {}): Promise<ReadPage> {
+    checkParts(parts);
+    const { markdownPageOf } = await import('../export/page-markdown.js');
+    const row = rowOf(this.#store, url);
+    const selection = await Selection.of(this.#store, parts);
+    const record = selection.byId(row.duplicateOf ?? row.id);
+    if (!record) throw new CrawlError(`nothing in ${row.url} matches ${parts.content?.join(', ')}`);
+    if (!record.file) throw new UsageError(`${row.url} is not a saved page: it is ${row.state}`);
+    return { ...record, markdown: markdownPageOf(record, selection).markdown };
   }
 
   /** Throws a UsageError for a URL that the crawl does not know. */
@@ -68,12 +87,12 @@ export class StoredCrawl {
 
   /**
    * Writes to a path, or to a stream, which is then ended. A name in `.gz` is compressed; otherwise a path for
-   * `markdown` is a folder. Gives the number of records that passed the filter.
+   * `markdown` or `llms-txt` is a folder. Gives the number of records that passed the filter.
    */
-  async export(format: ExportFormat, to: string | NodeJS.WritableStream, filter: RecordFilter = {}): Promise<number> {
-    const selection = new Selection(this.#store, filter);
-    await writeExport(selection, format, to);
-    return selection.count;
+  export(format: ExportFormat, to: string | NodeJS.WritableStream, options?: ExportOptions): Promise<number>;
+  export(format: ExportFormat, to: string | NodeJS.WritableStream, filter?: RecordFilter): Promise<number>;
+  export(format: ExportFormat, to: string | NodeJS.WritableStream, options: ExportOptions = {}): Promise<number> {
+    return writeExport(this.#store, format, to, options);
   }
 
   dataset(): Dataset<PageRecord & Record<string, unknown>> {
@@ -82,6 +101,11 @@ export class StoredCrawl {
 
   close(): void {
     this.#store.db.close();
+  }
+
+  #named(hits: readonly SearchHit[]): SearchHit[] {
+    const names = new PageNames(this.#store.db);
+    return hits.map((hit) => ({ ...hit, title: names.of(hit.url) ?? hit.title }));
   }
 }
 

@@ -34,7 +34,8 @@ function xmlReader(emit: Emit): Reader {
         const local = name.replace(/^.*:/, '').toLowerCase();
         const isAtomLink =
           local === 'link' && open.at(-1) === 'entry' && (attributes.rel ?? 'alternate') === 'alternate';
-        if (isAtomLink && attributes.href) emit({ kind: 'page', url: attributes.href });
+        const isTranslation = local === 'link' && open.at(-1) === 'url' && 'hreflang' in attributes;
+        if ((isAtomLink || isTranslation) && attributes.href) emit({ kind: 'page', url: attributes.href });
         if (open.push(local) > MOST_DEPTH) throw new TooLargeError(`it nests more than ${MOST_DEPTH} elements`);
         text = '';
       },

@@ -1,11 +1,12 @@
-/** Walks a site's sitemaps, from robots.txt and the usual place, through their indexes. */
+/** Walks a site's sitemaps, from robots.txt and the usual place, through their indexes, and then its /llms.txt. */
 import type { Clock } from '../clock.js';
 import { LIMITS, TooLargeError } from '../limits.js';
 import { type HttpClient, skipReasonFor } from '../net/http-client.js';
 import { backOffMs, isRetryableStatus, retryAfterMs } from '../net/retries.js';
 import { normalise } from '../urls/normalise.js';
+import { parseLlmsTxt } from './llms-txt.js';
 import type { RobotsRules } from './rules.js';
-import { parseSitemap } from './sitemap-parser.js';
+import { parseSitemap, type SitemapEntry } from './sitemap-parser.js';
 
 export interface SitemapWalk {
   readonly client: Pick<HttpClient, 'follow'>;
@@ -57,6 +58,7 @@ class SitemapWalker {
   readonly #named: ReadonlySet<string>;
   /** The usual place, where robots.txt does not name it. Most sites have nothing there. */
   readonly #guessed?: string;
+  readonly #llmsTxt: string;
   #requests = 0;
 
   constructor(
@@ -66,7 +68,8 @@ class SitemapWalker {
   ) {
     const usual = `${origin}/sitemap.xml`;
     this.#named = new Set(rules.sitemaps.flatMap((url) => resolve(url, origin)));
-    this.#sitemaps = new Set([...this.#named, usual]);
+    this.#llmsTxt = `${origin}/llms.txt`;
+    this.#sitemaps = new Set([...this.#named, usual, this.#llmsTxt]);
     this.#guessed = this.#named.has(usual) ? undefined : usual;
   }
 
@@ -103,11 +106,15 @@ class SitemapWalker {
         .finally(() => clearTimeout(timer));
       const { status, headers, body } = response;
       try {
-        if (status === 200) return void (await this.#parse(url, response.url, watched(body, idleMs, timeOut)));
+        const chunks = watched(body, idleMs, timeOut);
+        const entries = url === this.#llmsTxt ? parseLlmsTxt(response.url, headers, chunks) : parseSitemap(chunks);
+        if (status === 200) return void (await this.#take(url, response.url, entries));
       } finally {
         body.destroy();
       }
       const isRetryable = isRetryableStatus(status);
+      // Few sites have one, so only a request to come back later counts as a sign that this one does.
+      if (url === this.#llmsTxt && status !== 429 && !headers['retry-after']) return undefined;
       if (url === this.#guessed && !isRetryable) return undefined;
       return {
         message: `HTTP ${status}`,
@@ -120,9 +127,9 @@ class SitemapWalker {
     }
   }
 
-  async #parse(url: string, base: string, body: AsyncIterable<Buffer>): Promise<void> {
+  async #take(url: string, base: string, batches: AsyncIterable<SitemapEntry[]>): Promise<void> {
     let count = 0;
-    for await (const entries of parseSitemap(body)) {
+    for await (const entries of batches) {
       const pages = entries.flatMap((entry) => (entry.kind === 'page' ? resolve(entry.url, base) : []));
       this.walk.onPages(pages, url);
       for (const entry of entries) {

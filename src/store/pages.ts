@@ -12,6 +12,7 @@ export type PageDetails = Pick<
   | 'keywords'
   | 'language'
   | 'summary'
+  | 'headings'
   | 'links'
   | 'fields'
   | 'jsonLd'

@@ -35,17 +35,18 @@ export interface CrawlSummary extends Omit<StoredSummary, 'phase'> {
 
 export interface WorkspaceSettings {
   readonly storage: string;
+  /** Holds the queue, within `storage`. One workspace at a time may use it. */
+  readonly queueFolder?: string;
   readonly maxRunning: number;
   warn(message: string): void;
 }
 
-const OWN_FOLDER = '.dashboard';
 const SEEDS_SHOWN = 10;
 
-function claim(storage: string): () => void {
+function claim(storage: string, queueFolder: string): () => void {
   try {
-    mkdirSync(join(storage, OWN_FOLDER), { recursive: true });
-    return lockFolder(join(storage, OWN_FOLDER));
+    mkdirSync(join(storage, queueFolder), { recursive: true });
+    return lockFolder(join(storage, queueFolder));
   } catch (error) {
     throw new CrawlError(
       error instanceof CrawlError
@@ -68,11 +69,11 @@ export class Workspace {
   readonly #unlock: () => void;
 
   /** The crawls that were running or queued when it was last closed go on within a moment. */
-  constructor({ storage, maxRunning, warn }: WorkspaceSettings) {
-    this.#unlock = claim(storage);
+  constructor({ storage, queueFolder = '.dashboard', maxRunning, warn }: WorkspaceSettings) {
+    this.#unlock = claim(storage, queueFolder);
     this.maxRunning = maxRunning;
     this.folders = new Folders(resolve(storage));
-    this.#jobs = new Jobs(resolve(storage, OWN_FOLDER, 'queue.json'));
+    this.#jobs = new Jobs(resolve(storage, queueFolder, 'queue.json'));
     this.#runner = new Runner(this.folders, this.#jobs, maxRunning, warn);
   }
 

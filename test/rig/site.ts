@@ -35,7 +35,7 @@ export async function serve(routes: Record<string, Route>, host = '127.0.0.1', w
     const path = request.url ?? '/';
     seen.push({ method: request.method ?? '', path, headers: request.headers, at: Date.now() });
     const url = new URL(path, origin);
-    const isSideFile = ['/robots.txt', '/sitemap.xml', '/favicon.ico'].includes(path);
+    const isSideFile = ['/robots.txt', '/sitemap.xml', '/llms.txt', '/favicon.ico'].includes(path);
     const route = routes[path] ??
       routes[url.pathname] ??
       (isSideFile ? undefined : routes.rest) ?? { status: 404, body: 'no' };

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { addExplainCommand } from '../reading/explain.js';
 import { addExportCommand } from '../reading/export.js';
+import { addGetCommand } from '../reading/get.js';
 import { addRecrawlCommands } from '../reading/recrawl.js';
 import { addSearchCommand } from '../reading/search.js';
 import { addShotCommand } from '../reading/shot.js';
@@ -11,6 +12,7 @@ export function addReadingCommands(program: Command): void {
   addExportCommand(program);
   addSearchCommand(program);
   addExplainCommand(program);
+  addGetCommand(program);
   addShotCommand(program);
   addRecrawlCommands(program);
 }

@@ -1,9 +1,11 @@
 import { type Command, Option } from 'commander';
-import { oneOf, pattern, share } from '../../config/values.js';
+import { count, oneOf, pattern, share } from '../../config/values.js';
 import { UsageError } from '../../errors.js';
 import { EXPORT_FORMATS, type ExportFormat, FORMATS } from '../../export/formats.js';
+import { DEFAULT_CHUNK_TOKENS, FEWEST_CHUNK_TOKENS } from '../../export/options.js';
 import { STATES, type State } from '../../model.js';
 import { number, say } from '../terminal.js';
+import { addPartFlags } from './part-flags.js';
 import { checked, repeated, storedCommand, withCrawl } from './stored.js';
 
 interface Flags {
@@ -14,6 +16,10 @@ interface Flags {
   readonly minRelevance?: number;
   readonly include?: string[];
   readonly exclude?: string[];
+  readonly content?: string[];
+  readonly drop?: string[];
+  readonly chunkTokens?: number;
+  readonly localLinks?: boolean;
 }
 
 function formatByName(path = ''): ExportFormat | undefined {
@@ -21,30 +27,46 @@ function formatByName(path = ''): ExportFormat | undefined {
   return EXPORT_FORMATS.find((format) => name.endsWith(`.${FORMATS[format].extension}`));
 }
 
-async function exportCrawl(dir: string, { format: given, out, all, state, ...filter }: Flags): Promise<void> {
+async function exportCrawl(dir: string, { format: given, out, all, state, ...options }: Flags): Promise<void> {
   const path = out === '-' ? undefined : out;
   const format = given ?? formatByName(path) ?? 'jsonl';
   if (!path && process.stdout.isTTY && (format === 'warc' || format === 'wacz'))
     throw new UsageError(`${format} is not text; give a file with -o, or redirect the output`);
   const states = state ?? (all ? STATES : undefined);
-  const count = await withCrawl(dir, (crawl) => crawl.export(format, path ?? process.stdout, { ...filter, states }));
-  if (path) say(`Exported ${number(count)} ${count === 1 ? 'record' : 'records'} to ${path}`);
+  const leftOut = { count: 0, first: '' };
+  const onNoContent = (url: string): void => {
+    leftOut.count++;
+    leftOut.first ||= url;
+  };
+  const written = await withCrawl(dir, (crawl) =>
+    crawl.export(format, path ?? process.stdout, { ...options, states, onNoContent }),
+  );
+  if (path) say(`Exported ${number(written)} ${written === 1 ? 'record' : 'records'} to ${path}`);
+  if (leftOut.count)
+    say(`Pages left out, as --content matches nothing in them: ${number(leftOut.count)}, such as ${leftOut.first}`);
 }
 
 export function addExportCommand(program: Command): void {
   const states = (text: string): State[] => text.split(',').map(checked(oneOf(STATES)));
-  storedCommand(program, 'export', "write a crawl's pages in another format")
+  const command = storedCommand(program, 'export', "write a crawl's pages in another format")
     .addOption(
       new Option('--format <format>', 'what to write; by default, what -o ends in, or jsonl').choices(EXPORT_FORMATS),
     )
     .option(
       '-o, --out <path>',
-      'a file, or a folder for markdown; a name in .gz is compressed (default: standard output)',
+      'a file, or a folder for markdown and llms-txt; a name in .gz is compressed (default: standard output)',
     )
     .option('--all', 'every known URL, not only the saved pages')
     .option('--state <state>', `only URLs in this state (${STATES.join(', ')}; repeatable)`, repeated(states))
     .option('--min-relevance <x>', 'only pages at least this relevant, from 0 to 1', checked(share()))
     .option('--include <regex>', 'only URLs that match (repeatable)', repeated(checked(pattern())))
     .option('--exclude <regex>', 'no URLs that match (repeatable)', repeated(checked(pattern())))
+    .option(
+      '--chunk-tokens <n>',
+      `most tokens in a chunk, by the o200k_base tokenizer (default: ${DEFAULT_CHUNK_TOKENS})`,
+      checked(count(FEWEST_CHUNK_TOKENS)),
+    )
+    .option('--local-links', 'in a folder of Markdown, link to the files of exported pages in place of the site')
     .action(exportCrawl);
+  addPartFlags(command);
 }

@@ -56,6 +56,10 @@ export const reachOptions = {
     flag: '--allow-private',
     help: 'let a public site lead to private and loopback addresses',
   }),
+  publicOnly: option(toggle().default(false), {
+    flag: '--public-only',
+    help: 'reach no private or loopback address, even if a seed has one',
+  }),
   allowUnsafe: option(toggle().default(false), {
     flag: '--allow-unsafe',
     help: 'follow links that look like signing out, deleting or buying',

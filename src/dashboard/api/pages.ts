@@ -7,6 +7,7 @@ import { type Change, historyOf } from '../../query/changes.js';
 import { type Explanation, explanationOf } from '../../query/explanation.js';
 import { rowOf } from '../../query/lookup.js';
 import { type LinkRow, Listing, SORTS } from '../../store/listing.js';
+import { PageNames } from '../../store/page-names.js';
 import { Recrawls, type Unchecked } from '../../store/recrawls.js';
 import type { Store } from '../../store/store.js';
 import type { UrlRow } from '../../store/urls.js';
@@ -87,8 +88,8 @@ export function pageRoutes(folders: Folders): Hono {
     .get('/:id/map', (c) => {
       const { prefix } = queryOf(c, { prefix: text().default('') });
       return folders.read(c.req.param('id'), ({ db }) => {
-        const listing = new Listing(db);
-        return c.json(siteMapOf(prefix, listing.savedUnder(prefix), (url) => listing.row(url)?.title));
+        const names = new PageNames(db);
+        return c.json(siteMapOf(prefix, new Listing(db).savedUnder(prefix), (url) => names.of(url)));
       });
     })
     .get('/:id/changes', (c) => {

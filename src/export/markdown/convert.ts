@@ -1,9 +1,7 @@
 /** From a saved page to Markdown. */
 
-import type { Document } from 'domhandler';
+import type { Document, Element } from 'domhandler';
 import { textContent } from 'domutils';
-import { serialize } from 'parse5';
-import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import { documentOf } from '../../extract/document.js';
 import { outline } from '../../extract/outline.js';
 import { simplified } from './simplify.js';
@@ -31,20 +29,25 @@ export const escapeMarkdown = (text: string): string =>
 const unspaced = (text: string): string => text.replace(/\s+/g, '');
 
 /** A page stored in format 1 has what its frames and exploring showed in its text alone, not in its HTML. */
-function linesNotIn(document: Document, mainText: string): string[] {
+export function linesNotIn(document: Document, mainText: string): string[] {
   const own = new Set(mainText ? outline(document.children).lines.map(({ text }) => text) : []);
   const others = mainText.split('\n').filter((line) => line && !own.has(line));
   const written = others.length ? unspaced(textContent(document)) : '';
   return others.filter((line) => !written.includes(unspaced(line)));
 }
 
-export function markdownOf(page: PageToConvert): string {
+/** A function of its own, so that the page's tree can be freed while its content is converted. */
+function read(page: PageToConvert): { content: Element; otherLines: string[] } {
   const document = documentOf(page.html);
-  const content = simplified(tidyBody(document, page.url, page.keepAll ? undefined : (page.menus ?? [])), page.url);
-  const markdown = toMarkdown(serialize(content, { treeAdapter: adapter }));
+  const otherLines = linesNotIn(document, page.mainText);
+  const body = tidyBody(document, page.url, page.keepAll ? undefined : (page.menus ?? []));
+  return { content: simplified(body, page.url), otherLines };
+}
+
+export function markdownOf(page: PageToConvert): string {
+  const { content, otherLines } = read(page);
+  const markdown = toMarkdown(content);
   const hasHeading = markdown.startsWith('#') || /^# /m.test(markdown.split('```')[0] ?? '');
   const heading = !hasHeading && page.title && `# ${escapeText(page.title)}`;
-  return [heading, markdown, escapeMarkdown(linesNotIn(document, page.mainText).join('\n'))]
-    .filter(Boolean)
-    .join('\n\n');
+  return [heading, markdown, escapeMarkdown(otherLines.join('\n'))].filter(Boolean).join('\n\n');
 }

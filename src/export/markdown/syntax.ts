@@ -1,8 +1,12 @@
 /** Writes simplified HTML as GitHub's Markdown, in which no text of the page can become markup. */
+import { Element, Text } from 'domhandler';
+import { findAll } from 'domutils';
+import { serialize } from 'parse5';
+import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import Turndown from 'turndown';
+import { isLongTable, takeRows } from './long-tables.js';
+import { type Cell, cellOf, tableText } from './table.js';
 
-/** Wider spans are a way to say "all the columns". */
-const WIDEST_SPAN = 50;
 const MARKS: Readonly<Record<string, string>> = { EM: '*', STRONG: '**', DEL: '~~' };
 const BLOCK = /^(DIV|P|H\d|[OU]L|LI|PRE|TABLE|BLOCKQUOTE|HR)$/;
 const ACTIVE = /[\\`*[\]~]|<(?![ \d=])|&(?=#?\w*(;|$))|!$|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
@@ -60,37 +64,28 @@ function codeBlock(_content: string, { textContent, firstElementChild }: HTMLEle
   return `\n\n${fence}${firstElementChild?.className}\n${textContent}\n${fence}\n\n`;
 }
 
-const contents = new WeakMap<Element, string>();
+/** The Markdown of a cell or a caption is kept on its node. A WeakMap would hold every node until a full collection. */
+type Converted = Node & { markdown?: string };
 
-/** The places that a cell spans are left empty, so that every other cell stays in its column. */
+const rowsOf = (table: HTMLElement): Cell[][] =>
+  Array.from(table.querySelectorAll('tr'), (row) =>
+    Array.from(row.children, (cell) =>
+      cellOf((cell as Converted).markdown ?? '', cell.localName, (name) => cell.getAttribute(name)),
+    ),
+  );
+
+/** The rows of the long tables in the page that is being converted. Such a table has its index here as its `data-rows`. */
+let longTables: Cell[][][] = [];
+
 function table(_content: string, node: HTMLElement): string {
-  const rows = Array.from(node.querySelectorAll('tr'));
-  const grid: string[][] = rows.map(() => []);
-  for (const [y, row] of rows.entries()) {
-    let x = 0;
-    for (const cell of Array.from(row.children)) {
-      while (grid[y]?.[x] !== undefined) x++;
-      const span = (name: string): number => Math.max(1, Number.parseInt(cell.getAttribute(name) ?? '', 10) || 1);
-      for (const [down, line] of grid.slice(y, y + span('rowspan')).entries())
-        for (let right = 0; right < Math.min(span('colspan'), WIDEST_SPAN); right++)
-          line[x + right] = down || right ? '' : (contents.get(cell) ?? '').replace(/\|/g, '\\|');
-    }
-  }
-  const width = grid.reduce((most, { length }) => Math.max(most, length), 0);
-  const line = (cells: readonly string[] = [], blank = ''): string =>
-    `| ${Array.from({ length: width }, (_, x) => cells[x] ?? blank).join(' | ')} |`;
-  const header = rows[0]?.lastElementChild?.nodeName === 'TH' ? grid.shift() : [];
+  const index = node.getAttribute('data-rows');
+  const rows = (index && longTables[Number(index)]) || rowsOf(node);
   const caption = node.querySelector('caption');
-  const lines = [
-    line(header),
-    line([], '---'),
-    ...grid.filter((cells) => cells.some(Boolean)).map((cells) => line(cells)),
-  ];
-  return `\n\n${(caption && contents.get(caption)) ?? ''}\n\n${lines.join('\n')}\n\n`.replace(/^\n+/, '\n\n');
+  return `\n\n${(caption as Converted | null)?.markdown ?? ''}\n\n${tableText(rows)}\n\n`.replace(/^\n+/, '\n\n');
 }
 
 function cell(content: string, node: HTMLElement): string {
-  contents.set(node, oneLine(content, '<br>'));
+  (node as Converted).markdown = oneLine(content, '<br>');
   return '';
 }
 
@@ -127,8 +122,41 @@ const RULES: readonly [Turndown.Filter, (content: string, node: HTMLElement) => 
   ['var', formula],
 ];
 
-const turndown = new Turndown({ hr: '---' });
-turndown.escape = escapeText;
-for (const [filter, replacement] of RULES) turndown.addRule(String(filter), { filter, replacement });
+function converter(rules: typeof RULES): Turndown {
+  const turndown = new Turndown({ hr: '---' });
+  turndown.escape = escapeText;
+  for (const [filter, replacement] of rules) turndown.addRule(String(filter), { filter, replacement });
+  return turndown;
+}
 
-export const toMarkdown = (html: string): string => turndown.turndown(html);
+const pageConverter = converter(RULES);
+const htmlOf = (parent: Element): string => serialize(parent, { treeAdapter: adapter });
+
+function convertCells(cells: Element[]): string[] {
+  const texts: string[] = [];
+  const collect = (content: string): string => {
+    texts.push(oneLine(content, '<br>'));
+    return '';
+  };
+  // Of two rules for an element, the later holds. The first cell keeps the row from being passed over as blank.
+  converter([...RULES, [['th', 'td'], collect]]).turndown(
+    `<table><tr><td>-${htmlOf(new Element('tr', {}, cells))}</table>`,
+  );
+  return texts.slice(1);
+}
+
+/** `content` is what `simplified` gives, and is used up. */
+export function toMarkdown(content: Element): string {
+  try {
+    for (const table of findAll(isLongTable, content.children)) {
+      table.attribs['data-rows'] = String(
+        longTables.push(takeRows(table, { withMarkup: convertCells, plain: escapeText })) - 1,
+      );
+      // Turndown passes over whatever holds no text.
+      table.children.push(new Element('tr', {}, [new Element('td', {}, [new Text('-')])]));
+    }
+    return pageConverter.turndown(htmlOf(content));
+  } finally {
+    longTables = [];
+  }
+}

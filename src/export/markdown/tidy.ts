@@ -41,6 +41,8 @@ function copyInto(parent: Element, nodes: readonly AnyNode[], context: Context):
     appendChild(parent, copy);
     copyInto(copy, shownChildren(node), /^(pre|code)$/.test(node.name) ? { ...context, isTypeset: false } : context);
   }
+  // A list that has grown holds spare room.
+  parent.children = parent.children.slice();
 }
 
 /** Without `menus`, the lines of the site's unmarked ones, the page stays whole. So does one that is all menus. */

@@ -14,6 +14,8 @@ const FORMATS: Readonly<Record<ExportFormat, readonly [name: string, use: string
   wacz: ['WACZ', 'A web archive with its index, ready to replay.'],
   graph: ['Graphviz', 'The links between the pages, in the DOT language.'],
   graphml: ['GraphML', 'The links between the pages, for graph tools.'],
+  chunks: ['Chunks', 'Markdown in pieces of up to 500 tokens, a JSON line each, for retrieval.'],
+  'llms-txt': ['llms.txt', 'An index of the pages, for language models.'],
 };
 
 export function Downloads(): ReactNode {

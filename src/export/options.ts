@@ -1,0 +1,32 @@
+/** What an export may be asked, besides its format. */
+import { isSelector } from '../config/groups/rendering.js';
+import { UsageError } from '../errors.js';
+import type { RecordFilter } from '../store/records.js';
+
+export interface PartOptions {
+  /** CSS selectors of the parts of a page to keep. They replace the guess at its main content. */
+  readonly content?: readonly string[];
+  /** CSS selectors of the parts to leave out. */
+  readonly drop?: readonly string[];
+}
+
+export interface ExportOptions extends RecordFilter, PartOptions {
+  /** The most tokens in a chunk; 500 by default. */
+  readonly chunkTokens?: number;
+  /** In a folder of Markdown, a link to an exported page leads to its file. */
+  readonly localLinks?: boolean;
+  /** Called for each page that is left out because `content` matches nothing in it. */
+  onNoContent?(url: string): void;
+}
+
+export const DEFAULT_CHUNK_TOKENS = 500;
+/** Room for one character of any script between the fences of a code block. */
+export const FEWEST_CHUNK_TOKENS = 20;
+
+export function checkParts({ content = [], drop = [] }: PartOptions): void {
+  for (const [name, selectors] of Object.entries({ content, drop })) {
+    if (Array.isArray(selectors) && selectors.every(isSelector)) continue;
+    const problem = `expected a list of CSS selectors, but got ${JSON.stringify(selectors)}`;
+    throw new UsageError(`${name}: ${problem}`, { [name]: problem });
+  }
+}

@@ -1,0 +1,26 @@
+/** A page as an agent is given it, whether it comes from the web or from a crawl. */
+import type { CallToolResult } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import type { ReadPage } from '../query/stored-crawl.js';
+import { PAGING, type Paging, paged } from './answers.js';
+
+const FORMATS = ['markdown', 'text', 'html', 'links'] as const;
+
+export const READING = {
+  format: z.enum(FORMATS).default('markdown').describe('markdown is the main content; the others cover the whole page'),
+  content: z.array(z.string()).optional().describe('CSS selectors of the parts to keep'),
+  drop: z.array(z.string()).optional().describe('CSS selectors of the parts to leave out'),
+  ...PAGING,
+};
+
+export function pageAnswer(
+  page: ReadPage,
+  { format, ...paging }: Paging & { format: (typeof FORMATS)[number] },
+): CallToolResult {
+  const { url, finalUrl = url, title, contentType, cutShort } = page;
+  const text =
+    (format === 'links' ? page.links?.join('\n') : page[format]) ||
+    `[It has no ${format}. Its type is ${contentType}.]`;
+  const facts = [`URL: ${finalUrl}`, title && `Title: ${title.slice(0, 200)}`, cutShort && `Cut short: ${cutShort}`];
+  return { content: [...paged(text, paging), { type: 'text', text: facts.filter(Boolean).join('\n') }] };
+}

@@ -1,0 +1,114 @@
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { PNG } from 'pngjs';
+import { expect, onTestFinished, test } from 'vitest';
+import { Workspace } from '../../dist/workspace/workspace.js';
+import { BIN, scratch } from '../rig/dowser.js';
+import { anchors, anyPage, doc, js, numbered, prose, serve } from '../rig/site.js';
+
+async function connect(...flags: string[]) {
+  const storage = join(scratch(), 'storage');
+  const client = new Client({ name: 'test', version: '1' });
+  const errors: Error[] = [];
+  client.onerror = (error) => errors.push(error);
+  const args = [BIN, 'mcp', '--storage', storage, ...flags];
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args, env: process.env as Record<string, string> }),
+  );
+  onTestFinished(async () => {
+    await client.close();
+    expect(errors).toEqual([]);
+  });
+  async function call(name: string, input: Record<string, unknown>) {
+    const { content, isError, structuredContent } = await client.callTool({ name, arguments: input });
+    const texts = content.flatMap((item) => (item.type === 'text' ? item.text : []));
+    const image = content.find((item) => item.type === 'image');
+    // biome-ignore lint/suspicious/noExplicitAny: its shape is what the tests check
+    return { isError, texts, text: texts.join('\n'), image, data: structuredContent as any };
+  }
+  return { call, storage };
+}
+
+test('an agent starts a crawl on a topic, waits, searches and reads the best hit, beside an open dashboard', async () => {
+  const site = await serve({
+    '/': doc('home', anchors(numbered('/other', 6), '/otter-diet')),
+    '/otter-diet': doc('Otter diet', `<h2>Prey</h2>${js(`document.body.append('An otter eats eels and crayfish.')`)}`),
+    rest: anyPage,
+  });
+  const { call, storage } = await connect('--allow-private');
+  const dashboard = new Workspace({ storage, maxRunning: 1, warn() {} });
+  onTestFinished(() => dashboard.close());
+  const { id } = (await call('start_crawl', { seeds: [site.url()], topic: 'otter diet', maxPages: 3, delay: 0 })).data;
+  expect((await call('crawl_status', { id, waitSeconds: 50 })).data).toMatchObject({
+    hasEnded: true,
+    phase: 'max-pages',
+    states: { done: 3 },
+  });
+  const [best] = (await call('search', { id, query: 'crayfish' })).data.hits;
+  expect(best).toMatchObject({ url: site.url('/otter-diet'), title: 'Otter diet' });
+  expect((await call('read_page', { id, url: best.url })).text).toContain(
+    '## Prey\n\nAn otter eats eels and crayfish.',
+  );
+  expect(dashboard.list()).toMatchObject([{ id, topic: 'otter diet' }]);
+  expect((await call('list_crawls', {})).data).toMatchObject({ total: 1, crawls: [{ id, pages: 3 }] });
+});
+
+test('an agent stops a crawl', async () => {
+  const site = await serve({ '/': doc('home', anchors('/slow')), '/slow': () => undefined });
+  const { call } = await connect('--allow-private');
+  const { id } = (await call('start_crawl', { seeds: [site.url()], render: 'never' })).data;
+  await expect.poll(() => site.count('/slow'), { timeout: 30_000 }).toBe(1);
+  expect((await call('stop_crawl', { id })).data).toMatchObject({ phase: 'interrupted', states: { done: 1 } });
+});
+
+test('one browser reads pages, in parts of a size that the agent sets, and shows why one is blank', async () => {
+  const paragraphs = numbered('part', 12).map((seed) => prose(seed, 20));
+  const site = await serve({
+    '/long': doc('Long', paragraphs.map((each) => `<p>${each}`).join('') + js(`document.cookie = 'warm=yes'`)),
+    '/blank': `<title>App</title><script src=/lost.js></script>${js('launch()')}`,
+    '/gone': { status: 404 },
+  });
+  const { call } = await connect('--allow-private');
+  let whole = '';
+  for (let offset: number | undefined = 0; offset !== undefined; ) {
+    const { texts, text } = await call('get_page', { url: site.url('/long'), maxChars: 500, offset });
+    expect(texts[0]?.length).toBeLessThanOrEqual(500);
+    whole += texts[0];
+    offset = Number(/with offset (\d+)/.exec(text)?.[1]) || undefined;
+  }
+  expect(whole).toBe(['# Long', prose('Long'), ...paragraphs].join('\n\n'));
+  expect(site.count('/long')).toBe(1);
+
+  const [blank, gone, debugged] = await Promise.all([
+    call('get_page', { url: site.url('/blank') }),
+    call('get_page', { url: site.url('/gone') }),
+    call('debug_page', { url: site.url('/blank') }),
+  ]);
+  expect(blank).toMatchObject({ isError: true, text: expect.stringContaining('Call debug_page') });
+  expect(gone).toMatchObject({ isError: true, text: expect.stringContaining('HTTP 404') });
+  expect(debugged.text).toMatch(/launch is not defined.*lost\.js/s);
+  expect(PNG.sync.read(Buffer.from(debugged.image?.data ?? '', 'base64')).width).toBe(1280);
+  expect(site.seen.find(({ path }) => path === '/gone')?.headers.cookie).toBe('warm=yes');
+});
+
+test("an agent's word reaches no private address, and sets no option that is the user's", async () => {
+  const site = await serve({ rest: anyPage });
+  const { call } = await connect();
+  const seeds = [site.url()];
+  const refusals: [string, Record<string, unknown>, string][] = [
+    ['get_page', { url: site.url() }, '--allow-private'],
+    ['debug_page', { url: `http://localhost:${site.port}/` }, '--allow-private'],
+    ['start_crawl', { seeds }, '--allow-private'],
+    ['get_page', { url: 'file:///notes.txt' }, 'not an http or https URL'],
+    ['get_page', { url: site.url().replace('//', '//me:secret@') }, 'user name'],
+    ['crawl_status', { id: 'none' }, 'list_crawls'],
+    ['search', { id: '..', query: 'a' }, 'list_crawls'],
+    ...['allowPrivate', 'allowUnsafe', 'compare', 'seedFile', 'out', 'headers', 'session', 'proxy', 'browser'].map(
+      (key): [string, Record<string, unknown>, string] => ['start_crawl', { seeds, [key]: true }, `cannot set ${key}`],
+    ),
+  ];
+  for (const [tool, input, hint] of refusals)
+    expect(await call(tool, input), hint).toMatchObject({ isError: true, text: expect.stringContaining(hint) });
+  expect(site.seen).toEqual([]);
+});
