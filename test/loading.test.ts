@@ -27,3 +27,24 @@ test('a crawl that renders loads both', async () => {
   expect(loaded).toMatch(/node_modules.@crawlee/);
   expect(loaded).toMatch(/node_modules.playwright/);
 });
+
+test('the tokenizer and the MCP SDK are loaded only by the commands that use them', async () => {
+  const site = await serve({ '/': doc('home') });
+  const dir = scratch();
+  const [spy, list, out] = ['spy.mjs', 'list', 'crawl'].map((name) => join(dir, name));
+  writeFileSync(
+    spy,
+    `import { appendFileSync } from 'node:fs'; import { register } from 'node:module';
+    export const resolve = (name, context, next) => (appendFileSync(${JSON.stringify(list)}, name + ' '), next(name, context));
+    if (!import.meta.url.endsWith('?hooks')) register(import.meta.url + '?hooks');`,
+  );
+  const importedBy = async (...args: string[]) => {
+    await once(spawn(process.execPath, ['--import', spy, BIN, ...args], { stdio: 'ignore' }), 'close');
+    return readFileSync(list, 'utf8');
+  };
+  await importedBy('crawl', site.url(), '--out', out, '--render', 'never');
+  expect(await importedBy('export', out, '--format', 'markdown')).not.toMatch(
+    /gpt-tokenizer|modelcontextprotocol|anydoc|markdown-it/,
+  );
+  expect(await importedBy('export', out, '--format', 'chunks')).toContain('gpt-tokenizer');
+});
