@@ -97,7 +97,6 @@ export interface Content {
   readonly keywords: readonly string[];
   /** From `<html lang>`. */
   readonly language: string;
-  readonly canonical?: string;
   /** The values of `<meta name=robots>` and `<meta name=dowser>`. */
   readonly robots: readonly string[];
   /** One block of text a line. */

@@ -5,12 +5,15 @@ import type { Content } from '../model.js';
 import { hashText, mix } from '../text/hash.js';
 import type { Passage, TermCounts } from '../text/passages.js';
 import { termsOf } from '../text/words.js';
+import { withoutFragment } from '../urls/normalise.js';
 import { isCalendarTerm } from './figures.js';
 import { minHashKeys } from './min-hash.js';
 
 export interface Fingerprint {
   /** Alike for exact copies. */
   readonly digest: number;
+  /** Alike for the routes of one document that differ in their titles alone. */
+  readonly untitledDigest: number;
   /** Near copies share some of these. */
   readonly minHashKeys: readonly number[];
   /** Alike for pages with the same words, apart from numbers, dates and the words of their own addresses. */
@@ -26,7 +29,7 @@ const digestOf = (data: string | Uint8Array): number => createHash('sha256').upd
 
 export function fingerprintOfFile(body: Uint8Array): Fingerprint {
   const digest = digestOf(body);
-  return { digest, minHashKeys: [], wordsHash: digest };
+  return { digest, untitledDigest: digest, minHashKeys: [], wordsHash: digest };
 }
 
 function wordsHashOf(url: string, counts: TermCounts, media: readonly string[]): number {
@@ -49,6 +52,7 @@ export function fingerprintOfPage(
   const shown = JSON.stringify([content.media, content.fields]);
   return {
     digest: digestOf(`${content.title}\n${shown}\n${content.mainText}`),
+    untitledDigest: digestOf(`${withoutFragment(url)}\n${shown}\n${content.mainText}`),
     minHashKeys: minHashKeys(words, `${shown}${content.headings[0] ?? ''}`),
     wordsHash: wordsHashOf(url, counts, words.length > MOST_CAPTION_WORDS ? [] : content.media),
   };

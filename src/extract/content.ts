@@ -41,7 +41,7 @@ export function readHtml(source: Source, fieldRules: Readonly<Record<string, str
   const inMain = hasMain ? outsideMenus.filter((line) => line.inMain || line.inOverlay) : [];
   const main = [inMain, outsideMenus, page.lines].find((lines) => lines.length) ?? [];
   const content: Content = {
-    ...metadataOf(page.elements, base),
+    ...metadataOf(page.elements),
     text: joined(page.lines),
     mainText: joined(main),
     headings: main.filter(({ isHeading }) => isHeading).map(({ text }) => text),

@@ -23,7 +23,7 @@ function jsonOf(script: Element): unknown[] {
   }
 }
 
-export function metadataOf(elements: readonly Element[], base: Base): Metadata {
+export function metadataOf(elements: readonly Element[]): Metadata {
   const named = (name: string): Element[] => elements.filter((element) => element.name === name);
   const metas = named('meta').map(({ attribs }) => ({
     name: (attribs.name ?? attribs.property ?? '').trim().toLowerCase(),
@@ -32,14 +32,12 @@ export function metadataOf(elements: readonly Element[], base: Base): Metadata {
   const meta = (...names: string[]): string[] =>
     metas.filter(({ name }) => names.includes(name)).map(({ value }) => value);
   const title = named('title').find((element) => element.namespace === HTML_NAMESPACE);
-  const canonical = named('link').find(({ attribs }) => attribs.rel?.toLowerCase() === 'canonical')?.attribs.href;
   const hasMain = elements.some(isMain);
   return {
     title: title ? squeeze(textContent(title)) : '',
     description: meta('description')[0] ?? meta('og:description')[0] ?? '',
     keywords: meta('keywords').flatMap((list) => list.split(/[,，、;；]/).flatMap((word) => word.trim() || [])),
     language: elements[0]?.attribs.lang?.trim() ?? '',
-    canonical: canonical ? resolveLink(canonical, base) : undefined,
     robots: meta('robots', ROBOTS_TOKEN),
     jsonLd: named('script')
       .filter(({ attribs }) => attribs.type?.trim().toLowerCase() === 'application/ld+json')

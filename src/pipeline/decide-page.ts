@@ -143,7 +143,7 @@ function transitionOf(page: AnalysedPage, facts: PageFacts, original?: Original,
 export function decidePage(row: UrlRow, page: AnalysedPage, facts: PageFacts, context: DecisionContext): PageDecision {
   const { capture, analysis } = page;
   const { focus, rules } = context;
-  const { digest, minHashKeys } = analysis.fingerprint;
+  const { digest, untitledDigest, minHashKeys } = analysis.fingerprint;
   const content = contentOf(capture, analysis.file);
   const learned = draftOf(context.learned);
 
@@ -188,7 +188,10 @@ export function decidePage(row: UrlRow, page: AnalysedPage, facts: PageFacts, co
     relevance: relevance ?? null,
     learned,
     isNew,
-    keys: [...(sameWordsIn === undefined ? [facts.wordsKey] : []), ...(isOriginal ? [digest, ...minHashKeys] : [])],
+    keys: [
+      ...(sameWordsIn === undefined ? [facts.wordsKey] : []),
+      ...(isOriginal ? [digest, untitledDigest, ...minHashKeys] : []),
+    ],
     replacesId: replaced?.id,
     bareRoute:
       bare && !facts.knowsBareRoute ? plannerFor(context, scorerFor(context, learned)).inPlaceOf(row, bare) : undefined,

@@ -3,13 +3,14 @@ import { KEYS_SHARED_IF_SIMILAR } from '../dedup/min-hash.js';
 import { bareUrlsOf } from '../dedup/url-parameters.js';
 import type { KnownLinks } from '../discovery/link-planner.js';
 import type { LinkedUrls } from '../discovery/linked-urls.js';
+import type { FileCapture, PageCapture } from '../model.js';
 import type { Original } from '../store/fingerprints.js';
 import { linkTargetsIn } from '../store/link-targets.js';
 import type { Store } from '../store/store.js';
 import type { UrlRow } from '../store/urls.js';
 import { hashText, mix } from '../text/hash.js';
 import { routeVariantOf } from '../urls/parameters.js';
-import type { Analysis } from './analyse.js';
+import { type Analysis, contentOf } from './analyse.js';
 
 export interface PageFacts {
   readonly parent?: UrlRow;
@@ -40,9 +41,10 @@ function bareDigestsOf(urls: Store['urls'], url: string): Map<string, number> {
 export function readPageFacts(
   { urls, fingerprints }: Pick<Store, 'urls' | 'fingerprints'>,
   row: UrlRow,
-  { fingerprint: { digest, minHashKeys, wordsHash } }: Analysis,
+  { capture, analysis }: { readonly capture: PageCapture | FileCapture; readonly analysis: Analysis },
   keepDuplicates: boolean,
 ): PageFacts {
+  const { digest, untitledDigest, minHashKeys, wordsHash } = analysis.fingerprint;
   const firstSaved = (
     ids: readonly number[],
     suits: (page: Original) => boolean = () => true,
@@ -53,9 +55,14 @@ export function readPageFacts(
     }
     return undefined;
   };
-  const original = firstSaved(fingerprints.sharing(row.id, [digest]), (page) => page.digest === digest);
-  const wordsKey = mix(hashText(row.host), wordsHash);
   const bareRoute = routeVariantOf(row.url)?.bare;
+  // An app may put the name of the section that an anchor points at into the title.
+  const isAnchorApart = ({ url, mainText }: Original): boolean =>
+    (bareRoute !== undefined || routeVariantOf(url) !== undefined) && mainText === contentOf(capture).mainText;
+  const original =
+    firstSaved(fingerprints.sharing(row.id, [digest]), (page) => page.digest === digest) ??
+    firstSaved(fingerprints.sharing(row.id, [untitledDigest]), isAnchorApart);
+  const wordsKey = mix(hashText(row.host), wordsHash);
   return {
     parent: row.parentId ? urls.get(row.parentId) : undefined,
     wasSaved: fingerprints.original(row.id) !== undefined,

@@ -175,7 +175,7 @@ export class Pipeline {
     const owner = page.skipped ? undefined : store.urls.savedAt(addressOf(row));
     if (owner && owner.id !== id) return { row, seen, transition: samePageAs(owner) };
 
-    const facts = readPageFacts(store, row, page.analysis, this.rules.keepDuplicates);
+    const facts = readPageFacts(store, row, page, this.rules.keepDuplicates);
     if (this.#firstLoads.size < MOST_FIRST_LOADS && wantsSecondLoad(row, page, facts, store.learned)) {
       this.#firstLoads.set(id, result);
       return { row, seen, transition: { kind: 'second-load', notBefore: clock.now() + BETWEEN_LOADS_MS } };

@@ -102,3 +102,14 @@ test('a page that says "not found" fails only if the site says the same of an ad
   expect(crawl.paths('failed').map((path) => crawl.at(path)?.reason)).toEqual(['soft-404', 'soft-404']);
   expect(crawl.asked.filter((path) => path.includes('no-such-page'))).toHaveLength(1);
 });
+
+test('an anchor within a route that changes only the title is a duplicate, and any other page with its own title is not', async () => {
+  const text = `<main><p>${prose('hooks', 30)}</p></main>`;
+  const menu = anchors('#/hooks?id=first', '#/hooks', '#/hooks?id=second', '#/other', '/a', '/b');
+  const crawl = cannedCrawl({ strategy: 'bfs' });
+  await crawl.run(({ pathname, hash }) =>
+    pathname === '/' && !hash ? doc('home', menu) : `<title>${pathname}${hash}</title>${text}`,
+  );
+  expect(crawl.paths()).toEqual(['/', '/#/hooks', '/#/other', '/a', '/b']);
+  expect(crawl.at('/#/hooks?id=second')).toMatchObject({ duplicateOf: `${SITE}/#/hooks` });
+});
