@@ -76,6 +76,11 @@ test.each([
     lines('Keys', '', '| A | B |  |', '| --- | --- | --- |', '| a\\|b |  | c<br>d |', '|  | `e\\|f` | g |'),
   ],
   [
+    'a table with code of several lines is written as records, so that the code keeps its lines',
+    '<table><thead><tr><td>Code<td>Example<tbody><tr><td>200<td><pre>{\n  "ok": true\n}</pre></table>',
+    '**Code:** 200\n\n**Example:**\n\n```\n{\n  "ok": true\n}\n```',
+  ],
+  [
     'a table that lays out the page is no table',
     '<table><tr><td><h1>Old</h1><table><tr><td>a<td>b<tr><td>c<td>d</table></table>',
     lines('# Old', '', '|  |  |', '| --- | --- |', '| a | b |', '| c | d |'),

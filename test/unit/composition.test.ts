@@ -58,6 +58,14 @@ test.each([
     `${shown('A', 'B', 'B', 'C')}|Next`,
   ],
   [
+    'sections that unfold together each stay one',
+    [(name: string) => `<b>More on ${name}</b>`, (name: string) => `<p>${name.repeat(60)}</p>`].map(
+      (body) =>
+        `${NEXT}<div>${['a', 'b'].map((name) => `<section><h2>${name}</h2>${body(name)}</section>`).join('')}</div>`,
+    ),
+    `Next|a|More on a|${'a'.repeat(60)}|b|More on b|${'b'.repeat(60)}`,
+  ],
+  [
     'a table keeps one head, and its rows their cells',
     ['<tr><td>a<td>1<tr><td>b<td>1', '<tr><td>c<td>1<tr><td>d<td>2'].map(
       (rows, n) => `<div><p>Page ${n}</p><table><thead><tr><th>Name<th>N<tbody>${rows}</table></div>${NEXT}`,

@@ -6,7 +6,7 @@ import { isHiddenVariant } from '../../extract/display.js';
 const LINE_NUMBERS =
   /(^|\s)(linenos?|linenodiv|line-numbers?-(rows|wrapper)|lnt?|(rouge-)?gutter|hljs-ln-numbers|blob-num)(\s|$)/;
 const COPY_LABEL =
-  /^(copy|copied!?|copy (the )?(code|content|text)?( ?to (the )?clipboard)?|复制(代码|到剪贴板)?|已复制)$/i;
+  /^(copy|copied!?|copy link( to .{1,60})?|copy (the )?(code|content|text)?( ?to (the )?clipboard)?|复制(代码|到剪贴板)?|已复制)$/i;
 const COPY_NAME = /(^|[\s_-])(copy|copybtn|copybutton|clipboard)([\s_-]|$)/i;
 /** An element with more text than this is not a button, whatever it is named. */
 const BUTTON_CHARS = 40;
@@ -17,7 +17,7 @@ const ICON_FONT = /(^|\s)material-(icons|symbols)/;
 
 const TO_THE_TOP = /^\W*((back|go|scroll) to top|(返回|回到)顶部)\W*$/i;
 
-const textOf = (element: Element): string => textContent(element).trim();
+const textOf = (element: Element): string => textContent(element).replaceAll('\u200b', '').trim();
 const isForScreenReaders = ({ attribs }: Element): boolean => FOR_SCREEN_READERS.test(attribs.class ?? '');
 
 const isLineNumber = (element: Element): boolean =>

@@ -1,11 +1,12 @@
 /** A page's content in the few elements that Markdown has a form for. Pure. */
 import { type AnyNode, Element, isTag, isText, Text } from 'domhandler';
-import { appendChild, findAll, findOne, textContent } from 'domutils';
+import { appendChild, findOne, textContent } from 'domutils';
 import { html } from 'parse5';
 import { displayOf } from '../../extract/display.js';
 import { defaultDisplay } from '../../extract/notes.js';
 import { isClutter } from './clutter.js';
 import { codeOf, languageOf } from './code.js';
+import { isLayout, unfoldIfHoldsCode } from './tables.js';
 import { FORMULA } from './tidy.js';
 
 /** Each element that is kept, with those that become it. Any other gives way to its children. */
@@ -30,8 +31,6 @@ const TABLE_PARTS = /^(caption|tr|th|td)$/;
 const JOINED = /^(em|strong|del|code)$/;
 const EMPHASIS = /^(em|strong|del)$/;
 const ATTRIBUTES = ['href', 'src', 'alt', 'start', 'colspan', 'rowspan'];
-/** With a cell this long and no header, a table is the layout of a page. */
-const LONGEST_CELL = 1500;
 
 interface Context {
   readonly url: string;
@@ -41,16 +40,6 @@ interface Context {
 
 /** An address without its anchor, which in an app with `#/` routes comes after the route. */
 const pageOf = (url: string): string => url.replace(/#(?![/!]).*|(?<=#[/!][^?#]*)[?#].*/, '');
-
-function isLayout({ attribs, children }: Element): boolean {
-  if (attribs.role === 'presentation' || findOne(({ name }) => name === 'table', children)) return true;
-  if (findOne(({ name }) => name === 'th' || name === 'thead', children)) return false;
-  const rows = findAll(({ name }) => name === 'tr', children).map((row) =>
-    row.children.filter(isTag).filter((cell) => !isClutter(cell)),
-  );
-  const isLong = rows.flat().some((cell) => textContent(cell).length > LONGEST_CELL);
-  return isLong || rows.length < 2 || rows.every((cells) => cells.length < 2);
-}
 
 const holdsLines = ({ children }: Element): boolean =>
   findOne((each) => displayOf(each) === 'block', children) !== null;
@@ -70,6 +59,9 @@ function kindOf(element: Element, { url, inHeading, inDataTable }: Context): str
   if (name === 'table' ? isLayout(element) : TABLE_PARTS.test(name) && !inDataTable) return 'div';
   if (name === 'td' && (element.parent?.parent as Element | null)?.name === 'thead') return 'th';
   if (inDataTable && /^h\d$/.test(name)) return 'p';
+  // The names of tabs are one line, not a list.
+  if (attribs.role === 'tablist' || (name === 'li' && (element.parent as Element | null)?.attribs.role === 'tablist'))
+    return name === 'li' ? undefined : 'div';
   const display = displayOf(element);
   if (name === 'div' && display === 'inline') return undefined;
   // Markdown has no emphasis that runs over several lines.
@@ -92,6 +84,7 @@ const write = (into: Element, text: string): void => appendChild(into, new Text(
 
 function copyElement(parent: Element, element: Element, context: Context): void {
   const { name, attribs, children } = element;
+  if (name === 'table' && !context.inDataTable) unfoldIfHoldsCode(element);
   const kind = kindOf(element, context);
   const isJoined = kind === 'code' && (parent.lastChild as Element | null)?.name === kind;
   if ((kind === 'a' || kind === 'code') && !isJoined && endsWith(parent, kind)) write(parent, ' ');
@@ -119,7 +112,11 @@ function copyNode(parent: Element, node: AnyNode, context: Context): void {
   if (isText(node)) write(parent, node.data);
   if (!isTag(node) || isClutter(node)) return;
   const display = displayOf(node);
-  const isSpaced = (display === 'spaced' && !TABLE_PARTS.test(node.name)) || display === 'none' || node.name === 'text';
+  const isSpaced =
+    (display === 'spaced' && !TABLE_PARTS.test(node.name)) ||
+    display === 'none' ||
+    node.name === 'text' ||
+    node.attribs.role === 'tab';
   const isOwnLine =
     display === 'block'
       ? defaultDisplay(node.name) !== 'block' || node.name === 'option'

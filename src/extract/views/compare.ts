@@ -5,6 +5,8 @@ import { kindOf, textIn, type ViewNode } from './view.js';
 const RECORD_CHARS = 200;
 /** A run of text this long tells its row from others. A shorter one may be a field of a record, such as "Sold out". */
 export const FIELD_CHARS = 60;
+/** An element that gains this many times the text that it loses, such as its "Show more", has been unfolded. */
+const UNFOLDED = 5;
 const ROW_TAGS = /^(li|tr|article|option|a|img)$/;
 /** A second one of these would break the page or its table. */
 const NEVER_COPIED = /^(html|body|frameset|main|template|thead|tbody|tfoot|td|th)$/;
@@ -52,7 +54,7 @@ export function isList({ name, children }: ViewNode, isScroll: boolean): boolean
   return isScroll || areDistinct || rows.every(standsAlone);
 }
 
-function firstText({ children, key }: ViewNode): string {
+export function firstText({ children, key }: ViewNode): string {
   const first = children.find(({ chars }) => chars);
   return first ? firstText(first) : key;
 }
@@ -75,6 +77,7 @@ export function isSameThing(before: ViewNode, after: ViewNode, isRow: boolean, i
   const { gone, came } = difference(before, after);
   if (!gone || !came) return !isRow || (gone + came > 0 && firstText(before) === firstText(after));
   const isLarge = after.chars - came > RECORD_CHARS;
-  if (isRow) return isLarge && firstText(before) === firstText(after);
-  return isLarge || changesOnlyInList(before, after, isScroll);
+  const hasUnfolded = came > UNFOLDED * gone && firstText(before) === firstText(after);
+  if (isRow) return hasUnfolded || (isLarge && firstText(before) === firstText(after));
+  return hasUnfolded || isLarge || changesOnlyInList(before, after, isScroll);
 }

@@ -1,5 +1,5 @@
 /** Merges a view of an element into what earlier views showed of it. Nothing is ever taken out. Pure. */
-import { differInNumbersAlone, FIELD_CHARS, isList, isSameThing, withContent } from './compare.js';
+import { differInNumbersAlone, FIELD_CHARS, firstText, isList, isSameThing, withContent } from './compare.js';
 import { Part } from './part.js';
 import { kindOf, type ViewNode } from './view.js';
 
@@ -13,7 +13,7 @@ export interface Cause {
 }
 
 /** A control with fewer characters than this has only a label, whose change from "Show" to "Hide" reveals nothing. */
-const LABEL_CHARS = 40;
+const LABEL_CHARS = 60;
 
 /** A child in the new view, with the part that it is, if that is known. */
 interface Pair {
@@ -57,27 +57,34 @@ export class Merge {
   }
 
   #isRelabelled(before: ViewNode, after: ViewNode): boolean {
-    const isLabel = ({ chars, runs }: ViewNode): boolean => chars < LABEL_CHARS && runs <= 1;
     const wasPressed = this.#controls.has(before.key) || this.#controls.has(after.key);
-    return wasPressed && isLabel(before) && isLabel(after);
+    return wasPressed && Math.max(before.chars, after.chars) < LABEL_CHARS && after.runs <= Math.max(1, before.runs);
   }
 
-  /** Gives each changed child the next part of its kind that has left the view, if it is the same thing. */
+  /** Gives each changed child a part of its kind that has left the view: the one that began alike, or else the next. */
   #pairChanged(parts: readonly Part[], pairs: readonly Pair[], hasRows: boolean): void {
     const paired = new Set(pairs.map(({ part }) => part));
     const indexes = new Map(parts.map((part, index) => [part, index]));
     const left = parts.filter((part) => part.isCurrent && !paired.has(part));
     const changed = pairs.filter(({ part, view }) => !part && view.key);
     const isRow = hasRows && Math.max(changed.length, left.filter(({ latest }) => latest.key).length) > 1;
+    const nameOf = (view: ViewNode): string => `${kindOf(view)} ${firstText(view)}`;
+    const wanted = new Set(changed.map(({ view }) => nameOf(view)));
+    const namesakes = new Map(left.toReversed().map((part) => [nameOf(part.latest), part]));
+    const others = left.filter(
+      (part) => !wanted.has(nameOf(part.latest)) || namesakes.get(nameOf(part.latest)) !== part,
+    );
     let after = -1;
     for (const pair of pairs) {
       const { view } = pair;
       if (pair.part && view.key) after = indexes.get(pair.part) as number;
       if (pair.part || !view.key) continue;
-      const at = left.findIndex(
-        (part) => (indexes.get(part) as number) > after && kindOf(part.latest) === kindOf(view),
-      );
-      const [old] = at < 0 ? [] : left.splice(at, 1);
+      const isNext = (part: Part): boolean =>
+        (indexes.get(part) as number) > after && kindOf(part.latest) === kindOf(view);
+      const namesake = namesakes.get(nameOf(view));
+      const at = namesake ? -1 : others.findIndex(isNext);
+      const old = namesake ?? (at < 0 ? undefined : others.splice(at, 1)[0]);
+      namesakes.delete(nameOf(view));
       if (!old) continue;
       after = indexes.get(old) as number;
       if (this.#continues(old, view, isRow)) pair.part = old;

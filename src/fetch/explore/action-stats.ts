@@ -13,12 +13,22 @@ interface ActionStat {
   lastGain?: string;
 }
 
+/** All that has been learned, as plain JSON. */
+export interface SavedActionStats {
+  readonly actions: readonly (readonly [string, ActionStat])[];
+  readonly revealed: readonly number[];
+}
+
 /** How much waste ends the trying: of one control, of a whole kind whatever its labels, and of scrolling. */
-const MOST_WASTE = { control: 4, kind: 40, scroller: 5 };
+const MOST_WASTE = { control: 4, kind: 40, scroller: 3 };
 /** One find pays for this many tries in vain. */
 const CREDIT = 20;
 /** An action that asked the server for data may find some on the next page, so its failure counts for little. */
 const FETCHED_WASTE = 0.1;
+/** A menu is the same on every page, so a control in one is given up after two pages. */
+const MENU_WASTE = 2;
+/** Scrolling that has found something is never given up. */
+const SCROLL_CREDIT = 1e9;
 /** An action that has been given up is still tried on one page in this many. */
 const RETRY_EVERY = 25;
 /** Shorter text that comes on every page is a notice, not content. */
@@ -29,7 +39,18 @@ export class ActionStats {
   /** The lines and links that exploring has revealed on any page. */
   readonly #revealed = new LRUCache<number, true>({ max: 50_000 });
 
-  /** Gives one answer about each action however often it is asked. Unless `isFree`, only `--click` is favoured. */
+  /** `saved` is the `toJSON()` of an earlier run. */
+  constructor(saved?: SavedActionStats) {
+    for (const [key, stat] of saved?.actions ?? []) this.#stats.set(key, { ...stat });
+    for (const piece of saved?.revealed ?? []) this.#revealed.set(piece, true);
+  }
+
+  toJSON(): SavedActionStats {
+    const actions = [...this.#stats.entries()].reverse().map(([key, stat]) => [key, { ...stat }] as const);
+    return { actions, revealed: [...this.#revealed.rkeys()] };
+  }
+
+  /** For one page. Unless `isFree`, only `--click` is favoured. */
   forPage(url: string, isFree: boolean): PageActionStats {
     const { origin } = new URL(url);
     return new PageActionStats(isFree, this.#revealed, (name) => {
@@ -50,35 +71,49 @@ export class PageActionStats {
     private readonly statOf: (name: string) => ActionStat,
   ) {}
 
-  favours({ kind, label, role }: Control): boolean {
+  favours({ kind, label, role, inMenu }: Control): boolean {
     if (role === 'chosen') return true;
     const isKindWorthIt = role === 'onward' || this.#isWorthIt(kind, MOST_WASTE.kind);
-    return isKindWorthIt && this.#isWorthIt(`${kind} ${label}`, MOST_WASTE.control);
+    return isKindWorthIt && this.#isWorthIt(`${kind} ${label}`, MOST_WASTE.control, inMenu);
   }
 
-  favoursScrolling({ kind }: Scroller): boolean {
-    return this.#isWorthIt(`scroll ${kind}`, MOST_WASTE.scroller);
+  /** A page is scrolled while any of its features is too new to have been given up. */
+  favoursScrolling({ features }: Scroller): boolean {
+    const [box, ...others] = features.map((feature) => `scroll ${feature}`);
+    const isNew = (name: string): boolean => this.statOf(name).waste < MOST_WASTE.scroller;
+    return this.#isWorthIt(box ?? '', MOST_WASTE.scroller) || (this.isFree && others.some(isNew));
   }
 
-  learn({ kind, label, role, inMenu }: Control, gain: Gain, hasFetched: boolean): void {
-    const own = this.statOf(`${kind} ${label}`);
+  /** `controls` are of one kind, and were pressed together. */
+  learn(controls: readonly Control[], gain: Gain, hasFetched: boolean): void {
+    const [{ kind, role, inMenu }] = controls as [Control];
     const texts = gain.lines.map(({ text }) => text);
     const digest = hash('sha1', JSON.stringify([texts, gain.links.map(({ url }) => url)]), 'base64');
     const isContent = !inMenu && (role === 'open' || role === 'switch') && charsOf(gain.lines) > NOTICE_CHARS;
-    // The first find proves nothing yet: it may be the menu that every page has.
-    const isNews = !this.#isKnownMenu(gain) && gain.isReal && own.lastGain !== undefined && digest !== own.lastGain;
-    const isFirst = gain.isReal && own.lastGain === undefined;
-    if (gain.isReal) own.lastGain = digest;
-    for (const stat of [own, this.statOf(kind)]) {
-      if (isNews || isContent) stat.waste = -CREDIT;
-      else if (isFirst) stat.waste = Math.min(stat.waste, 0);
-      else stat.waste += hasFetched && !inMenu ? FETCHED_WASTE : 1;
+    const isKnownMenu = this.#isKnownMenu(gain);
+    const cost = inMenu ? MENU_WASTE : hasFetched ? FETCHED_WASTE : 1;
+    for (const [index, label] of [...new Set(controls.map((control) => control.label))].entries()) {
+      const own = this.statOf(`${kind} ${label}`);
+      // The first find proves nothing yet: it may be the menu that every page has.
+      const isFirst = gain.isReal && own.lastGain === undefined;
+      const isNews = gain.isReal && !isFirst && !isKnownMenu && digest !== own.lastGain;
+      const isSameAgain = gain.isReal && !isFirst && !isNews;
+      if (gain.isReal) own.lastGain = digest;
+      for (const stat of index ? [own] : [own, this.statOf(kind)]) {
+        if (isNews || isContent) stat.waste = -CREDIT;
+        else if (isFirst) stat.waste = Math.min(stat.waste, 0);
+        else if (isSameAgain && isKnownMenu && stat === own) stat.waste = MOST_WASTE.control;
+        else stat.waste += stat === own || !inMenu ? cost : 1;
+      }
     }
   }
 
-  learnScrolling({ kind }: Scroller, hasGained: boolean, hasFetched: boolean): void {
-    const stat = this.statOf(`scroll ${kind}`);
-    stat.waste = hasGained ? Number.NEGATIVE_INFINITY : stat.waste + (hasFetched ? FETCHED_WASTE : 1);
+  learnScrolling({ features }: Scroller, hasGained: boolean, hasFetched: boolean): void {
+    const stats = features.map((feature) => this.statOf(`scroll ${feature}`));
+    // What pages with no feed have had is not the feed, unless this page has nothing else.
+    const suspects = stats.filter(({ waste }) => waste < MOST_WASTE.scroller);
+    if (hasGained) for (const stat of suspects.length ? suspects : stats) stat.waste = -SCROLL_CREDIT;
+    else for (const stat of stats) stat.waste += hasFetched ? FETCHED_WASTE : 1;
   }
 
   /** Whether other pages have revealed all these links and lines, as they have a tree in the sidebar. Notes them. */
@@ -89,12 +124,15 @@ export class PageActionStats {
     return isKnown;
   }
 
-  #isWorthIt(name: string, mostWaste: number): boolean {
+  /** The answer holds for the whole page, unless `isShared`: a menu's control is dropped once any tab finds it useless. */
+  #isWorthIt(name: string, mostWaste: number, isShared = false): boolean {
     if (!this.isFree) return false;
-    if (!this.#answers.has(name)) {
-      const stat = this.statOf(name);
-      this.#answers.set(name, stat.waste < mostWaste || ++stat.skips % RETRY_EVERY === 0);
-    }
-    return this.#answers.get(name) as boolean;
+    const known = this.#answers.get(name);
+    if (known !== undefined) return known;
+    const stat = this.statOf(name);
+    if (isShared && stat.waste < mostWaste) return true;
+    const answer = stat.waste < mostWaste || ++stat.skips % RETRY_EVERY === 0;
+    this.#answers.set(name, answer);
+    return answer;
   }
 }

@@ -9,6 +9,8 @@ import type { Effect } from './plan.js';
 const MIN_CONTENT_CHARS = 20;
 /** Text this short, after a request was blocked, is the page's error message about that. */
 const ERROR_MESSAGE_CHARS = 200;
+/** A view in which fewer of the lines than this are new to the page is repetitive. */
+const NEW_SHARE = 0.1;
 /** A pager that only shows and hides rows which the page has already draws nothing new but its own numbers. */
 const PAGE_NUMBERS = /^\d{1,5}$/;
 
@@ -28,7 +30,7 @@ const withoutQuery = (url: string): string => url.replace(/\?[^#]*/, '');
 
 export function clickResultOf(
   { role, label, inMenu }: Pick<Control, 'role' | 'label' | 'inMenu'>,
-  { changes, view, hasFetched, wasBlocked, lacking }: Reaction,
+  { changes, view, ms, hasFetched, wasBlocked, lacking }: Reaction,
   findings: Pick<Findings, 'url' | 'weigh' | 'weighOtherPage'>,
 ): ClickResult {
   const { hasDrawn, addedChars, removedChars, keepsPrevious, isInPlace } = changes;
@@ -61,6 +63,8 @@ export function clickResultOf(
     hasFolded: hasReplaced && addedChars <= MIN_CONTENT_CHARS && role === 'plain',
     keepsPrevious,
     hasFetched,
+    ms,
+    isRepetitive: !gain.links.length && gain.lines.length < NEW_SHARE * gain.placedLines,
     drawing: hasDrawn ? (view?.root.key ?? '') : '',
     lacking: isForContent && isBrief && !hasLeft && !(hasFetched && lacking === 'blocked') ? lacking : undefined,
   };

@@ -2,9 +2,10 @@
 import type { Scroller, ScrollFrom } from '../page/agent/explore/scrolling.js';
 import type { PageActionStats } from './action-stats.js';
 import { clickResultOf } from './click-result.js';
-import type { Findings } from './findings.js';
+import { type Findings, ROWS } from './findings.js';
+import { groupOf } from './groups.js';
 import type { PageActions, Reaction } from './page-actions.js';
-import { groupOf, type Move, type Plan, type Press } from './plan.js';
+import type { Move, Plan, Press } from './plan.js';
 
 interface Scrolling {
   from: ScrollFrom;
@@ -48,7 +49,7 @@ export class DocumentExplorer {
     if (result.isKept) findings.add(result.gain);
     if (result.lacking) this.cutShort ??= `the control "${control.label}" ${WHY_LACKING[result.lacking]}`;
     // A control whose data did not come is not given up, so that each page says what it lacks.
-    else if (!isRepeat) this.stats.learn(control, result.gain, reaction.hasFetched);
+    else if (!isRepeat) this.stats.learn([control, ...together], result.gain, reaction.hasFetched);
     this.plan.note(press, result);
     if (result.hasLeft && (result.drawing || result.hasReplaced)) await this.#comeBack();
     else if (result.hasFolded) await actions.act(() => actions.call('click', [control]));
@@ -76,7 +77,9 @@ export class DocumentExplorer {
       actions.call('scroll', scroller.id, from, state.idleSteps),
     );
     const gain = findings.weigh(view, changes.addresses, '', true);
-    const hasGained = gain.isReal || (gain.lines.length > 0 && !changes.isInPlace);
+    // A label that names the section in view changes in place, mostly in a menu, and is no gain.
+    const lines = gain.lines.filter(({ inMenu }) => !inMenu).length;
+    const hasGained = gain.links.length > 0 || lines >= (changes.isInPlace && !hasFetched ? ROWS : 1);
     if (hasGained || (gain.placedLines > 1 && !changes.isInPlace)) findings.add(gain);
     if (lacking && !hasGained) this.cutShort ??= `scrolling ${WHY_LACKING[lacking]}`;
     state.hasGained ||= hasGained;

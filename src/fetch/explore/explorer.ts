@@ -2,6 +2,7 @@
 import { readHtml, type Source, withLinks } from '../../extract/content.js';
 import { LIMITS, TooLargeError } from '../../limits.js';
 import type { PageCapture } from '../../model.js';
+import { DeadlineError } from '../deadline.js';
 import type { Control } from '../page/agent/explore/controls.js';
 import type { Survey } from '../page/agent/explore/survey.js';
 import type { RenderSettings } from '../settings.js';
@@ -25,8 +26,16 @@ export interface Explorable {
   readonly survey: Survey;
 }
 
+/** A batch is sized to take this much of the time that is left, since it may be slower than the one before. */
+const BATCH_SHARE = 0.8;
+
 /** A bound of the exploring was reached. */
 class BoundError extends Error {}
+
+function whyEnded(error: unknown): string {
+  if (error instanceof BoundError) return `exploring ${error.message}`;
+  return `exploring ended: ${error instanceof TooLargeError ? error.message : 'the page stopped responding'}`;
+}
 
 /** Another site's frame may be an advertisement, so only controls that plainly show more are pressed in it. */
 const plainlyShowsMore = ({ role }: Control): boolean => role !== 'plain' && role !== 'hover';
@@ -59,8 +68,7 @@ class Explorer {
       if (!this.#presses) await this.#begun[0]?.inTime(this.#end());
     } catch (error) {
       if (!(error instanceof BoundError)) await tab.halt();
-      const isNamed = error instanceof BoundError || error instanceof TooLargeError;
-      this.#cutShort = `exploring ${error instanceof BoundError ? '' : 'ended: '}${isNamed ? error.message : 'the page stopped responding'}`;
+      this.#cutShort = whyEnded(error);
     }
     writeBlock.dispose();
     return this.#composed(main);
@@ -74,7 +82,7 @@ class Explorer {
       plan.see({ scrollers, controls: isForeign ? controls.filter(plainlyShowsMore) : controls });
     see(survey);
     await this.#exploreNewFrames();
-    const first = plan.next();
+    const first = plan.next(this.#timeForMove());
     if (!first) return;
 
     const actions = new PageActions(this.#exploration, world, source.url);
@@ -84,9 +92,15 @@ class Explorer {
     this.#begun.push(actions);
     await actions.inTime(exposeClosedRoots(tab, world, source.html));
     await actions.inTime(Promise.all([writeBlock.begin(), actions.call('beginExploring')]));
-    for (let move: Move | undefined = first; move; move = plan.next()) {
+    for (let move: Move | undefined = first; move; move = plan.next(this.#timeForMove())) {
       this.#count(move);
-      const isChanged = await actions.inTime(explorer.make(move));
+      const isBatch = 'together' in move && move.together.length > 0;
+      const isChanged = await actions.inTime(explorer.make(move)).catch(async (error: unknown) => {
+        // A page that is still drawing a batch when the time is up has not hung.
+        if (!(error instanceof DeadlineError && isBatch && this.#isLate)) throw error;
+        await tab.halt();
+        return false;
+      });
       this.#cutShort ??= explorer.cutShort;
       this.#checkTime();
       await this.#exploreNewFrames();
@@ -120,9 +134,17 @@ class Explorer {
       throw new BoundError(`reached ${LIMITS.actionsPerPage} actions`);
   }
 
+  #timeForMove(): number {
+    const { deadline, timeout } = this.#exploration;
+    return Math.min(deadline - Date.now(), timeout) * BATCH_SHARE;
+  }
+
+  get #isLate(): boolean {
+    return Date.now() >= this.#exploration.deadline;
+  }
+
   #checkTime(): void {
-    if (Date.now() >= this.#exploration.deadline)
-      throw new BoundError(`reached --explore-time (${this.settings.exploreTime} ms)`);
+    if (this.#isLate) throw new BoundError(`reached --explore-time (${this.settings.exploreTime} ms)`);
   }
 
   /** A page that was only scrolled can go on as if nothing had happened. */

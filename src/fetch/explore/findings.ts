@@ -24,7 +24,7 @@ export interface Gain {
 export const NO_GAIN: Gain = { lines: [], links: [], placedLines: 0, isReal: false };
 
 /** This many lines that differ from known ones only in their numbers are rows of a list. */
-const ROWS = 3;
+export const ROWS = 3;
 
 const withoutNumbers = (text: string): string => text.replace(/\d+/g, '0');
 export const charsOf = (lines: readonly Line[]): number => lines.reduce((sum, { text }) => sum + text.length, 0);

@@ -30,6 +30,7 @@ export interface Reaction {
   readonly changes: Omit<Changes, 'view'>;
   /** Absent if the document shows nothing else than before. */
   readonly view?: View;
+  readonly ms: number;
   readonly hasFetched: boolean;
   /** It tried a request that could have changed something. */
   readonly wasBlocked: boolean;
@@ -59,6 +60,7 @@ export class PageActions {
     const failures = traffic.failures.length;
     writeBlock.blocked.length = 0;
     traffic.noteProgress();
+    const began = Date.now();
     const result = await action();
     const isLate = await this.settle();
     await frames.readNew();
@@ -70,6 +72,7 @@ export class PageActions {
       .some(({ url, error }) => isOwn(url) && !NO_MORE_DATA.test(error));
     return {
       result,
+      ms: Date.now() - began,
       changes: { ...changes, addresses },
       view: view && this.#views.read(view),
       hasFetched: traffic.dataAnswers > dataAnswers,

@@ -4,6 +4,7 @@ import type { Scroller } from '../page/agent/explore/scrolling.js';
 import type { Survey } from '../page/agent/explore/survey.js';
 import type { PageActionStats } from './action-stats.js';
 import { ClickHistory, turnsPages } from './click-history.js';
+import { Groups, labelKey } from './groups.js';
 
 export interface Press {
   readonly control: Control;
@@ -25,8 +26,12 @@ export interface Effect {
   readonly keepsPrevious: boolean;
   /** It fetched data. */
   readonly hasFetched: boolean;
+  /** Nearly all that it showed stands elsewhere on the page too. */
+  readonly isRepetitive: boolean;
   /** What it drew, to notice a pager going round. */
   readonly drawing: string;
+  /** How long the page took over it. */
+  readonly ms: number;
 }
 
 interface Repeater {
@@ -47,37 +52,34 @@ const RANKS: Record<Role, number> = {
   page: 5,
   switch: 6,
 };
-const [REPEAT_RANK, SCROLL_RANK, HIDDEN_RANK] = [2, 3, 7];
+/** A repetitive group waits until just before the controls that could take it away. */
+const [REPEAT_RANK, SCROLL_RANK, REPETITIVE_RANK, HIDDEN_RANK] = [2, 3, 3.5, 7];
 /** Tries in vain, in a row, that end a label or a whole kind on this page. */
 const MOST_MISSES = { label: 3, kind: 15, repeat: 4 };
-/** A group this large is opened before what is in its panels is looked at. */
-const LARGE_GROUP = 8;
 
-const labelKey = ({ kind, label }: Control): string => `${kind} ${label}`;
-/** Openers of one kind are a group. Tabs are one only with their namesakes in other tab bars. */
-export const groupOf = (control: Control): string => (control.role === 'switch' ? labelKey(control) : control.kind);
-const isSameAction = (a: Control, b: Control): boolean =>
-  a.id === b.id && a.option === b.option && (a.role === 'hover') === (b.role === 'hover');
+const actionOf = ({ id, option, role }: Control): string => `${id} ${option} ${role === 'hover'}`;
 
 export class Plan {
   #controls = new Map<string, Control>();
   #scrollers: readonly Scroller[] = [];
   #surveys = 0;
-  #lastPressed?: Control;
+  #lastPressed: readonly Control[] = [];
   #mayGoBack = false;
   readonly #history = new ClickHistory();
   readonly #born = new Map<string, number>();
   readonly #tried = new Map<string, Control>();
+  /** The elements pressed in vain since the last gain. They are not new when the text around them changes. */
+  readonly #pressedInVain = new Set<string>();
   readonly #scrolled = new Set<number>();
   readonly #misses = new Map<string, number>();
   readonly #repeaters: Repeater[] = [];
-  /** For each group that has gained: whether its members stay open side by side. Unknown after the first. */
-  readonly #sideBySide = new Map<string, boolean | Control>();
+  readonly #groups = new Groups();
 
   constructor(private readonly stats: Pick<PageActionStats, 'favours' | 'favoursScrolling'>) {}
 
   see({ controls, scrollers }: Survey): void {
     const counts = new Map<string, number>();
+    const justPressed = new Set(this.#lastPressed.map(actionOf));
     this.#surveys++;
     this.#scrollers = scrollers;
     this.#controls = new Map();
@@ -88,35 +90,39 @@ export class Plan {
       this.#controls.set(key, control);
       if (!this.#born.has(key)) this.#born.set(key, this.#surveys);
       // A control that its own press has renamed, from "Show" to "Hide", is not a new one.
-      const wasJustPressed = this.#lastPressed && isSameAction(control, this.#lastPressed);
+      const wasJustPressed = justPressed.has(actionOf(control));
       if (wasJustPressed || (control.isOn && control.role !== 'chosen')) this.#tried.set(key, control);
     }
-    this.#lastPressed = undefined;
+    this.#lastPressed = [];
   }
 
-  next(): Move | undefined {
+  /** `ms` is how long the move may take. */
+  next(ms: number): Move | undefined {
     const again = this.#history.stepBack(this.#controls);
     if (again) return { again };
-    const open = [...this.#controls].filter(([key, control]) => this.#isWorthTrying(key, control));
-    const rankOf = ({ role, isHidden }: Control): number => (isHidden && role !== 'chosen' ? HIDDEN_RANK : RANKS[role]);
-    const membersOf = (group: string): typeof open => open.filter(([, control]) => groupOf(control) === group);
-    const pressing = [...this.#sideBySide].find(([group, state]) =>
-      state === true
-        ? membersOf(group).length
-        : state && state.role === 'open' && membersOf(group).length >= LARGE_GROUP,
-    );
-    if (pressing) return this.#press(membersOf(pressing[0]).slice(0, pressing[1] === true ? undefined : 1));
+    const keys = new Map<Control, string>();
+    for (const [key, control] of this.#controls) if (this.#isWorthTrying(key, control)) keys.set(control, key);
+    const untried = [...keys.keys()];
+    const press = (control: Control): Press => {
+      const together = this.#groups.companions(control, untried, ms);
+      for (const each of [control, ...together]) this.#tried.set(keys.get(each) as string, each);
+      this.#lastPressed = [control, ...together];
+      return { control, together, isRepeat: false };
+    };
+    const unfinished = this.#groups.unfinished(untried);
+    if (unfinished) return press(unfinished);
 
     // What appeared last goes first, while it is still there.
-    const age = (key: string): number => -(this.#born.get(key) ?? 0);
-    const [best] = open.sort(([a, one], [b, other]) => rankOf(one) - rankOf(other) || age(a) - age(b));
-    const rank = best ? rankOf(best[1]) : Number.POSITIVE_INFINITY;
+    const age = (control: Control): number => -(this.#born.get(keys.get(control) as string) ?? 0);
+    const [best] = untried.toSorted((a, b) => this.#rankOf(a) - this.#rankOf(b) || age(a) - age(b));
+    const rank = best ? this.#rankOf(best) : Number.POSITIVE_INFINITY;
     const repeat = rank >= REPEAT_RANK ? this.#repeat() : undefined;
     const scroller = this.#scrollers.find((each) => !this.#scrolled.has(each.id) && this.stats.favoursScrolling(each));
-    return repeat ?? (scroller && rank > SCROLL_RANK ? { scroller } : best && this.#press([best]));
+    return repeat ?? (scroller && rank > SCROLL_RANK ? { scroller } : best && press(best));
   }
 
   noteScrolled({ id }: Scroller): void {
+    this.#pressedInVain.clear();
     this.#scrolled.add(id);
   }
 
@@ -124,12 +130,16 @@ export class Plan {
     const { control, isRepeat } = press;
     const { hasGained, hasReplaced, hasLeft } = effect;
     this.#noteHistory(control, effect);
+    if (press.together.length)
+      this.#groups.noteBatch(control, press.together.length + 1, effect.ms, effect.isRepetitive);
     if (isRepeat) this.#noteRepeat(effect);
     else {
       for (const key of [labelKey(control), control.kind])
         this.#misses.set(key, hasGained ? 0 : (this.#misses.get(key) ?? 0) + 1);
       if (hasReplaced && !hasLeft) for (const repeater of this.#repeaters) repeater.retraced = new Set();
     }
+    if (hasGained || hasReplaced || hasLeft) this.#pressedInVain.clear();
+    else this.#pressedInVain.add(actionOf(control));
     if (control.role === 'back') this.#mayGoBack = false;
     if (!hasGained || hasLeft) return;
     if (hasReplaced || control.role === 'onward') this.#scrolled.clear();
@@ -143,7 +153,7 @@ export class Plan {
   #isWorthTrying(key: string, control: Control): boolean {
     if (control.role === 'back')
       return this.#mayGoBack || (!this.#tried.has(key) && this.#born.get(key) === 1 && this.stats.favours(control));
-    if (this.#tried.has(key)) return false;
+    if (this.#tried.has(key) || this.#pressedInVain.has(actionOf(control))) return false;
     const isSpent = (name: string, most: number): boolean => (this.#misses.get(name) ?? 0) >= most;
     const isKindSpent = control.role !== 'onward' && isSpent(control.kind, MOST_MISSES.kind);
     return (
@@ -152,11 +162,9 @@ export class Plan {
     );
   }
 
-  #press(entries: readonly (readonly [string, Control])[]): Press {
-    for (const [key, control] of entries) this.#tried.set(key, control);
-    const [control, ...together] = entries.map(([, each]) => each) as [Control, ...Control[]];
-    this.#lastPressed = control;
-    return { control, together, isRepeat: false };
+  #rankOf(control: Control): number {
+    if (control.isHidden && control.role !== 'chosen') return HIDDEN_RANK;
+    return Math.max(RANKS[control.role], this.#groups.canWait(control) ? REPETITIVE_RANK : 0);
   }
 
   /** The latest control that has kept giving, as it is now drawn. */
@@ -169,7 +177,7 @@ export class Plan {
       const namesakes = shown.filter((each) => labelKey(each) === name);
       const control =
         shown.find((each) => each.id === id && !each.isOn) ?? (namesakes.length <= 2 ? namesakes[0] : undefined);
-      this.#lastPressed = control;
+      this.#lastPressed = control ? [control] : [];
       if (control) return { control, together: [], isRepeat: true };
       this.#repeaters.pop();
     }
@@ -200,13 +208,8 @@ export class Plan {
   }
 
   #noteGroup(control: Control, keepsPrevious: boolean): void {
-    const group = groupOf(control);
-    const first = this.#sideBySide.get(group);
-    if (typeof first === 'boolean') return;
-    // Plain controls of one kind may do unlike things, so only namesakes are taken for a group.
-    const isAlike = control.role !== 'plain' || first?.label === control.label;
-    this.#sideBySide.set(group, first ? keepsPrevious && isAlike : control);
-    if (!first || keepsPrevious || first.role !== 'open') return;
+    const first = this.#groups.noteSingle(control, keepsPrevious);
+    if (first?.role !== 'open') return;
     // The second has closed the first, whose panel may not have been looked into.
     for (const [key, each] of this.#tried) if (each.id === first.id) this.#tried.delete(key);
   }

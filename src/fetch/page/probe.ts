@@ -1,6 +1,7 @@
 /** Runs in the page's own world, before its scripts. */
 import { ANSWER, ASK, HELLO, type ProbeCalls } from './channel.js';
 import { blockWrites } from './probe/block-writes.js';
+import { hurryIdleCallbacks, watchIdleCallbacks } from './probe/idle-callbacks.js';
 import { announce, listeners, watchListeners } from './probe/listeners.js';
 import { watchMessages } from './probe/messages.js';
 import { markBackground, pendingWork, resetRounds, waitForBackground } from './probe/pending-work.js';
@@ -18,6 +19,7 @@ const calls: ProbeCalls = {
   resetRounds,
   restart,
   blockWrites,
+  hurryIdleCallbacks,
   stopTimers,
 };
 const { CustomEvent: NativeEvent, Reflect: reflect } = globalThis;
@@ -32,6 +34,7 @@ function serve({ relatedTarget: channel }: MouseEvent): void {
 }
 
 listen(window, HELLO, (event) => serve(event as MouseEvent), { once: true });
+watchIdleCallbacks();
 watchTimers();
 watchMessages();
 openShadowRoots();

@@ -25,6 +25,8 @@ export interface SettleReport {
 /** Work can hop from one task queue to another, so the page must be calm for this many turns in a row. */
 const CALM_TURNS = 2;
 const POLL_MS = 8;
+/** A busy page is measured for one part of its time in this many. */
+const MEASURING_SHARE = 20;
 /** The load event is waited for only briefly once the requests are done, since a stalled one delays it for ever. */
 const LOAD_EVENT_MS = 500;
 
@@ -55,11 +57,15 @@ export async function settle({
   const until = performance.now() + sliceMs;
   const pending = new Set<string>();
   let hasGrown = false;
+  let nextMeasuring = 0;
   let work: string | undefined;
   if (hasNews) ask('resetRounds');
   for (let calm = 0; calm < CALM_TURNS && !(work && performance.now() > until); ) {
     await pause(work ? POLL_MS : 0);
-    const size = sizeOfPage();
+    // Measuring a huge page at every turn would leave it no time to draw.
+    const began = performance.now();
+    const size = work && began < nextMeasuring ? 0 : sizeOfPage();
+    if (size) nextMeasuring = began + MEASURING_SHARE * (performance.now() - began);
     if (size > largest) {
       largest = size;
       hasGrown = true;

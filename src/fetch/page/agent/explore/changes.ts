@@ -138,7 +138,7 @@ export function takeChanges(group: string): Changes {
     [...added].some((node) => node instanceof Element) ||
     taken.some(({ attributeName }) => attributeName === NOTES.frame);
   const previous = brought.get(group);
-  const [largest] = parts.toSorted((a, b) => charsIn([b]) - charsIn([a]));
+  const [largest] = parts.map((part) => [part, charsIn([part])] as const).sort((a, b) => b[1] - a[1])[0] ?? [];
   if (largest) brought.set(group, { part: largest, text: startOfText(largest, 500) });
   const changes = {
     view: viewAfter(added),

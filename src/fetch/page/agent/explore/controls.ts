@@ -2,6 +2,7 @@
 import { findUpwards, parentOf, startOfText } from '../tree.js';
 import { isPageNumber, leadsBack, leadsOnward, wouldChangeSomething } from './labels.js';
 import { listensFor, listensForAll, reachesListener } from './listeners.js';
+import { cachedWhileUnchanged } from './view.js';
 
 /**
  * `open` unfolds something; `onward` looks like "more" or "next"; `page` picks a page of a list; `switch` picks a tab or
@@ -31,7 +32,8 @@ const PRESSABLE =
 const NEVER =
   'html, body, form, label, textarea, option, input:not([type=button], [type=image], [type=radio]), video, audio, iframe, [contenteditable], [download], [role=checkbox], [role=switch], [type=reset]';
 const OFF = ':disabled, [aria-disabled=true], .disabled';
-const MENUS = 'nav, header, footer, [role=navigation], [role=banner], [role=menubar]';
+const MENUS =
+  'nav, header, footer, [role=navigation], [role=banner], [role=menubar], div:is(#sidebar, #side-nav, .side-nav)';
 const TYPED_INTO = 'textarea, input:is([type=password], [type=email], [type=tel], [type=file])';
 const STATE_NAME = /active|current|select|open|close|expand|collaps|focus|hover|disabled|loading|odd|even|first|last/i;
 /** An element that listens and holds more than this is listening on behalf of what is in it. */
@@ -101,7 +103,7 @@ function isPressable(element: Element): boolean {
     return listensFor(element, 'press');
   if (listensFor(element, 'press')) return isOnePiece(element) && !element.querySelector('[aria-expanded]');
   const looksSo =
-    element.matches(`a:not([name]), ${PRESSABLE}`) ||
+    element.matches(`a:not([name], [id]:not([href]):empty), ${PRESSABLE}`) ||
     isItemOfListener(element) ||
     (showsPointer(element) && !showsPointer(parentOf(element)) && !element.querySelector('a[href], [aria-expanded]'));
   return looksSo && reachesListener(element, 'press');
@@ -128,18 +130,26 @@ function placeOf(element: Element): string {
   return around ? startOfText(around, 100) : '';
 }
 
+const identityOf = cachedWhileUnchanged((element): Pick<Control, 'kind' | 'label' | 'place' | 'inMenu'> => {
+  const isSelect = element instanceof HTMLSelectElement;
+  return {
+    kind: kindOf(element),
+    label: isSelect ? '' : labelOf(element),
+    place: isSelect ? element.name : placeOf(element),
+    inMenu: Boolean(element.closest(MENUS) && !element.closest('main, article')),
+  };
+});
+
 function describe(element: Element, role?: Role): Control[] {
   const isSelect = element instanceof HTMLSelectElement;
-  const label = isSelect ? '' : labelOf(element);
+  const identity = identityOf(element);
+  const { label } = identity;
   const control: Control = {
+    ...identity,
     id: idOf(element),
-    kind: kindOf(element),
-    label,
-    place: isSelect ? element.name : placeOf(element),
     role: role ?? roleOf(element, label),
     isOn: element.matches('[aria-expanded=true], [aria-selected=true], details[open] > summary, :checked'),
     isHidden: !element.checkVisibility(),
-    inMenu: Boolean(element.closest(MENUS) && !element.closest('main, article')),
   };
   if (control.isHidden && !role && element.closest('dialog, [role$=dialog], form')) return [];
   if (!isSelect) {
@@ -152,7 +162,16 @@ function describe(element: Element, role?: Role): Control[] {
     .map(({ index, text, selected }) => ({ ...control, option: index, label: text.slice(0, 80), isOn: selected }));
 }
 
+/** Most elements are no control, whatever is around them. */
+const hasNoSignOfControl = cachedWhileUnchanged(
+  (element) =>
+    !element.matches(`a, summary, select, input, li, tr, ${PRESSABLE}`) &&
+    !(showsPointer(element) && !showsPointer(parentOf(element))),
+);
+
 export function controlsOf(element: Element, chosen: string): Control[] {
+  if (!chosen && !listensFor(element, 'press') && !listensFor(element, 'hover') && hasNoSignOfControl(element))
+    return [];
   if (element.matches(OFF)) return [];
   if (chosen && element.matches(chosen)) return describe(element, 'chosen');
   if (element.matches(NEVER)) return [];

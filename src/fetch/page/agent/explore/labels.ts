@@ -9,6 +9,9 @@ const EARLIER = /^([<‹«←❮]\s*)?(prev(ious)?|first|last|newer)( page)?(\s*
 /** A verb with at most two more words is an order to the site. A longer label is more likely the title of a page. */
 const ORDER =
   /^(delete|remove|destroy|buy|purchase|pay|check ?out|place order|add to|(un)?subscribe|(un)?follow|(un|dis)?like|(up|down)?vote|send|submit|save|publish|confirm|accept|agree|allow|reset|execute|download|export|upload|print|share|copy|report|löschen|kaufen|supprimer|acheter|eliminar|comprar|удалить|купить)( \S+){0,2}$/i;
+/** These work a tool and show no content, however long their label is. */
+const TOOL =
+  /^(copy (link|url|code|to)|try (it|this)|(test|send) (a |the )?request|authori[sz]e|(scroll |go )?(back )?to top)\b/i;
 const ORDER_IN_CJK =
   /^(立即|确认|確認)?(删除|刪除|移除|清空|购买|購買|支付|结算|加入|订阅|关注|收藏|点赞|投票|发送|提交|保存|发布|确定|同意|接受|下载|下載|导出|上传|打印|分享|复制|举报|削除|購入|送信|삭제|구매).{0,3}$/;
 
@@ -19,5 +22,5 @@ export const isPageNumber = (label: string): boolean =>
 
 export function wouldChangeSomething(label: string): boolean {
   const words = label.replace(/^[^\p{L}]+|[^\p{L}]+$/gu, '');
-  return SIGN_OUT_LABEL.test(words) || ORDER.test(words) || ORDER_IN_CJK.test(words);
+  return SIGN_OUT_LABEL.test(words) || ORDER.test(words) || TOOL.test(words) || ORDER_IN_CJK.test(words);
 }

@@ -32,6 +32,7 @@ function cancelEvent(event: Event): void {
 export function beginExploring(): void {
   ask('blockWrites', true);
   ask('markBackground');
+  ask('hurryIdleCallbacks', true);
   navigation.addEventListener('navigate', cancelNavigation);
   addEventListener('submit', cancelEvent, true);
   watchChanges(true);
@@ -50,6 +51,7 @@ export function endExploring(): void {
   watchChanges(false);
   watchViews(false);
   ask('blockWrites', false);
+  ask('hurryIdleCallbacks', false);
   ask('waitForBackground', true);
   scrollTo({ top: 0, behavior: 'instant' });
 }

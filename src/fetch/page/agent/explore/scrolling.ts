@@ -5,11 +5,12 @@ import { findUpwards } from '../tree.js';
 import { hasChanges, lastChangedParts, notePressed } from './changes.js';
 import { elementOf, idOf, kindOf } from './controls.js';
 import { listensFor, pageListensFor, reachesListener } from './listeners.js';
+import { cachedWhileUnchanged } from './view.js';
 
 export interface Scroller {
   readonly id: number;
-  /** Alike for pages that are built alike and watch the same things come into view. */
-  readonly kind: string;
+  /** The kinds of the box, of the page's lists and of what it watches come into view. One of them may be a feed. */
+  readonly features: readonly string[];
 }
 
 /**
@@ -24,6 +25,7 @@ const STEP = 0.85;
 const SHORT_STEPS = 6;
 /** A feed is among the last tall boxes of its page. */
 const LAST_BOXES = 4;
+const MOST_FEATURES = 100;
 
 /** Elements that the page waits to see. Pictures are no reason to stop. */
 let observed: Element[] = [];
@@ -31,21 +33,24 @@ let observed: Element[] = [];
 const nextFrame = (): Promise<unknown> =>
   Promise.race([new Promise(requestAnimationFrame).then(() => pause()), pause(250)]);
 const roomIn = (box: Element): number => box.scrollHeight - box.clientHeight;
-const distinctKinds = (elements: readonly Element[]): string => [...new Set(elements.map(kindOf))].sort().join();
+
+const mayScroll = cachedWhileUnchanged(
+  (box) =>
+    (box.firstElementChild ?? box.shadowRoot) !== null &&
+    box !== document.scrollingElement &&
+    // A hidden box has no size yet, and may get one with no change of its own.
+    (roomIn(box) > 20 || box.clientHeight === 0) &&
+    /auto|scroll/.test(getComputedStyle(box).overflowY) &&
+    !box.matches('textarea, select, pre'),
+);
 
 export function scrollersAmong(elements: readonly Element[]): Scroller[] {
-  observed = elements.filter(
-    (element) =>
-      element.matches('iframe[loading=lazy]') ||
-      (listensFor(element, 'intersection') && !element.matches('img, picture, video, a[href]')),
+  const seen = elements.filter(
+    (element) => listensFor(element, 'intersection') && !element.matches('img, picture, video, a[href]'),
   );
+  observed = [...seen, ...document.querySelectorAll('iframe[loading=lazy]')];
   const boxes = [document.body, ...elements].filter(
-    (box) =>
-      roomIn(box) > 20 &&
-      box.clientHeight > 40 &&
-      box !== document.scrollingElement &&
-      !box.matches('textarea, select, pre') &&
-      /auto|scroll/.test(getComputedStyle(box).overflowY),
+    (box) => mayScroll(box) && roomIn(box) > 20 && box.clientHeight > 40,
   );
   const containsObserved = (box: Element): boolean =>
     observed.some((element) => findUpwards(element, (each) => each === box));
@@ -53,10 +58,14 @@ export function scrollersAmong(elements: readonly Element[]): Scroller[] {
   const page = document.scrollingElement;
   if (page && roomIn(page) > 0 && (pageListensFor('scroll') || observed.length)) watched.push(page);
   if (!watched.length) return [];
-  const layout = distinctKinds(
-    elements.filter((element) => element.childElementCount > 4 && element.matches('div, ul, section, main')),
+  const lists = elements.filter(
+    (element) => element.childElementCount > 4 && element.matches('div, ul, section, main'),
   );
-  return watched.map((box) => ({ id: idOf(box), kind: `${kindOf(box)} ${distinctKinds(observed)} ${layout}` }));
+  const kinds = [...new Set([...lists.map(kindOf), ...observed.map((element) => `seen ${kindOf(element)}`)])];
+  return watched.map((box) => {
+    const own = kindOf(box);
+    return { id: idOf(box), features: ['', ...kinds.slice(0, MOST_FEATURES)].map((kind) => `${own} ${kind}`) };
+  });
 }
 
 const topOf = (box: Element): number => (box === document.scrollingElement ? 0 : box.getBoundingClientRect().top);

@@ -13,7 +13,7 @@ export interface Survey {
 }
 
 /** Past this many controls, only a few of each kind are listed, so that a crowd of one kind hides no other. */
-const MANY_CONTROLS = 3000;
+const MANY_CONTROLS = 6000;
 const FEW_OF_A_KIND = 100;
 const MOST_CONTROLS = 10_000;
 
@@ -27,6 +27,7 @@ export function survey(selectors: readonly string[]): Survey {
   const elements = elementsIn(document.body);
   const controls: Control[] = [];
   let cutShort: string | undefined;
+  const chosen = selectors.join();
   const counts = new Map<string, number>();
   for (const element of elements) {
     if (element.shadowRoot) watchRoot(element.shadowRoot);
@@ -35,7 +36,7 @@ export function survey(selectors: readonly string[]): Survey {
       cutShort = `the page has more than ${MANY_CONTROLS} controls`;
       continue;
     }
-    for (const control of controlsOf(element, selectors.join())) {
+    for (const control of controlsOf(element, chosen)) {
       counts.set(control.kind, (counts.get(control.kind) ?? 0) + 1);
       controls.push(control);
       if (control.option === MOST_OPTIONS - 1 && (element as HTMLSelectElement).length > MOST_OPTIONS)

@@ -96,6 +96,18 @@ export function noteControls(controls: Element[]): void {
   pathsBefore = pathsOf(controls);
 }
 
+/** Wraps a question about an element so that, while exploring, it is asked again only once something in it has changed. */
+export function cachedWhileUnchanged<T>(ask: (element: Element) => T): (element: Element) => T {
+  const answers = new WeakMap<Copy, T>();
+  return (element) => {
+    const copy = copies.get(element);
+    if (copy && answers.has(copy)) return answers.get(copy) as T;
+    const answer = ask(element);
+    if (copy) answers.set(copy, answer);
+    return answer;
+  };
+}
+
 export const hasSentViews = (): boolean => sent > 0;
 
 export function takeView(): PackedView | undefined {

@@ -1,0 +1,146 @@
+import { expect, test } from 'vitest';
+import { ActionStats } from '../../dist/fetch/explore/action-stats.js';
+import { clickResultOf } from '../../dist/fetch/explore/click-result.js';
+import { NO_GAIN } from '../../dist/fetch/explore/findings.js';
+import { Plan } from '../../dist/fetch/explore/plan.js';
+import { onlyReads } from '../../dist/fetch/explore/read-only.js';
+
+const PAGE = 'http://a.test/list';
+const control = (id: number, more = {}) => ({
+  ...{ id, kind: 'button', label: `label ${id}`, place: '', role: 'open', isOn: false, isHidden: false, inMenu: false },
+  ...more,
+});
+const gainOf = (texts: string[], urls: string[] = []) => ({
+  lines: texts.map((text) => ({ text })),
+  links: urls.map((url) => ({ url })),
+  placedLines: texts.length,
+  isReal: true,
+});
+
+/** The ids of each press that a plan makes, on a page whose controls stay as they are. */
+function presses(controls, effectOf = (_control) => ({})) {
+  const plan = new Plan({ favours: () => true, favoursScrolling: () => true });
+  const made: number[][] = [];
+  plan.see({ controls, scrollers: [] });
+  for (let move = plan.next(1000); move && made.length < 100; move = plan.next(1000)) {
+    made.push([move.control, ...move.together].map(({ id }) => id));
+    const ms = 10 * (move.together.length + 1);
+    plan.note(move, { hasGained: !move.isRepeat, keepsPrevious: true, ms, ...effectOf(move.control) });
+    plan.see({ controls, scrollers: [] });
+  }
+  return made;
+}
+const many = (length: number, more = {}, from = 0) => Array.from({ length }, (_, n) => control(from + n, more));
+
+test('panels that stay open side by side are opened together, as many as there is time for', () => {
+  expect(presses(many(200)).map(({ length }) => length)).toEqual([1, 1, 32, 100, 66]);
+});
+
+test('panels that close each other are each opened alone', () => {
+  const made = presses(many(10), () => ({ keepsPrevious: false }));
+  expect(made.every(({ length }) => length === 1)).toBe(true);
+  expect(new Set(made.flat()).size).toBe(10);
+});
+
+test('a repetitive group waits for the rest of the page, and is still finished before a tab could take it away', () => {
+  const others = [control(100, { kind: 'tab', role: 'switch' }), control(101, { kind: 'more', role: 'onward' })];
+  const made = presses([...many(40), ...others], () => ({ isRepetitive: true }));
+  expect(made.map(([first]) => first)).toEqual([0, 1, 2, 101, 101, 34, 100]);
+});
+
+test('a control that gave nothing is not pressed again because the text around it has changed', () => {
+  const plan = new Plan({ favours: () => true, favoursScrolling: () => true });
+  const see = (place: string) => plan.see({ controls: many(2, { role: 'plain', place }), scrollers: [] });
+  for (const place of ['a', 'b']) {
+    see(place);
+    plan.note(plan.next(1000), { hasGained: false });
+  }
+  see('c');
+  expect(plan.next(1000)).toBeUndefined();
+});
+
+/** On how many of ten pages a control is pressed. */
+function pagesPressed(pressed, gainOnPage, stats = new ActionStats()) {
+  return Array.from({ length: 10 }, (_, n) => {
+    const page = stats.forPage(PAGE, true);
+    const isPressed = page.favours(pressed.at(-1));
+    if (isPressed) page.learn(pressed, gainOnPage(n), false);
+    return isPressed;
+  }).filter(Boolean).length;
+}
+
+test("a menu's controls are given up after two pages, and content never is", () => {
+  const inMenu = many(3, { inMenu: true });
+  expect(pagesPressed(inMenu, () => NO_GAIN)).toBe(2);
+  expect(pagesPressed(inMenu, () => gainOf(['Guides'], ['http://a.test/guides']))).toBe(2);
+  expect(pagesPressed(inMenu, (n) => gainOf([`Part ${n}`], [`http://a.test/${n}`]))).toBe(10);
+  expect(pagesPressed([control(0)], () => NO_GAIN)).toBe(4);
+  expect(pagesPressed([control(0)], () => gainOf(['The same terms of delivery stand on every product page.']))).toBe(
+    10,
+  );
+});
+
+test("a tab drops a menu's control as soon as other tabs have found it useless", () => {
+  const stats = new ActionStats();
+  const [theme, pages] = [control(0, { inMenu: true }), [1, 2, 3].map(() => stats.forPage(PAGE, true))];
+  expect(pages.map((page) => page.favours(theme))).toEqual([true, true, true]);
+  for (const page of pages.slice(0, 2)) page.learn([theme], NO_GAIN, false);
+  expect(pages[2].favours(theme)).toBe(false);
+});
+
+test('what was learned comes back from JSON, for the same site alone', () => {
+  const stats = new ActionStats();
+  const [article, feed] = [{ features: ['html', 'article'] }, { features: ['html', 'article', 'cards'] }];
+  pagesPressed([control(0)], () => NO_GAIN, stats);
+  for (const _ of [1, 2, 3]) stats.forPage(PAGE, true).learnScrolling(article, false, false);
+  expect(stats.forPage(PAGE, true).favoursScrolling(feed), 'a new kind of list is scrolled').toBe(true);
+  stats.forPage(PAGE, true).learnScrolling(feed, true, true);
+  const restored = new ActionStats(JSON.parse(JSON.stringify(stats)));
+  const page = restored.forPage(PAGE, true);
+  expect([page.favours(control(0)), page.favoursScrolling(article), page.favoursScrolling(feed)]).toEqual([
+    false,
+    false,
+    true,
+  ]);
+  expect(restored.forPage('http://b.test/', true).favours(control(0))).toBe(true);
+});
+
+const resultOf = (role: string, changes = {}, reaction = {}, gain = gainOf(['new'])) =>
+  clickResultOf(
+    control(0, { role }),
+    { changes: { hasDrawn: true, addedChars: 50, removedChars: 0, addresses: [], ...changes }, ...reaction },
+    { url: PAGE, weigh: () => gain, weighOtherPage: () => NO_GAIN },
+  );
+
+test('what is drawn under another address is another page, unless a list only noted its progress', () => {
+  expect(resultOf('plain', { addresses: ['http://a.test/item'] })).toMatchObject({ hasLeft: true, isKept: false });
+  expect(resultOf('onward', { addresses: [`${PAGE}?shown=20`] })).toMatchObject({ hasLeft: false, isKept: true });
+  expect(resultOf('open', { addresses: [`${PAGE}#/panel`] })).toMatchObject({
+    isKept: true,
+    places: [`${PAGE}#/panel`],
+  });
+});
+
+test('a panel is kept though its lines stand elsewhere, and the complaint about a blocked request is not', () => {
+  expect(resultOf('open', {}, {}, { ...NO_GAIN, placedLines: 2 }).isKept).toBe(true);
+  expect(resultOf('plain', {}, { wasBlocked: true, lacking: 'blocked' })).toMatchObject({
+    isKept: false,
+    lacking: undefined,
+  });
+});
+
+test('a pager whose request was blocked lacks its rows, but not one whose rows came beside a blocked report', () => {
+  const blocked = { wasBlocked: true, lacking: 'blocked' };
+  expect(resultOf('onward', { hasDrawn: false }, blocked, NO_GAIN).lacking).toBe('blocked');
+  expect(resultOf('onward', {}, { ...blocked, hasFetched: true }).lacking).toBeUndefined();
+});
+
+test.each([
+  ['GET', '/rows?page=2&csrf=1', undefined, true],
+  ['POST', '/graphql', '{"query":"query { rows }"}', true],
+  ['POST', '/graphql', '{"query":"query { a } mutation { b }"}', false],
+  ['POST', '/rows', 'page=2', false],
+  ['DELETE', '/rows/1', undefined, false],
+])('while exploring, %s %s with the body %s is sent: %s', (method, path, postData, isSent) =>
+  expect(onlyReads({ method, url: `http://a.test${path}`, postData }, false)).toBe(isSent),
+);
