@@ -129,7 +129,7 @@ test('changes nothing on the site, and still lets GraphQL read', async () => {
   const post = (query: string) => `fetch('/graphql', { method: 'POST', body: JSON.stringify({ query: '${query}' }) })`;
   const queries: string[] = [];
   const { site, at } = await crawlHome(
-    `<a href="/session/sign_out">Leave</a><a href="/items/7/delete">Bin</a><a href="/docs/delete">How to delete</a>
+    `<a href="/session/sign_out">Sign out</a><a href="/items/7/delete">Delete</a><a href="/docs/delete">How to delete</a>
     <form method="post" action="/posted"><button onclick="this.form.submit()">Onward</button></form>
     <button onclick="fetch('/put', { method: 'PUT' })">One</button><button onclick="navigator.sendBeacon('/beacon')">Two</button>
     <button onclick="const x = new XMLHttpRequest(); x.open('DELETE', '/erased'); x.send()">Three</button>
