@@ -124,7 +124,9 @@ export interface Diagnostics {
   readonly waitedFor: readonly string[];
 }
 
-export type Attachments = { readonly [kind in 'screenshot' | 'mhtml' | 'trace' | 'archive']?: Uint8Array };
+export type Attachments = {
+  readonly [kind in 'screenshot' | 'mhtml' | 'pdf' | 'snapshot' | 'trace' | 'archive']?: Uint8Array;
+};
 
 interface Fetched {
   readonly fetchedBy: FetchedBy;
@@ -229,10 +231,13 @@ export interface PageRecord {
   readonly mainText?: string;
   readonly cutShort?: string;
   readonly html?: string;
-  /** This and the next four are paths within the crawl's folder. */
+  /** This and all that follow are paths within the crawl's folder. */
   readonly file?: string;
   readonly screenshot?: string;
   readonly mhtml?: string;
+  readonly pdf?: string;
+  /** HTML that looks as the page did before it was explored, with no script. */
+  readonly snapshot?: string;
   readonly trace?: string;
   readonly archive?: string;
 }

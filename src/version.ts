@@ -5,4 +5,5 @@ export const VERSION: string = createRequire(import.meta.url)('../package.json')
 /** The name by which robots.txt and meta robots address this crawler. */
 export const ROBOTS_TOKEN = 'dowser';
 
-export const DEFAULT_USER_AGENT = `Mozilla/5.0 (compatible; ${ROBOTS_TOKEN}/${VERSION})`;
+/** It names the crawler, also when that acts as a device. */
+export const userAgentOn = (device = 'Mozilla/5.0'): string => `${device} (compatible; ${ROBOTS_TOKEN}/${VERSION})`;

@@ -1,6 +1,7 @@
 /** The one schema behind the flags, the config file, the library and the dashboard. */
 import { z } from 'zod';
 import { UsageError } from '../errors.js';
+import { deviceOf } from './devices.js';
 import { captureOptions } from './groups/captures.js';
 import { clusterOptions } from './groups/cluster.js';
 import { focusOptions } from './groups/focus.js';
@@ -52,10 +53,16 @@ export const OPTION_LIST: readonly OptionEntry[] = Object.entries(GROUPS).flatMa
   }),
 );
 
+/** A device brings the size of its window, unless one was given. */
+function withDeviceWindow(options: Options, given: CrawlOptions): Options {
+  const device = given.viewport === undefined ? deviceOf(options.device) : undefined;
+  return device ? { ...options, viewport: device.viewport } : options;
+}
+
 /** Checks `input`, or throws a UsageError that names each option at fault, as `label` spells it, and its value. */
 export function parseOptions(input: unknown, label: (key: string) => string = (key) => key): Options {
   const result = schema.safeParse(input, { reportInput: true });
-  if (result.success) return result.data;
+  if (result.success) return withDeviceWindow(result.data, input as CrawlOptions);
   const fields: Record<string, string> = {};
   for (const issue of result.error.issues) {
     if (issue.code === 'unrecognized_keys') {

@@ -21,7 +21,11 @@ export interface Drive {
 }
 
 /** Throws, before a folder is made, if the crawl cannot be rendered: by this machine, or else by its cluster. */
-export async function checkRenderer({ redis, onPage, render, browser }: Options): Promise<void> {
+export async function checkRenderer({ redis, onPage, render, browser, pdf }: Options): Promise<void> {
+  if (pdf && render === 'never') {
+    const problem = 'only a browser prints a page; leave out --pdf or --render never';
+    throw new UsageError(`pdf: ${problem}`, { pdf: problem });
+  }
   if (redis) {
     const problem = 'it runs beside the browser, and a function cannot travel to a worker; leave out onPage or redis';
     if (onPage) throw new UsageError(`onPage: ${problem}`, { onPage: problem });

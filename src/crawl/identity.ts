@@ -1,6 +1,7 @@
 /** From the options to who the crawler is on the network. */
 import { unescape as unescapeUrl } from 'node:querystring';
 import { isCookieFile, parseCookieFile } from '../config/cookie-file.js';
+import { deviceOf } from '../config/devices.js';
 import { readObject, readText } from '../config/files.js';
 import type { Options } from '../config/options.js';
 import { UsageError } from '../errors.js';
@@ -9,7 +10,7 @@ import { type AddressKind, ALL_KINDS, kindsOfSeeds, type Resolver, systemResolve
 import { basicAuthorization, type Identity, type Session } from '../net/identity.js';
 import { proxiesFor, proxySettingsOf, targetOf } from '../net/proxy/settings.js';
 import { readCaFile } from '../net/tls/certificates.js';
-import { DEFAULT_USER_AGENT } from '../version.js';
+import { userAgentOn } from '../version.js';
 
 /** Headers pasted from a browser include these, which describe its connection and which each client must set itself. */
 const CONNECTION_HEADERS = /^(accept-encoding|connection|keep-alive|te|upgrade|transfer-encoding|content-length)$/;
@@ -56,7 +57,7 @@ export function addressKindsOf(
 
 export function identityOf(options: Options, seedKinds: readonly AddressKind[]): Identity {
   return {
-    userAgent: options.userAgent ?? DEFAULT_USER_AGENT,
+    userAgent: options.userAgent ?? userAgentOn(deviceOf(options.device)?.userAgent),
     locale: options.locale ?? Intl.DateTimeFormat().resolvedOptions().locale,
     headersByOrigin: headersByOrigin(options),
     session: options.session ? readSession(options.session) : undefined,

@@ -1,7 +1,12 @@
+import { type Device, deviceOf } from '../config/devices.js';
 import type { Options } from '../config/options.js';
 
-/** What is captured of a page besides its HTML. Plain JSON. */
-export interface SnapshotSettings extends Pick<Options, 'screenshot' | 'mhtml' | 'archive' | 'trace'> {
+/** What is captured of a page besides its HTML, and on what screen. Plain JSON. */
+export interface SnapshotSettings
+  extends Pick<Options, 'screenshot' | 'mhtml' | 'archive' | 'trace' | 'pdf' | 'mask' | 'colorScheme'> {
+  readonly device?: Pick<Device, 'deviceScaleFactor' | 'isMobile' | 'hasTouch'>;
+  /** The page's resources are kept, so that it can be shown again without its site. */
+  readonly isForReplay: boolean;
   /** Each page must be a full browser load, with its images and fonts. */
   readonly needsFullLoads: boolean;
   /** The names, in lower case, of the headers that no capture may hold. */
@@ -10,20 +15,18 @@ export interface SnapshotSettings extends Pick<Options, 'screenshot' | 'mhtml' |
 
 const CREDENTIAL_HEADERS = ['cookie', 'set-cookie', 'authorization', 'proxy-authorization'];
 
-export function snapshotSettingsOf({
-  onPage,
-  screenshot,
-  mhtml,
-  archive,
-  trace,
-  headers = {},
-}: Options): SnapshotSettings {
+export function snapshotSettingsOf(options: Options): SnapshotSettings {
+  const { onPage, screenshot, mhtml, archive, trace, pdf, mask, colorScheme, headers = {} } = options;
+  const device = deviceOf(options.device);
   return {
-    screenshot,
-    mhtml,
-    archive,
-    trace,
-    needsFullLoads: Boolean(onPage || screenshot || mhtml || archive || trace),
+    ...{ screenshot, mhtml, archive, trace, pdf, mask, colorScheme },
+    device: device && {
+      deviceScaleFactor: device.deviceScaleFactor,
+      isMobile: device.isMobile,
+      hasTouch: device.hasTouch,
+    },
+    isForReplay: archive || mhtml,
+    needsFullLoads: Boolean(onPage || screenshot || mhtml || archive || trace || pdf),
     secretHeaders: [...CREDENTIAL_HEADERS, ...Object.keys(headers).map((name) => name.toLowerCase())],
   };
 }

@@ -31,6 +31,8 @@ const TYPES = {
   waitFor: z.string(),
   exploreTime: amount,
   viewport: z.string(),
+  device: z.string(),
+  colorScheme: z.string(),
   locale: z.string(),
   screenshot: z.union([z.boolean(), z.string()]),
   extract: z.record(z.string(), z.string()),

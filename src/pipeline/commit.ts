@@ -165,9 +165,11 @@ export class Committer {
   /** Gives the page's files, unless a recrawl keeps it until it ends. */
   #dropPage(id: number): string[] {
     const { pages, records } = this.store;
-    const { file, mhtml, archive } = records.withoutText(id) ?? {};
+    const { file, mhtml, pdf, snapshot, archive } = records.withoutText(id) ?? {};
     pages.drop(id);
-    return records.withoutText(id)?.file ? [] : [file, mhtml, archive].filter((path) => path !== undefined);
+    return records.withoutText(id)?.file
+      ? []
+      : [file, mhtml, pdf, snapshot, archive].filter((path) => path !== undefined);
   }
 
   /** The page that these URLs were taken for has changed or gone, so each is judged anew. */

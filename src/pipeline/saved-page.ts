@@ -7,7 +7,7 @@ import type { Analysis } from './analyse.js';
 export function savedPageOf(
   capture: PageCapture | FileCapture,
   { file: read, summary, keywords, terms, language, tokens }: Analysis,
-  { file = '', mhtml, archive }: FilePaths,
+  { file = '', mhtml, pdf, snapshot, archive }: FilePaths,
   decided: { readonly links: readonly string[]; readonly similarTo?: string },
 ): SavedPage {
   const content = capture.kind === 'page' ? capture.content : undefined;
@@ -17,7 +17,8 @@ export function savedPageOf(
   const details = {
     description,
     keywords: content?.keywords.length ? content.keywords : keywords,
-    ...{ language, summary, headings, ...decided, fields, jsonLd, openGraph, cutShort, mhtml, archive },
+    ...{ language, summary, headings, ...decided, fields, jsonLd, openGraph, cutShort },
+    ...{ mhtml, pdf, snapshot, archive },
   };
   return {
     file,

@@ -14,6 +14,12 @@ export interface Change {
   readonly message?: string;
   /** The version that was replaced or dropped. Its files are paths within the crawl's folder. */
   readonly earlier?: { readonly fetchedAt?: string; readonly files: readonly string[] };
+  /** With screenshots, the PNG files of a changed or restyled page, within the crawl's folder. */
+  readonly before?: string;
+  readonly after?: string;
+  readonly difference?: string;
+  /** The share of their pixels that differ, from 0 to 1. */
+  readonly differingShare?: number;
   /** A unified diff of the title and main text, for a changed page, when it was asked for. */
   readonly diff?: string;
 }
@@ -56,6 +62,7 @@ export function historyOf({ db, urls }: Store, urlId: number, diffIn?: number): 
       recrawl: recrawlId,
       message,
       earlier: earlier && { fetchedAt, files: earlier.files },
+      ...earlier?.pictures,
       diff: earlier && later && diffOf(earlier, later),
     });
   });

@@ -44,6 +44,8 @@ export interface Explanation {
   readonly attempts: readonly (Omit<Attempt, 'at'> & { readonly at: string })[];
   /** Paths within the crawl's folder. */
   readonly evidence: Pick<PageRecord, 'file' | 'screenshot' | 'mhtml' | 'trace' | 'archive'>;
+  /** The printed page, within the crawl's folder. */
+  readonly pdf?: string;
   /** What recrawls found, oldest first. */
   readonly changes: readonly Change[];
 }
@@ -63,7 +65,7 @@ function pathTo({ urls, links }: Store, last: UrlRow): PathStep[] {
 
 export function explanationOf(store: Store, row: UrlRow): Explanation {
   const { url, finalUrl, state, reason, message, depth, inlinks, score, relevance, visitOrder } = row;
-  const { title, duplicateOf, similarTo, cutShort, file, screenshot, mhtml, trace, archive } =
+  const { title, duplicateOf, similarTo, cutShort, file, screenshot, mhtml, pdf, trace, archive } =
     store.records.withoutText(row.id) ?? {};
   const { compare, strategy } = store.meta.get('options') ?? {};
   const { links } = store;
@@ -80,6 +82,7 @@ export function explanationOf(store: Store, row: UrlRow): Explanation {
     stoppedBy: state === 'waiting' ? store.meta.get('ending') : undefined,
     attempts: store.attempts.of(row.id).map((attempt) => ({ ...attempt, at: new Date(attempt.at).toISOString() })),
     evidence: withoutNulls({ file, screenshot, mhtml, trace, archive }),
+    pdf,
     changes: historyOf(store, row.id),
   });
 }

@@ -1,12 +1,24 @@
 /** Ends a recrawl: compares each page with what it was, keeps what was replaced, and puts back what could not be checked. */
 import { UrlStates } from '../frontier/url-states.js';
-import { type ChangeKind, type PageVersion, Recrawls, type Revisit, type Unchecked } from '../store/recrawls.js';
+import {
+  type ChangeKind,
+  type KeptVersion,
+  type PageVersion,
+  Recrawls,
+  type Revisit,
+  type Unchecked,
+} from '../store/recrawls.js';
 import type { Store } from '../store/store.js';
 import type { UrlRow } from '../store/urls.js';
 import { divertedTo, isGone } from './absence.js';
+import { comparePictures } from './pictures.js';
 
-const filesOf = ({ file, mhtml, archive }: PageVersion, { screenshot, trace }: UrlRow): string[] =>
-  [file, screenshot, mhtml, trace, archive].filter((path) => path !== null);
+type Pictures = KeptVersion['pictures'];
+
+const filesOf = (
+  { file, mhtml, archive, pdf = null, snapshot = null }: PageVersion,
+  { screenshot, trace }: UrlRow,
+): string[] => [file, screenshot, mhtml, trace, archive, pdf, snapshot].filter((path) => path !== null);
 
 const squeezed = ({ title, mainText }: PageVersion): string => `${title} ${mainText}`.replace(/\s+/g, ' ');
 
@@ -42,10 +54,21 @@ class Comparison {
     const row = urls.get(earlierRow.id);
     const before = earlierPage ?? this.recrawls.version(row.id);
     if (!before) return;
-    const note = (kind: ChangeKind, urlId: number, message: string | null = null): void => {
+    const note = (kind: ChangeKind, urlId: number, message: string | null = null, pictures?: Pictures): void => {
       const files = this.store.files.versions.keep(this.recrawlId, filesOf(before, earlierRow));
-      const earlier = { title: before.title, mainText: before.mainText, fetchedAt: earlierRow.fetchedAt, files };
+      const earlier = {
+        title: before.title,
+        mainText: before.mainText,
+        fetchedAt: earlierRow.fetchedAt,
+        files,
+        pictures,
+      };
       this.recrawls.addChange({ urlId, recrawlId: this.recrawlId, kind, message, earlier });
+    };
+    const compareWith = (now: UrlRow): void => {
+      const hasChanged = this.#differs(before, now.id);
+      const pictures = this.#picturesOf(earlierRow, now, hasChanged);
+      if (hasChanged || pictures) note(hasChanged ? 'changed' : 'restyled', now.id, null, pictures);
     };
     const isDiverted = (this.#diverted.get(divertedTo(row, earlierRow) ?? '') ?? 0) >= MANY_DIVERTED;
     if (row.state === 'done' && !earlierPage) {
@@ -53,7 +76,7 @@ class Comparison {
       this.#states.restore(row, { ...earlierRow, fetchedAt: row.fetchedAt });
     } else if (row.state === 'done') {
       this.recrawls.pruneLinks(row.id);
-      if (this.#differs(before, row.id)) note('changed', row.id);
+      compareWith(row);
     } else if (isDiverted || !isGone(row)) {
       this.unchecked.push({ url: row.url, message: row.message ?? this.outage ?? '' });
       this.#states.restore(row, earlierRow);
@@ -62,7 +85,7 @@ class Comparison {
       const heir = row.duplicateOf ?? 0;
       const hasMoved = this.#newPages.has(heir) && row.finalUrl === earlierRow.finalUrl;
       if (!hasMoved) note('gone', row.id, row.message);
-      else if (this.#newPages.delete(heir) && this.#differs(before, heir)) note('changed', heir);
+      else if (this.#newPages.delete(heir)) compareWith(urls.get(heir));
       // Files are named after their address, so they may now be those of another URL that leads there.
       const isTakenOver = urls.savedAt(earlierRow.finalUrl ?? row.url) !== undefined;
       this.dropped.set(
@@ -76,9 +99,21 @@ class Comparison {
   #differs(before: PageVersion, id: number): boolean {
     const now = this.recrawls.version(id) ?? before;
     const hasNoText = !now.mainText && !now.file.startsWith('pages/');
-    return (
-      squeezed(before) !== squeezed(now) || (hasNoText && this.store.files.versions.differs(before.file, now.file))
-    );
+    const bytes = hasNoText ? this.store.files.versions.contents(before.file, now.file) : undefined;
+    return squeezed(before) !== squeezed(now) || (bytes !== undefined && !bytes[0].equals(bytes[1]));
+  }
+
+  /** Keeps the screenshots of a page whose text has changed, or whose look has. */
+  #picturesOf({ screenshot: earlier }: UrlRow, { screenshot: now }: UrlRow, hasChanged: boolean): Pictures {
+    const { files, meta } = this.store;
+    const { screenshot, restyleThreshold = 0 } = meta.get('options') ?? {};
+    // Without the option, a picture is only the evidence on a page that looked wrong.
+    if (!screenshot || !earlier || !now) return undefined;
+    const bytes = files.versions.contents(earlier, now);
+    const difference = bytes && (hasChanged || !bytes[0].equals(bytes[1])) ? comparePictures(...bytes) : undefined;
+    if (!difference || (!hasChanged && difference.share <= Number(restyleThreshold))) return undefined;
+    const paths = files.versions.keepPictures(this.recrawlId, earlier, now, difference.picture());
+    return { ...paths, differingShare: difference.share };
   }
 }
 

@@ -17,7 +17,7 @@ import { findingsOf, type ShotFindings } from './report.js';
 
 export type ShotOptions = Pick<CrawlOptions, ShotOptionKey | 'out' | 'onPage' | 'signal'>;
 
-type FileKind = 'screenshot' | 'rendered' | 'raw' | 'download' | 'mhtml' | 'trace' | 'report';
+type FileKind = 'screenshot' | 'rendered' | 'raw' | 'download' | 'mhtml' | 'pdf' | 'trace' | 'report';
 
 export interface Shot extends ShotFindings {
   /** Absolute paths. `rendered` and `raw` are the HTML after and before its scripts; `report` is this object. */
@@ -29,7 +29,10 @@ async function visit(url: string, options: Options): Promise<ListResult | undefi
   const identity = identityOf(options, await addressKindsOf([url], options));
   const source = new ListSource([url], { delay: 0, retries: 0, signal });
   const { renderAll } = await import('../fetch/pool.js');
-  await renderAll(source, renderSettingsOf(options, identity), { concurrency: 1, browser, onPage, signal });
+  const settings = renderSettingsOf(options, identity);
+  // The report lists the page's own requests, and none that a replay would need.
+  const snapshots = { ...settings.snapshots, isForReplay: false };
+  await renderAll(source, { ...settings, snapshots }, { concurrency: 1, browser, onPage, signal });
   return source.results[0];
 }
 
@@ -41,7 +44,7 @@ function newDir(url: string): string {
 }
 
 function writeFiles(dir: string, findings: ShotFindings, capture: Capture, document?: Exchange): Shot {
-  const { screenshot, mhtml, trace } = capture.attachments ?? {};
+  const { screenshot, mhtml, pdf, trace } = capture.attachments ?? {};
   const contents: [FileKind, string, string | Uint8Array | undefined][] = [
     ['screenshot', 'screenshot.png', screenshot],
     ['rendered', 'rendered.html', capture.kind === 'page' ? `\uFEFF${capture.html}` : undefined],
@@ -52,6 +55,7 @@ function writeFiles(dir: string, findings: ShotFindings, capture: Capture, docum
       capture.kind === 'file' ? capture.body : undefined,
     ],
     ['mhtml', 'page.mhtml', mhtml],
+    ['pdf', 'page.pdf', pdf],
     ['trace', 'trace.zip', trace],
   ];
   const paths = contents.flatMap(([kind, name, data]) => (data?.length ? [[kind, join(dir, name)]] : []));

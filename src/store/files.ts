@@ -24,6 +24,8 @@ const STAGING = 'staging';
 const PLACES: Record<keyof Attachments, readonly [folder: string, ending: string]> = {
   screenshot: ['screenshots', 'png'],
   mhtml: ['mhtml', 'mhtml'],
+  pdf: ['pdfs', 'pdf'],
+  snapshot: ['snapshots', 'html'],
   trace: ['traces', 'zip'],
   archive: ['archive', 'json'],
 };

@@ -20,6 +20,8 @@ export type PageDetails = Pick<
   | 'cutShort'
   | 'similarTo'
   | 'mhtml'
+  | 'pdf'
+  | 'snapshot'
   | 'archive'
 >;
 

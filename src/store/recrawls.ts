@@ -2,7 +2,7 @@
 import type { Database } from './database.js';
 import type { UrlRow } from './urls.js';
 
-export type ChangeKind = 'new' | 'changed' | 'gone';
+export type ChangeKind = 'new' | 'changed' | 'gone' | 'restyled';
 
 /** What a recrawl compares of a page, and the files that it keeps. */
 export interface PageVersion {
@@ -11,6 +11,15 @@ export interface PageVersion {
   readonly file: string;
   readonly mhtml: string | null;
   readonly archive: string | null;
+  readonly pdf?: string | null;
+  readonly snapshot?: string | null;
+}
+
+/** Paths of PNG files within the crawl's folder. Later recrawls leave them as they are. */
+export interface Pictures {
+  readonly before: string;
+  readonly after: string;
+  readonly difference: string;
 }
 
 /** A version that a recrawl replaced or dropped. */
@@ -18,6 +27,7 @@ export interface KeptVersion extends Pick<PageVersion, 'title' | 'mainText'> {
   readonly fetchedAt: number | null;
   /** Paths within the crawl's folder, the page's own first. */
   readonly files: readonly string[];
+  readonly pictures?: Pictures & { readonly differingShare: number };
 }
 
 export interface Revisit {
@@ -47,7 +57,8 @@ export interface RecrawlRow {
 }
 
 const VERSION = `SELECT json_object('title', title, 'mainText', mainText, 'file', file,
-  'mhtml', details ->> 'mhtml', 'archive', details ->> 'archive') FROM pages WHERE id = ?`;
+  'mhtml', details ->> 'mhtml', 'archive', details ->> 'archive',
+  'pdf', details ->> 'pdf', 'snapshot', details ->> 'snapshot') FROM pages WHERE id = ?`;
 
 const ROW_COLUMNS =
   `id url host state reason message redirects validators finalUrl status contentType fetchedAt fetchedBy

@@ -1,6 +1,7 @@
 /** The files of pages as they were before a recrawl, under `versions/<recrawl>/`. */
-import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Pictures } from './recrawls.js';
 
 /** Exists while a recrawl is unfinished, and holds what it has written over. */
 const PENDING = 'versions/pending';
@@ -19,12 +20,21 @@ export class Versions {
       this.#copy(path, `${PENDING}/${path}`);
   }
 
-  /** Whether `path` now holds other bytes than `earlierPath` did before the recrawl. */
-  differs(earlierPath: string, path: string): boolean {
+  /** What `earlierPath` held before the recrawl and what `path` holds now, if both exist. */
+  contents(earlierPath: string, path: string): [earlier: Buffer, now: Buffer] | undefined {
     const [earlier, now] = [this.#earlier(earlierPath), path].map((each) =>
       this.#has(each) ? readFileSync(join(this.dir, each)) : undefined,
     );
-    return earlier !== undefined && now !== undefined && !earlier.equals(now);
+    return earlier && now && [earlier, now];
+  }
+
+  /** Keeps a screenshot as it was and as it is, with the picture of their difference. */
+  keepPictures(recrawlId: number, earlierPath: string, path: string, picture: Uint8Array): Pictures {
+    const [before = ''] = this.keep(recrawlId, [earlierPath]);
+    const [after = '', difference = ''] = ['after', 'difference'].map((name) => before.replace(/png$/, `${name}.png`));
+    this.#copy(path, after);
+    writeFileSync(join(this.dir, difference), picture);
+    return { before, after, difference };
   }
 
   /** Keeps files as they were before the recrawl, and gives their new paths. */

@@ -46,7 +46,7 @@ function attemptLines({ attempts, url: linked }: Explanation, dir: string): stri
 }
 
 function explanationLines(found: Explanation, dir: string): string[] {
-  const { path, linkedFrom, inlinks, scoreParts, relevance, evidence, changes } = found;
+  const { path, linkedFrom, inlinks, scoreParts, relevance, evidence, pdf, changes } = found;
   const more = inlinks - linkedFrom.length;
   return [
     found.url,
@@ -64,7 +64,7 @@ function explanationLines(found: Explanation, dir: string): string[] {
     ...section('Attempts', attemptLines(found, dir)),
     ...section(
       'Files',
-      Object.values(evidence).map((file) => join(dir, file)),
+      Object.values({ ...evidence, ...(pdf && { pdf }) }).map((file) => join(dir, file)),
     ),
     ...section(
       'Recrawls',

@@ -16,7 +16,7 @@ const UNCHECKED_SHOWN = 10;
 
 function printChanges(dir: string, { json, diff, recrawl }: Flags): Promise<void> {
   return withCrawl(dir, (crawl) => {
-    const counts = { new: 0, changed: 0, gone: 0 };
+    const counts = { new: 0, changed: 0, gone: 0, restyled: 0 };
     for (const change of crawl.changes({ diff, recrawl })) {
       counts[change.kind]++;
       if (json) printJson(change);
@@ -24,9 +24,11 @@ function printChanges(dir: string, { json, diff, recrawl }: Flags): Promise<void
     }
     say(
       Object.entries(counts)
+        .filter(([kind, pages]) => pages || kind !== 'restyled')
         .map(([kind, pages]) => `${number(pages)} ${kind}`)
         .join(', '),
     );
+    if (counts.restyled && !json) say(`Their pictures: dowser changes ${quoted(dir)} --json`);
   });
 }
 
@@ -51,7 +53,11 @@ const withChangeFlags = (command: Command): Command =>
     .option('--json', 'print one JSON object a line');
 
 export function addRecrawlCommands(program: Command): void {
-  const command = storedCommand(program, 'recrawl', 'visit again, and print the pages that are new, changed or gone');
+  const command = storedCommand(
+    program,
+    'recrawl',
+    'visit again, and print the pages that are new, changed, restyled or gone',
+  );
   addFlags(withChangeFlags(command).action(recrawl), ({ resumable }) => resumable === true);
   withChangeFlags(storedCommand(program, 'changes', 'print again what a recrawl found'))
     .option('--recrawl <n>', 'which recrawl; the first is 1 (default: the latest)', checked(count(1)))

@@ -1,6 +1,6 @@
 /** Options that say what is kept of a page, besides its HTML and text. */
-import { option, pairs, parsed, toggle } from '../values.js';
-import { isSelector } from './rendering.js';
+import { list, option, pairs, parsed, share, toggle } from '../values.js';
+import { isSelector, selector } from './rendering.js';
 
 /** Splits `SELECTOR[@attr]`. */
 export function parseFieldRule(rule: string): { selector: string; attribute?: string } {
@@ -25,10 +25,23 @@ export const captureOptions = {
       choices: SCREENSHOT_AREAS,
     },
   ),
+  mask: option(list(selector), {
+    flag: '--mask <selector>',
+    help: 'a recrawl does not compare this part of the screenshots',
+    repeatable: true,
+    resumable: true,
+  }),
+  restyleThreshold: option(share().default(0), {
+    flag: '--restyle-threshold <share>',
+    help: 'a page is restyled if more than this share of its pixels differ, from 0 to 1',
+    shown: '0',
+    resumable: true,
+  }),
+  pdf: option(toggle().default(false), { flag: '--pdf', help: 'print each page to a PDF file' }),
   mhtml: option(toggle().default(false), { flag: '--mhtml', help: 'save each page as one file that opens offline' }),
   archive: option(toggle().default(false), {
     flag: '--archive',
-    help: 'keep every response that a page loads, for the warc and wacz exports',
+    help: 'keep every response that a page loads, for the site, warc and wacz exports',
   }),
   trace: option(toggle().default(false), {
     flag: '--trace',

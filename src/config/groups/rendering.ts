@@ -1,9 +1,11 @@
 /** Options that say how a page is loaded. */
 import { compile } from 'css-select';
 import type { Page } from 'playwright';
+import { deviceName } from '../devices.js';
 import { duration, hook, list, oneOf, option, parsed, text, toggle } from '../values.js';
 
 const RENDER_MODES = ['auto', 'always', 'never'] as const;
+const COLOR_SCHEMES = ['light', 'dark'] as const;
 
 export interface Viewport {
   readonly width: number;
@@ -33,7 +35,7 @@ export function isSelector(input: unknown): input is string {
   }
 }
 
-const selector = parsed('a CSS selector', (input) => (isSelector(input) ? input : undefined));
+export const selector = parsed('a CSS selector', (input) => (isSelector(input) ? input : undefined));
 
 export const renderingOptions = {
   render: option(oneOf(RENDER_MODES).default('auto'), {
@@ -60,6 +62,16 @@ export const renderingOptions = {
     }),
     { flag: '--viewport <WxH>', help: "the window's size", shown: '1280x800' },
   ),
+  device: option(parsed('a device by Playwright\'s name, such as "Pixel 7" or "iPhone 15"', deviceName).optional(), {
+    flag: '--device <name>',
+    help: 'take the screen, touch and user agent of a device, such as "Pixel 7"',
+  }),
+  colorScheme: option(oneOf(COLOR_SCHEMES).default('light'), {
+    flag: '--color-scheme <scheme>',
+    help: 'the colours that the browser prefers',
+    choices: COLOR_SCHEMES,
+    shown: 'light',
+  }),
   locale: option(parsed('a language tag such as en-GB or zh-CN', localeOf).optional(), {
     flag: '--locale <tag>',
     help: "the browser's language",

@@ -34,7 +34,10 @@ const FEATURES_OFF = [
   'Prerender2',
 ];
 
-export function flagsFor({ withImages }: { withImages: boolean }): string[] {
+/** Animated GIF, PNG, WebP and SVG images stay at their first frame. */
+const STILL_IMAGES = ',imageAnimationPolicy=2';
+
+export function flagsFor({ withImages, isStill }: { withImages: boolean; isStill?: boolean }): string[] {
   return [
     `--disable-features=${FEATURES_OFF.join()}`,
     '--disable-site-isolation-trials',
@@ -43,7 +46,7 @@ export function flagsFor({ withImages }: { withImages: boolean }): string[] {
     '--block-new-web-contents',
     '--autoplay-policy=user-gesture-required',
     '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
-    `--blink-settings=defaultTextEncodingName=utf-8,dnsPrefetchingEnabled=false,imagesEnabled=${withImages}`,
+    `--blink-settings=defaultTextEncodingName=utf-8,dnsPrefetchingEnabled=false,imagesEnabled=${withImages}${isStill ? STILL_IMAGES : ''}`,
     ...(withImages ? [] : ['--disable-remote-fonts']),
   ];
 }

@@ -78,10 +78,15 @@ export class Launcher {
     const { identity, viewport, snapshots } = this.settings;
     const { userAgent, locale, session } = identity;
     const browser = await startBrowser(await requireBrowser(this.machine.browser), {
-      args: [...flagsFor({ withImages: snapshots.needsFullLoads }), ...(await this.#network.flags())],
+      args: [
+        ...flagsFor({ withImages: snapshots.needsFullLoads, isStill: Boolean(snapshots.screenshot) }),
+        ...(await this.#network.flags()),
+      ],
       userAgent,
       locale,
       viewport,
+      ...snapshots.device,
+      colorScheme: snapshots.colorScheme,
       serviceWorkers: 'block',
       acceptDownloads: false,
     });

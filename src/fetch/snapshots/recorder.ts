@@ -5,7 +5,15 @@ import { within } from '../deadline.js';
 import type { SnapshotSettings } from '../snapshot-settings.js';
 import type { Tab } from '../tab/tab.js';
 import { Responses } from './responses.js';
-import { loadLazyImages, releaseStyles, screenshotOf, withPaneUnfolded } from './screenshot.js';
+import {
+  comparablePicture,
+  holdForCapture,
+  loadOtherSizes,
+  release,
+  screenshotOf,
+  withPaneUnfolded,
+} from './screenshot.js';
+import { staticSnapshotOf } from './static-snapshot.js';
 import { Trace } from './trace.js';
 
 /** For a page that may hang. */
@@ -22,7 +30,7 @@ export interface Recorder {
 
 /** Called before the tab navigates. */
 export async function startRecording(tab: Tab, settings: SnapshotSettings): Promise<Recorder> {
-  const { screenshot, mhtml, archive, secretHeaders } = settings;
+  const { screenshot, mhtml, archive, pdf, isForReplay, secretHeaders } = settings;
   const trace = settings.trace ? await Trace.start(tab) : undefined;
   const responses = archive ? new Responses(tab.cdp, secretHeaders) : undefined;
   const taken: { -readonly [kind in keyof Attachments]: Uint8Array } = {};
@@ -30,16 +38,22 @@ export async function startRecording(tab: Tab, settings: SnapshotSettings): Prom
   const tryFor = <T>(ms: number, work: Promise<T>): Promise<T | undefined> => within(ms, work).catch(() => undefined);
 
   async function takeSnapshots(): Promise<void> {
-    await loadLazyImages(tab, mhtml || archive ? 'full' : screenshot || 'full');
+    await holdForCapture(tab, mhtml || archive || pdf ? 'full' : screenshot || 'full');
     if (mhtml) taken.mhtml = Buffer.from((await tab.cdp.send('Page.captureSnapshot')).data);
-    if (screenshot) taken.screenshot = await screenshotOf(tab, screenshot);
-    await releaseStyles(tab);
+    if (screenshot) taken.screenshot = await comparablePicture(tab, screenshot, settings);
+    if (isForReplay) taken.snapshot = await staticSnapshotOf(tab);
+    if (isForReplay && archive) await loadOtherSizes(tab);
+    if (pdf) {
+      const { data } = await tab.cdp.send('Page.printToPDF', { printBackground: true, preferCSSPageSize: true });
+      taken.pdf = Buffer.from(data, 'base64');
+    }
+    await release(tab);
   }
 
   return {
     async pageRead(): Promise<void> {
       if (trace) await tryFor(EVIDENCE_MS, trace.mark('The page as it was read'));
-      if (!screenshot && !mhtml && !archive) return;
+      if (!screenshot && !mhtml && !archive && !pdf) return;
       const taking = screenshot === 'viewport' ? takeSnapshots() : withPaneUnfolded(tab, takeSnapshots);
       await tryFor(SNAPSHOT_MS, tab.whileAlive(taking));
     },
@@ -48,7 +62,7 @@ export async function startRecording(tab: Tab, settings: SnapshotSettings): Prom
       if (hasFailed)
         taken.screenshot ??= await tryFor(
           EVIDENCE_MS,
-          tab.painted(() => screenshotOf(tab, 'viewport')),
+          tab.painted(() => screenshotOf(tab, 'viewport', settings)),
         );
       if (responses) await tryFor(EVIDENCE_MS, responses.stop());
       if (capture.kind === 'file' && !hasFailed) responses?.addFile(capture);

@@ -1,36 +1,32 @@
 /** Pictures of a tab's page, with the images that it loads only when they are scrolled to. */
 import type { ScreenshotArea } from '../../config/groups/captures.js';
-import type { LazyImages } from '../page/lazy-images.js';
+import { withMasks } from '../../store/masks.js';
+import type { SnapshotSettings } from '../snapshot-settings.js';
 import type { Tab } from '../tab/tab.js';
-import { bundled } from '../tab/worlds.js';
+import { inFrames, inPage } from './in-page.js';
 
 /** Beyond this, image viewers and Chromium's own surfaces give up. */
 const TALLEST = 16_384;
 const WIDEST = 4096;
 const IMAGES_MS = 5000;
 
-let script: string | undefined;
-
-async function inPage<Name extends keyof LazyImages>(
-  { worlds }: Tab,
-  name: Name,
-  ...args: Parameters<LazyImages[Name]>
-): Promise<Awaited<ReturnType<LazyImages[Name]>>> {
-  script ??= bundled('lazy-images');
-  const { value } = await worlds.evaluate(worlds.main, `${script};dowserImages.${name}(${args})`);
-  return value as Awaited<ReturnType<LazyImages[Name]>>;
+/** Loads what the page shows only when it is scrolled to, and stops what moves in it and in its frames. */
+export async function holdForCapture(tab: Tab, area: ScreenshotArea): Promise<void> {
+  await inPage(tab, 'load', [area === 'full' ? TALLEST : 0, IMAGES_MS]);
+  await Promise.all([inPage(tab, 'still', []), inFrames(tab, 'still')]);
 }
 
-export const loadLazyImages = (tab: Tab, area: ScreenshotArea): Promise<void> =>
-  inPage(tab, 'load', area === 'full' ? TALLEST : 0, IMAGES_MS);
+export const loadOtherSizes = (tab: Tab): Promise<void> => inPage(tab, 'loadOtherSizes', [IMAGES_MS]);
 
-/** Undoes what `loadLazyImages` did to keep things in sight. */
-export const releaseStyles = (tab: Tab): Promise<void> => inPage(tab, 'release');
+/** Undoes `holdForCapture`. */
+export async function release(tab: Tab): Promise<void> {
+  await Promise.all([inPage(tab, 'release', []), inFrames(tab, 'release')]);
+}
 
 /** Runs `work` in a window tall enough to show the whole of an app's scrolling pane, if it has one. */
 export async function withPaneUnfolded(tab: Tab, work: () => Promise<void>): Promise<void> {
   const viewport = tab.page.viewportSize();
-  const hidden = await inPage(tab, 'hiddenInPane');
+  const hidden = await inPage(tab, 'hiddenInPane', []);
   if (!hidden || !viewport) return work();
   const wasReusable = tab.isReusable;
   // If the page hangs meanwhile, the next one must not get this window.
@@ -41,15 +37,31 @@ export async function withPaneUnfolded(tab: Tab, work: () => Promise<void>): Pro
   tab.isReusable = wasReusable && !tab.isLost;
 }
 
-export async function screenshotOf({ cdp }: Tab, area: ScreenshotArea): Promise<Uint8Array> {
+type Screen = Pick<SnapshotSettings, 'device'>;
+
+export async function screenshotOf({ cdp, page }: Tab, area: ScreenshotArea, { device }: Screen): Promise<Uint8Array> {
+  const density = device?.deviceScaleFactor ?? 1;
   const size = area === 'full' ? (await cdp.send('Page.getLayoutMetrics')).cssContentSize : undefined;
   const clip = size && {
     x: 0,
     y: 0,
-    width: Math.min(size.width, WIDEST),
-    height: Math.min(size.height, TALLEST),
+    width: Math.min(size.width, Math.floor(WIDEST / density)),
+    height: Math.min(size.height, Math.floor(TALLEST / density)),
     scale: 1,
   };
+  // Playwright's session emulates the device, and a picture that another session takes would end that.
+  if (device) return page.screenshot({ clip, fullPage: Boolean(clip), caret: 'initial', timeout: 0 });
   const { data } = await cdp.send('Page.captureScreenshot', { clip, captureBeyondViewport: Boolean(clip) });
   return Buffer.from(data, 'base64');
+}
+
+/** A picture that says which of its areas a recrawl is not to compare. */
+export async function comparablePicture(
+  tab: Tab,
+  area: ScreenshotArea,
+  settings: Screen & Pick<SnapshotSettings, 'mask'>,
+): Promise<Uint8Array> {
+  await inPage(tab, 'watchMasks', [settings.mask]);
+  const picture = await screenshotOf(tab, area, settings);
+  return withMasks(picture, await inPage(tab, 'masks', [area === 'full']));
 }

@@ -102,7 +102,7 @@ export class Tab {
 
   async #paint(isWanted: boolean): Promise<void> {
     const { snapshots, viewport } = this.settings;
-    if (snapshots.needsFullLoads) return;
+    if (snapshots.needsFullLoads || snapshots.device) return;
     // The call is deprecated. A browser without it just paints all.
     await this.cdp.send('Emulation.setVisibleSize', isWanted ? viewport : UNWATCHED_AREA).catch(() => {});
   }

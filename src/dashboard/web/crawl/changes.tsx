@@ -9,7 +9,7 @@ import { Foreign, languageOf } from '../parts/text.js';
 import { PageLink, useCrawl, useCrawlData } from './context.js';
 
 const SHOWN = 20;
-const COLOURS = { new: 'done', changed: 'waiting', gone: 'failed' };
+const COLOURS = { new: 'done', changed: 'waiting', restyled: 'processing', gone: 'failed' };
 const LINE_KINDS: Readonly<Record<string, string>> = { '+': 'added', '-': 'removed', '@': 'faint' };
 
 function ChangeEntry({ change: { kind, url, message, diff } }: { change: Change }): ReactNode {

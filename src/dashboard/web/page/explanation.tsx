@@ -63,7 +63,7 @@ export function Discovery({ explanation: { path, linkedFrom, inlinks } }: Props)
   );
 }
 
-export function Files({ explanation: { evidence, changes } }: Props): ReactNode {
+export function Files({ explanation: { evidence, pdf, changes } }: Props): ReactNode {
   const { id } = useCrawl();
   const link = (path: string): ReactNode => (
     <a className="clipped" href={filePath(id, path)} download title={path}>
@@ -72,6 +72,7 @@ export function Files({ explanation: { evidence, changes } }: Props): ReactNode 
   );
   const facts = [
     ...Object.entries(evidence).map(([kind, path]) => [FILE_NAMES[kind as keyof typeof FILE_NAMES], link(path)]),
+    ...(pdf ? [['PDF', link(pdf)]] : []),
     ...changes.map(({ recrawl, kind, earlier }) => [
       `Recrawl ${recrawl}`,
       earlier?.files[0] ? (

@@ -1,0 +1,121 @@
+/** Runs in the isolated world, before a page is photographed or archived. Node calls it as `dowserCaptures`. */
+import { candidatesOf } from '../../extract/srcset.js';
+import { MaskedAreas } from './captures/masked-areas.js';
+import { ScrollEffects } from './captures/scroll-effects.js';
+import { staticHtml } from './captures/static-html.js';
+import { holdStill } from './captures/stillness.js';
+
+/** A frame for the page's observers to run in, and a moment for those that put their work off. */
+const STEP_MS = 60;
+const POLL_MS = 50;
+const MOST_OTHER_SIZES = 200;
+/** Several frames of an animation that a script drives. */
+const WATCH_MS = 150;
+/** A font changes the whole picture, so it is waited for this many times as long as an image. */
+const FONT_PATIENCE = 3;
+
+const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+function* elementsIn(root: Document | ShadowRoot): Generator<Element> {
+  for (const element of root.querySelectorAll('*')) {
+    yield element;
+    if (element.shadowRoot) yield* elementsIn(element.shadowRoot);
+  }
+}
+
+const images = (): HTMLImageElement[] => [...elementsIn(document)].filter((each) => each instanceof HTMLImageElement);
+
+/** How much of its content an app hides in a pane that scrolls in place of the page. */
+function hiddenInPane(): number {
+  if (document.documentElement.scrollHeight > innerHeight + 1) return 0;
+  let hidden = 0;
+  for (const element of elementsIn(document)) {
+    const isLarge = element.clientWidth > innerWidth / 2 && element.clientHeight > innerHeight / 2;
+    if (isLarge && /auto|scroll/.test(getComputedStyle(element).overflowY))
+      hidden = Math.max(hidden, element.scrollHeight - element.clientHeight);
+  }
+  return hidden;
+}
+
+let effects: ScrollEffects | undefined;
+let letMove: (() => void) | undefined;
+let masked: { areas: MaskedAreas; until: number } | undefined;
+
+/**
+ * Scrolls once over the page as tall as it is now, at most to `depth`, and holds in sight what that showed. Then waits
+ * for images, at most `ms`, and for fonts. The scrolling takes at most twice `ms`.
+ */
+async function load(depth: number, ms: number): Promise<void> {
+  const [left, top] = [scrollX, scrollY];
+  const found = new ScrollEffects([...elementsIn(document)]);
+  effects = found;
+  const end = Math.min(document.documentElement.scrollHeight, depth);
+  const lazy = images().filter(({ loading }) => loading === 'lazy');
+  for (const image of lazy) image.loading = 'eager';
+  // Something small that appears only well within the window could pass between two whole steps.
+  const step = found.hasAny ? innerHeight / 2 : innerHeight;
+  let deadline = Date.now() + ms;
+  for (let y = step; y < end && Date.now() < deadline + ms; y += step) {
+    scrollTo({ top: y, behavior: 'instant' });
+    do await sleep(STEP_MS);
+    while (found.look() && Date.now() < deadline);
+  }
+  scrollTo({ left, top, behavior: 'instant' });
+  deadline = Date.now() + ms;
+  const fontDeadline = Date.now() + FONT_PATIENCE * ms;
+  const isLoading = (): boolean => images().some(({ complete }) => !complete);
+  const awaitsFont = (): boolean => document.fonts.status === 'loading' && Date.now() < fontDeadline;
+  do await sleep(POLL_MS);
+  while (((found.look() || isLoading()) && Date.now() < deadline) || awaitsFont());
+  found.holdClearest();
+  for (const image of lazy) image.loading = 'lazy';
+}
+
+function still(): void {
+  letMove = holdStill([...elementsIn(document)]);
+}
+
+/** Gives the page its own styles and movement back. */
+function release(): void {
+  effects?.release();
+  letMove?.();
+}
+
+/** Asks for the images that another screen would be given, and waits at most `ms` for them. */
+async function loadOtherSizes(ms: number): Promise<void> {
+  const urls = [...elementsIn(document)]
+    .filter((element) => element.matches('img[srcset], picture > *'))
+    .flatMap((element) => [
+      ...candidatesOf(element.getAttribute('srcset') ?? '').map(({ href }) => href),
+      element.getAttribute('src') ?? '',
+    ])
+    .flatMap((href) => (href && URL.canParse(href, document.baseURI) ? new URL(href, document.baseURI).href : []));
+  const shown = new Set(images().map(({ currentSrc }) => currentSrc));
+  const others = [...new Set(urls)].filter((url) => url.startsWith('http') && !shown.has(url));
+  const loading = others.slice(0, MOST_OTHER_SIZES).map((src) => Object.assign(new Image(), { src }));
+  for (const deadline = Date.now() + ms; loading.some(({ complete }) => !complete) && Date.now() < deadline; )
+    await sleep(POLL_MS);
+}
+
+/** Begins to watch for what moves, just before a screenshot. */
+function watchMasks(selectors: readonly string[]): void {
+  masked = { areas: new MaskedAreas([...elementsIn(document)], selectors), until: Date.now() + WATCH_MS };
+}
+
+async function masks(isWholePage: boolean): Promise<ReturnType<MaskedAreas['end']>> {
+  if (!masked) return [];
+  await sleep(masked.until - Date.now());
+  return masked.areas.end(isWholePage);
+}
+
+const snapshot = (): { html: string; url: string; encoding: string } => ({
+  html: staticHtml(),
+  url: document.baseURI,
+  encoding: document.characterSet,
+});
+
+const captures = { hiddenInPane, load, still, release, loadOtherSizes, watchMasks, masks, snapshot };
+export type Captures = typeof captures;
+
+// The script is sent with every call, and the first copy keeps the state.
+(globalThis as { dowserCaptures?: Captures }).dowserCaptures ??= captures;
