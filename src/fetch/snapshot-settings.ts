@@ -3,7 +3,7 @@ import type { Options } from '../config/options.js';
 
 /** What is captured of a page besides its HTML, and on what screen. Plain JSON. */
 export interface SnapshotSettings
-  extends Pick<Options, 'screenshot' | 'mhtml' | 'archive' | 'trace' | 'pdf' | 'mask' | 'colorScheme'> {
+  extends Pick<Options, 'screenshot' | 'mhtml' | 'archive' | 'trace' | 'pdf' | 'audit' | 'mask' | 'colorScheme'> {
   readonly device?: Pick<Device, 'deviceScaleFactor' | 'isMobile' | 'hasTouch'>;
   /** The page's resources are kept, so that it can be shown again without its site. */
   readonly isForReplay: boolean;
@@ -16,17 +16,18 @@ export interface SnapshotSettings
 const CREDENTIAL_HEADERS = ['cookie', 'set-cookie', 'authorization', 'proxy-authorization'];
 
 export function snapshotSettingsOf(options: Options): SnapshotSettings {
-  const { onPage, screenshot, mhtml, archive, trace, pdf, mask, colorScheme, headers = {} } = options;
+  const { onPage, screenshot, mhtml, archive, trace, pdf, audit, mask, colorScheme, headers = {} } = options;
   const device = deviceOf(options.device);
   return {
-    ...{ screenshot, mhtml, archive, trace, pdf, mask, colorScheme },
+    ...{ mhtml, archive, trace, pdf, audit, mask, colorScheme },
+    screenshot: screenshot || (audit && 'viewport'),
     device: device && {
       deviceScaleFactor: device.deviceScaleFactor,
       isMobile: device.isMobile,
       hasTouch: device.hasTouch,
     },
     isForReplay: archive || mhtml,
-    needsFullLoads: Boolean(onPage || screenshot || mhtml || archive || trace || pdf),
+    needsFullLoads: Boolean(onPage || screenshot || mhtml || archive || trace || pdf || audit),
     secretHeaders: [...CREDENTIAL_HEADERS, ...Object.keys(headers).map((name) => name.toLowerCase())],
   };
 }

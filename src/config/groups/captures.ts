@@ -38,6 +38,10 @@ export const captureOptions = {
     resumable: true,
   }),
   pdf: option(toggle().default(false), { flag: '--pdf', help: 'print each page to a PDF file' }),
+  audit: option(toggle().default(false), {
+    flag: '--audit',
+    help: 'for "dowser problems": load each page with its images, and ask once for each outside link',
+  }),
   mhtml: option(toggle().default(false), { flag: '--mhtml', help: 'save each page as one file that opens offline' }),
   archive: option(toggle().default(false), {
     flag: '--archive',

@@ -30,7 +30,7 @@ export interface Recorder {
 
 /** Called before the tab navigates. */
 export async function startRecording(tab: Tab, settings: SnapshotSettings): Promise<Recorder> {
-  const { screenshot, mhtml, archive, pdf, isForReplay, secretHeaders } = settings;
+  const { screenshot, mhtml, archive, pdf, audit, isForReplay, secretHeaders } = settings;
   const trace = settings.trace ? await Trace.start(tab) : undefined;
   const responses = archive ? new Responses(tab.cdp, secretHeaders) : undefined;
   const taken: { -readonly [kind in keyof Attachments]: Uint8Array } = {};
@@ -38,7 +38,7 @@ export async function startRecording(tab: Tab, settings: SnapshotSettings): Prom
   const tryFor = <T>(ms: number, work: Promise<T>): Promise<T | undefined> => within(ms, work).catch(() => undefined);
 
   async function takeSnapshots(): Promise<void> {
-    await holdForCapture(tab, mhtml || archive || pdf ? 'full' : screenshot || 'full');
+    await holdForCapture(tab, mhtml || archive || pdf || audit ? 'full' : screenshot || 'full');
     if (mhtml) taken.mhtml = Buffer.from((await tab.cdp.send('Page.captureSnapshot')).data);
     if (screenshot) taken.screenshot = await comparablePicture(tab, screenshot, settings);
     if (isForReplay) taken.snapshot = await staticSnapshotOf(tab);
