@@ -11,6 +11,7 @@ export type { Change, ChangeOptions } from './query/changes.js';
 export type { Explanation } from './query/explanation.js';
 export type { SearchHit, SearchOptions } from './query/search/search.js';
 export { openCrawl, type ReadPage, type StoredCrawl } from './query/stored-crawl.js';
+export type { ItemRow } from './store/items.js';
 export type { BrokenLink } from './store/link-graph.js';
 export type { RecordFilter } from './store/records.js';
 export type { GetOptions, RecrawlOptions, RunningRecrawl, Shot, ShotOptions };

@@ -89,6 +89,9 @@ export interface Link {
   readonly method?: string;
 }
 
+/** A row of a listing, or what a handler has pushed. It is plain JSON. */
+export type Item = Readonly<Record<string, unknown>>;
+
 /** What was read from a page, whichever way it was fetched. */
 export interface Content {
   readonly title: string;
@@ -105,6 +108,8 @@ export interface Content {
   readonly headings: readonly string[];
   readonly links: readonly Link[];
   readonly fields: Readonly<Record<string, string | readonly string[] | null>>;
+  /** In the order met. Absent where no selector of items applies. */
+  readonly items?: readonly Item[];
   readonly jsonLd: readonly unknown[];
   readonly openGraph: Readonly<Record<string, string>>;
   /** The addresses of the first images, players and frames of its main content, as the page spells them. */
@@ -225,6 +230,7 @@ export interface PageRecord {
   readonly headings?: readonly string[];
   readonly links?: readonly string[];
   readonly fields?: Content['fields'];
+  readonly items?: readonly Item[];
   readonly jsonLd?: Content['jsonLd'];
   readonly openGraph?: Content['openGraph'];
   readonly text?: string;

@@ -61,6 +61,8 @@ export function summaryLines(status: Status): string[] {
     ...reasonLines(status, 'failed'),
     ...reasonLines(status, 'discarded'),
     ...omissionLines(status),
+    ...status.unmatched.map((name) => `Nothing matched ${name}`),
+    ...(status.items ? [`Items:     ${number(status.items)}; dowser export ${quoted(dir)} --items -o items.csv`] : []),
     `Pages:     ${join(dir, 'pages')}`,
     `Log:       ${join(dir, 'log.jsonl')}`,
     ...nextSteps(status, dir),

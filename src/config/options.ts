@@ -10,6 +10,8 @@ import { orderOptions } from './groups/order.js';
 import { paceOptions } from './groups/pace.js';
 import { reachOptions } from './groups/reach.js';
 import { renderingOptions } from './groups/rendering.js';
+import { scrapingOptions } from './groups/scraping.js';
+import { fieldNeedingItem } from './selectors.js';
 import { type OptionInfo, optionInfo } from './values.js';
 
 const GROUPS: Record<string, Record<string, z.ZodType>> = {
@@ -19,6 +21,7 @@ const GROUPS: Record<string, Record<string, z.ZodType>> = {
   Pace: paceOptions,
   Rendering: renderingOptions,
   Captures: captureOptions,
+  Scraping: scrapingOptions,
   Identity: identityOptions,
   Cluster: clusterOptions,
 };
@@ -30,6 +33,7 @@ const schema = z.strictObject({
   ...paceOptions,
   ...renderingOptions,
   ...captureOptions,
+  ...scrapingOptions,
   ...identityOptions,
   ...clusterOptions,
   signal: z.instanceof(AbortSignal, { error: 'expected an AbortSignal' }).optional(),
@@ -59,20 +63,33 @@ function withDeviceWindow(options: Options, given: CrawlOptions): Options {
   return device ? { ...options, viewport: device.viewport } : options;
 }
 
+/** Where a fault lies within an option that has parts: "in [0].steps[1], ". */
+function placeOf([, ...path]: readonly PropertyKey[]): string {
+  const parts = path.map((part) => (typeof part === 'number' ? `[${part}]` : `.${String(part)}`));
+  return `in ${parts.join('')}, `;
+}
+
+function faultsOf({ item, extract }: Options): Record<string, string> {
+  const name = item ? undefined : fieldNeedingItem(extract);
+  return name ? { extract: `"${name}=${extract[name]}" reads an item's own attribute, but no item is given` } : {};
+}
+
 /** Checks `input`, or throws a UsageError that names each option at fault, as `label` spells it, and its value. */
 export function parseOptions(input: unknown, label: (key: string) => string = (key) => key): Options {
   const result = schema.safeParse(input, { reportInput: true });
-  if (result.success) return withDeviceWindow(result.data, input as CrawlOptions);
-  const fields: Record<string, string> = {};
-  for (const issue of result.error.issues) {
-    if (issue.code === 'unrecognized_keys') {
+  const fields = result.success ? faultsOf(result.data) : {};
+  if (result.success && !Object.keys(fields).length) return withDeviceWindow(result.data, input as CrawlOptions);
+  for (const issue of result.error?.issues ?? []) {
+    if (issue.code === 'unrecognized_keys' && !issue.path.length) {
       for (const key of issue.keys) fields[key] = 'there is no such option';
       continue;
     }
     const key = String(issue.path[0] ?? 'options');
     const isSecret = OPTION_LIST.some((entry) => entry.key === key && entry.secret);
-    const shown = typeof issue.input === 'string' ? `"${issue.input}"` : JSON.stringify(issue.input);
+    const got = issue.code === 'unrecognized_keys' ? issue.keys.join(', ') : issue.input;
+    const shown = typeof got === 'string' ? `"${got}"` : (JSON.stringify(got) ?? 'nothing');
     if (isSecret) fields[key] = issue.message;
+    else if (key === 'rules') fields[key] ??= `${placeOf(issue.path)}${issue.message}, but got ${shown}`;
     else if (fields[key]?.startsWith(issue.message)) fields[key] += ` and ${shown}`;
     else fields[key] = `${issue.message}, but got ${shown}`;
   }

@@ -11,6 +11,7 @@ import type { Ending } from '../store/meta.js';
 import { type Drive, drive } from './drive.js';
 import { addressKindsOf, identityOf } from './identity.js';
 import { keepLog } from './log.js';
+import { unmatchedIn } from './unmatched.js';
 import { type WiredRun, type Wiring, wire } from './wiring.js';
 
 export interface Run extends Wiring, Pick<Drive, 'render'> {
@@ -38,7 +39,7 @@ function outOfReach({ store, options }: Run, outages: readonly Outage[]): CrawlE
 async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Ending> {
   const { store, options, resolver, events } = run;
   const kinds = store.meta.get('addressKinds') ?? (await addressKindsOf(options.seeds, options, resolver));
-  store.meta.set({ addressKinds: kinds, ending: null, error: null });
+  store.meta.set({ addressKinds: kinds, ending: null, error: null, unmatched: [] });
   store.db.keepJournalsInMemory();
   const client = clientWithFallback(identityOf(options, kinds), { browser: options.browser, resolver });
   let timeLimit: NodeJS.Timeout | undefined;
@@ -121,7 +122,7 @@ export async function runCrawl(run: Run): Promise<Ending> {
     const ending = await crawlUntilStopped(run, stop);
     if (ending !== 'interrupted') requireFetchedSeed(run);
     if (ending !== 'interrupted') concludeRecrawl(run.store);
-    note({ ending });
+    note({ ending, unmatched: ending === 'interrupted' ? [] : unmatchedIn(run.store, run.options) });
     return ending;
   } catch (cause) {
     const error = explained(cause, db.dir);

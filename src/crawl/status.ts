@@ -2,6 +2,7 @@ import type { Options } from '../config/options.js';
 import type { FetchedBy } from '../model.js';
 import { onTopicFrom } from '../scoring/importance.js';
 import type { HostCount, ReasonCount, StateCounts } from '../store/crawl-stats.js';
+import { Items } from '../store/items.js';
 import { isLocked } from '../store/lock.js';
 import type { Ending, WorkerReport } from '../store/meta.js';
 import type { Store } from '../store/store.js';
@@ -29,6 +30,10 @@ export interface Status extends Progress {
   readonly reasons: readonly (ReasonCount & { readonly example?: { url: string; message: string | null } })[];
   /** What it lacks besides those URLs. */
   readonly omissions: readonly Omission[];
+  /** How many items the saved pages have. */
+  readonly items: number;
+  /** The selectors and rules that matched nothing in the whole crawl. Known when a run ends. */
+  readonly unmatched: readonly string[];
   /** How the saved pages were fetched. */
   readonly ways: Partial<Record<FetchedBy, number>>;
   readonly hosts: readonly HostCount[];
@@ -62,6 +67,8 @@ export function statusOf(store: Store, isRunning = isLocked(store.db.dir)): Stat
     ...progressOf(store, options),
     reasons: stats.reasons().map((each) => ({ ...each, example: stats.example(each.state, each.reason) })),
     omissions: omissionsOf(store),
+    items: new Items(db).count(),
+    unmatched: meta.get('unmatched') ?? [],
     ways: stats.ways(),
     hosts: stats.hosts(HOSTS_SHOWN),
     workers: meta.get('workers') ?? [],

@@ -20,7 +20,7 @@ export interface Fingerprint {
   readonly wordsHash: number;
 }
 
-export type ComparedContent = Pick<Content, 'title' | 'mainText' | 'headings' | 'media' | 'fields'>;
+export type ComparedContent = Pick<Content, 'title' | 'mainText' | 'headings' | 'media' | 'fields' | 'items'>;
 
 /** A page with no more words than this is new by its pictures alone, as in a gallery. */
 const MOST_CAPTION_WORDS = 100;
@@ -49,7 +49,7 @@ export function fingerprintOfPage(
 ): Fingerprint {
   const words: string[] = [];
   for (const passage of passages) for (const { term, isPart } of passage.words) if (!isPart) words.push(term);
-  const shown = JSON.stringify([content.media, content.fields]);
+  const shown = JSON.stringify([content.media, content.fields, ...(content.items ?? [])]);
   return {
     digest: digestOf(`${content.title}\n${shown}\n${content.mainText}`),
     untitledDigest: digestOf(`${withoutFragment(url)}\n${shown}\n${content.mainText}`),

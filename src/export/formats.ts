@@ -1,4 +1,6 @@
 /** The export formats. Each loads its own code when it is used. */
+import { extractionOf, pageFieldNames } from '../config/extraction.js';
+import { itemsAs } from './items.js';
 import type { Selection } from './selection.js';
 
 export const EXPORT_FORMATS = [
@@ -31,13 +33,17 @@ export const FORMATS: Readonly<Record<ExportFormat, Format>> = {
   jsonl: {
     extension: 'jsonl',
     mediaType: 'application/jsonl',
-    output: async (selection) => (await import('./jsonl.js')).jsonl(selection.records()),
+    async output(selection): Promise<Output> {
+      if (selection.options.items) return itemsAs('jsonl', selection);
+      return (await import('./jsonl.js')).jsonl(selection.records());
+    },
   },
   csv: {
     extension: 'csv',
     mediaType: 'text/csv',
     async output(selection): Promise<Output> {
-      const fieldNames = Object.keys(selection.store.meta.get('options')?.extract ?? {});
+      if (selection.options.items) return itemsAs('csv', selection);
+      const fieldNames = pageFieldNames(extractionOf(selection.store.meta.get('options') ?? {}));
       return (await import('./csv.js')).csv(selection.records(), fieldNames);
     },
   },

@@ -1,5 +1,5 @@
 /** What an export may be asked, besides its format. */
-import { isSelector } from '../config/groups/rendering.js';
+import { isSelector } from '../config/selectors.js';
 import { UsageError } from '../errors.js';
 import type { RecordFilter } from '../store/records.js';
 
@@ -15,6 +15,10 @@ export interface ExportOptions extends RecordFilter, PartOptions {
   readonly chunkTokens?: number;
   /** In a folder of Markdown, a link to an exported page leads to its file. */
   readonly localLinks?: boolean;
+  /** A row an item, in place of a row a page. For `jsonl` and `csv`. */
+  readonly items?: boolean;
+  /** With `items`: leaves out an item whose fields are all those of an earlier one. */
+  readonly unique?: boolean;
   /** Called for each page that is left out because `content` matches nothing in it. */
   onNoContent?(url: string): void;
 }

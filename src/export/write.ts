@@ -35,8 +35,11 @@ async function writeFile(selection: Selection, format: ExportFormat, path: strin
 }
 
 function checkOptions(format: ExportFormat, isFolder: boolean, options: ExportOptions): void {
-  const { content, drop, chunkTokens, localLinks } = options;
+  const { content, drop, chunkTokens, localLinks, items, unique } = options;
   checkParts(options);
+  if (items && format !== 'jsonl' && format !== 'csv') throw new UsageError('--items needs --format jsonl or csv');
+  if (items && (content?.length || drop?.length)) throw new UsageError('--content and --drop do not apply to --items');
+  if (unique && !items) throw new UsageError('--unique needs --items');
   if (FORMATS[format].hasWholePages && (content?.length || drop?.length))
     throw new UsageError(`--content and --drop do not apply to ${format}`);
   if (localLinks && !isFolder) throw new UsageError('--local-links needs markdown or llms-txt, and a folder as -o');

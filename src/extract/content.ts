@@ -1,10 +1,12 @@
 /** From HTML to a page's text, links and metadata. The browser and plain HTTP both end here, so they agree. */
 import type { Document, Element } from 'domhandler';
+import { type Extraction, NO_EXTRACTION, selectorsAt } from '../config/extraction.js';
 import { LIMITS, TooLargeError } from '../limits.js';
 import type { Content, Link } from '../model.js';
 import { documentOf } from './document.js';
+import { selected } from './fields.js';
 import { linksOf } from './links.js';
-import { fieldsOf, metadataOf } from './metadata.js';
+import { metadataOf } from './metadata.js';
 import { type Line, outline } from './outline.js';
 
 export interface Source {
@@ -25,7 +27,7 @@ export interface Reading {
 const joined = (lines: readonly Line[]): string => lines.map(({ text }) => text).join('\n');
 
 /** Throws a TooLargeError for a page past one of the limits. */
-export function readHtml(source: Source, fieldRules: Readonly<Record<string, string>> = {}): Reading {
+export function readHtml(source: Source, extraction: Extraction = NO_EXTRACTION): Reading {
   const document = documentOf(source.html);
   const page = outline(document.children);
   const declared = page.elements.find(({ name, attribs }) => name === 'base' && 'href' in attribs)?.attribs.href;
@@ -46,7 +48,7 @@ export function readHtml(source: Source, fieldRules: Readonly<Record<string, str
     mainText: joined(main),
     headings: main.filter(({ isHeading }) => isHeading).map(({ text }) => text),
     links: linksOf(page, base, source.url),
-    fields: fieldsOf(document, fieldRules, base),
+    ...selected(document, selectorsAt(extraction, source.url), base),
   };
   return { content, document, elements: page.elements };
 }

@@ -1,15 +1,11 @@
-import { selectAll } from 'css-select';
-import type { AnyNode, Element, ParentNode } from 'domhandler';
+import type { Element } from 'domhandler';
 import { textContent } from 'domutils';
-import { parseFieldRule } from '../config/groups/captures.js';
 import type { Content } from '../model.js';
 import { ROBOTS_TOKEN } from '../version.js';
-import { UNSEEN } from './notes.js';
-import { outline, squeeze } from './outline.js';
+import { squeeze } from './outline.js';
 import { isMain, standsInContent } from './regions.js';
-import { type Base, resolveLink } from './resolve.js';
 
-type Metadata = Omit<Content, 'text' | 'mainText' | 'headings' | 'links' | 'fields'>;
+type Metadata = Omit<Content, 'text' | 'mainText' | 'headings' | 'links' | 'fields' | 'items'>;
 
 const HTML_NAMESPACE = 'http://www.w3.org/1999/xhtml';
 const MEDIA = new Set(['img', 'svg', 'canvas', 'video', 'audio', 'embed', 'object', 'iframe', 'frame', 'input']);
@@ -57,28 +53,4 @@ export function metadataOf(elements: readonly Element[]): Metadata {
     hasMedia: elements.some(({ name }) => MEDIA.has(name)),
     hasPasswordField: named('input').some(({ attribs }) => attribs.type?.toLowerCase() === 'password'),
   };
-}
-
-/** An element's words as the page shows them, on one line. A script or a title has its own text. */
-function wordsOf(element: Element): string {
-  if (UNSEEN.has(element.name)) return squeeze(textContent(element));
-  return squeeze(
-    outline([element])
-      .lines.map(({ text }) => text)
-      .join(' '),
-  );
-}
-
-/** The user's `--extract` fields, read within `root`: null for no match, a text for one, a list for several. */
-export function fieldsOf(root: ParentNode, rules: Readonly<Record<string, string>>, base: Base): Content['fields'] {
-  const field = (rule: string): string | string[] | null => {
-    const { selector, attribute } = parseFieldRule(rule);
-    const values = selectAll<AnyNode, Element>(selector, root).flatMap((element) => {
-      const value = attribute ? element.attribs[attribute.toLowerCase()] : wordsOf(element);
-      if (value === undefined) return [];
-      return attribute === 'href' || attribute === 'src' ? (resolveLink(value, base) ?? value) : value;
-    });
-    return values.length > 1 ? values : (values[0] ?? null);
-  };
-  return Object.fromEntries(Object.entries(rules).map(([name, rule]) => [name, field(rule)]));
 }

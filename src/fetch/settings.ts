@@ -1,3 +1,4 @@
+import { type Extraction, extractionOf } from '../config/extraction.js';
 import type { Options } from '../config/options.js';
 import type { Resolver } from '../net/address-guard.js';
 import type { Identity } from '../net/identity.js';
@@ -7,17 +8,9 @@ import { type SnapshotSettings, snapshotSettingsOf } from './snapshot-settings.j
 export interface RenderSettings
   extends Pick<
     Options,
-    | 'render'
-    | 'timeout'
-    | 'maxSize'
-    | 'waitFor'
-    | 'click'
-    | 'explore'
-    | 'exploreTime'
-    | 'viewport'
-    | 'extract'
-    | 'allowUnsafe'
+    'render' | 'timeout' | 'maxSize' | 'waitFor' | 'click' | 'explore' | 'exploreTime' | 'viewport' | 'allowUnsafe'
   > {
+  readonly extract: Extraction;
   readonly identity: Identity;
   readonly snapshots: SnapshotSettings;
 }
@@ -30,7 +23,7 @@ export interface Machine extends Pick<Options, 'concurrency' | 'browser' | 'onPa
 }
 
 export function renderSettingsOf(options: Options, identity: Identity): RenderSettings {
-  const { render, timeout, maxSize, waitFor, click, explore, exploreTime, viewport, extract, allowUnsafe } = options;
+  const { render, timeout, maxSize, waitFor, click, explore, exploreTime, viewport, allowUnsafe } = options;
   const snapshots = snapshotSettingsOf(options);
   return {
     render,
@@ -41,7 +34,7 @@ export function renderSettingsOf(options: Options, identity: Identity): RenderSe
     explore,
     exploreTime,
     viewport,
-    extract,
+    extract: extractionOf(options),
     allowUnsafe,
     identity,
     snapshots,

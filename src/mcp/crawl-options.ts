@@ -35,6 +35,7 @@ const TYPES = {
   colorScheme: z.string(),
   locale: z.string(),
   screenshot: z.union([z.boolean(), z.string()]),
+  item: z.string(),
   extract: z.record(z.string(), z.string()),
 } satisfies { [key in keyof Options]?: z.ZodType };
 

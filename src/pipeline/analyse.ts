@@ -18,8 +18,8 @@ export function contentOf(capture: PageCapture | FileCapture, file?: FileText): 
     const { title = '', text = '' } = file ?? {};
     return { title, mainText: text, description: '', language: '', headings: [], media: [], fields: {} };
   }
-  const { title, mainText, description, language, headings, media, fields } = capture.content;
-  return { title, mainText, description, language, headings, media, fields };
+  const { title, mainText, description, language, headings, media, fields, items } = capture.content;
+  return { title, mainText, description, language, headings, media, fields, items };
 }
 
 export interface Analysing {

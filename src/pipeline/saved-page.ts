@@ -12,12 +12,12 @@ export function savedPageOf(
 ): SavedPage {
   const content = capture.kind === 'page' ? capture.content : undefined;
   const { title = '', text = '', headings } = content ?? read ?? {};
-  const { description, fields, jsonLd, openGraph } = content ?? {};
+  const { description, fields, items, jsonLd, openGraph } = content ?? {};
   const cutShort = capture.kind === 'page' ? capture.cutShort : read?.cutShort;
   const details = {
     description,
     keywords: content?.keywords.length ? content.keywords : keywords,
-    ...{ language, summary, headings, ...decided, fields, jsonLd, openGraph, cutShort },
+    ...{ language, summary, headings, ...decided, fields, items, jsonLd, openGraph, cutShort },
     ...{ mhtml, pdf, snapshot, archive },
   };
   return {

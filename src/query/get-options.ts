@@ -9,6 +9,7 @@ const KEYS = [
   'timeout',
   'retries',
   'maxSize',
+  'item',
   'extract',
   'ignoreRobots',
   'allowPrivate',
@@ -16,7 +17,7 @@ const KEYS = [
   'allowUnsafe',
 ] as const;
 
-type Key = keyof typeof renderingOptions | keyof typeof identityOptions | (typeof KEYS)[number] | 'signal';
+type Key = keyof typeof renderingOptions | keyof typeof identityOptions | (typeof KEYS)[number] | 'rules' | 'signal';
 export type GetOptions = Pick<CrawlOptions, Key> & PartOptions;
 
 export const isGetOption = ({ key, group }: OptionEntry): boolean =>

@@ -3,11 +3,13 @@ import type { Dataset } from '@crawlee/core';
 import { type Status, statusOf } from '../crawl/status.js';
 import { CrawlError, UsageError } from '../errors.js';
 import type { ExportFormat } from '../export/formats.js';
+import { itemRows } from '../export/items.js';
 import { checkParts, type ExportOptions, type PartOptions } from '../export/options.js';
 import { Selection } from '../export/selection.js';
 import { writeExport } from '../export/write.js';
 import type { PageRecord } from '../model.js';
 import { Database } from '../store/database.js';
+import type { ItemRow } from '../store/items.js';
 import { type BrokenLink, LinkGraph } from '../store/link-graph.js';
 import { PageNames } from '../store/page-names.js';
 import type { RecordFilter } from '../store/records.js';
@@ -41,6 +43,11 @@ export class StoredCrawl {
   /** In the order of discovery. */
   pages(filter?: RecordFilter): Iterable<PageRecord> {
     return this.#store.records.all(filter);
+  }
+
+  /** The items of those pages, each with its `pageUrl`. */
+  items(options: RecordFilter & Pick<ExportOptions, 'unique'> = {}): Iterable<ItemRow> {
+    return itemRows(this.#store, options);
   }
 
   /** The pages that hold every word of the query, best first. Any text is a valid query. */

@@ -33,6 +33,8 @@ export interface MetaValues {
   sitemapsRead: string[];
   /** The sitemaps that met a retryable error in the latest run. The next run asks for them again. */
   unreadSitemaps: Notice[];
+  /** The selectors and rules that had matched nothing when the latest run ended. */
+  unmatched: string[];
   /** The time spent crawling, over all runs. */
   elapsedMs: number;
   /** Of the latest run. Null while it runs, and after it was killed. */

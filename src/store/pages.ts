@@ -15,6 +15,7 @@ export type PageDetails = Pick<
   | 'headings'
   | 'links'
   | 'fields'
+  | 'items'
   | 'jsonLd'
   | 'openGraph'
   | 'cutShort'

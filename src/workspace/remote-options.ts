@@ -23,7 +23,7 @@ type Problems = Record<string, string>;
 function refusedKeys(input: object, allowed: readonly string[]): Problems {
   const problemOf = (key: string): string => {
     if (START_KEYS.includes(key)) return 'cannot be changed here once a crawl has begun';
-    return OPTION_LIST.some((entry) => entry.key === key)
+    return key === 'rules' || OPTION_LIST.some((entry) => entry.key === key)
       ? 'can only be set on the command line'
       : 'there is no such option';
   };

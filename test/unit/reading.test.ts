@@ -3,7 +3,7 @@ import { readHtml } from '../../dist/extract/content.js';
 import { standalone, withFrames } from '../../dist/extract/frames.js';
 
 const read = (html: string, fields = {}) =>
-  readHtml({ html, url: 'http://a.test/', encoding: 'utf-8' }, fields).content;
+  readHtml({ html, url: 'http://a.test/', encoding: 'utf-8' }, { fields }).content;
 
 test.each([
   ['raised and lowered figures stay apart', '10<sup>6</sup> l, $24<sup>95</sup>, H<sub>2</sub>O', '10⁶ l, $24⁹⁵, H₂O'],

@@ -20,6 +20,8 @@ interface Flags {
   readonly drop?: string[];
   readonly chunkTokens?: number;
   readonly localLinks?: boolean;
+  readonly items?: boolean;
+  readonly unique?: boolean;
 }
 
 function formatByName(path = ''): ExportFormat | undefined {
@@ -41,7 +43,9 @@ async function exportCrawl(dir: string, { format: given, out, all, state, ...opt
   const written = await withCrawl(dir, (crawl) =>
     crawl.export(format, path ?? process.stdout, { ...options, states, onNoContent }),
   );
-  if (path) say(`Exported ${number(written)} ${written === 1 ? 'record' : 'records'} to ${path}`);
+  if (path)
+    say(`Exported ${number(written)} ${options.items ? 'item' : 'record'}${written === 1 ? '' : 's'} to ${path}`);
+  if (options.items && !written) say('There are no items. A crawl finds them by --item, by its rules or by onPage');
   if (leftOut.count)
     say(`Pages left out, as --content matches nothing in them: ${number(leftOut.count)}, such as ${leftOut.first}`);
 }
@@ -56,6 +60,8 @@ export function addExportCommand(program: Command): void {
       '-o, --out <path>',
       'a file, or a folder for markdown and llms-txt; a name in .gz is compressed (default: standard output)',
     )
+    .option('--items', 'a row an item, in place of a row a page; for jsonl and csv')
+    .option('--unique', 'with --items, leave out an item whose fields are all those of an earlier one')
     .option('--all', 'every known URL, not only the saved pages')
     .option('--state <state>', `only URLs in this state (${STATES.join(', ')}; repeatable)`, repeated(states))
     .option('--min-relevance <x>', 'only pages at least this relevant, from 0 to 1', checked(share()))

@@ -1,12 +1,6 @@
 /** Options that say what is kept of a page, besides its HTML and text. */
-import { list, option, pairs, parsed, share, toggle } from '../values.js';
-import { isSelector, selector } from './rendering.js';
-
-/** Splits `SELECTOR[@attr]`. */
-export function parseFieldRule(rule: string): { selector: string; attribute?: string } {
-  const [, selector, attribute] = /^(.+)@([\w:-]+)$/s.exec(rule) ?? [];
-  return selector ? { selector, attribute } : { selector: rule };
-}
+import { selector } from '../selectors.js';
+import { list, option, parsed, share, toggle } from '../values.js';
 
 const SCREENSHOT_AREAS = ['viewport', 'full'] as const;
 export type ScreenshotArea = (typeof SCREENSHOT_AREAS)[number];
@@ -25,7 +19,7 @@ export const captureOptions = {
       choices: SCREENSHOT_AREAS,
     },
   ),
-  mask: option(list(selector), {
+  mask: option(list(selector()), {
     flag: '--mask <selector>',
     help: 'a recrawl does not compare this part of the screenshots',
     repeatable: true,
@@ -51,14 +45,4 @@ export const captureOptions = {
     flag: '--trace',
     help: 'save a Playwright trace of each page; pages are then loaded one at a time',
   }),
-  extract: option(
-    pairs('=', 'NAME=SELECTOR or NAME=SELECTOR@attribute', (name, rule) => {
-      return name !== '' && isSelector(parseFieldRule(rule).selector);
-    }).default({}),
-    {
-      flag: '--extract <name=selector>',
-      help: 'add a field to each record; end with @attr for an attribute',
-      repeatable: true,
-    },
-  ),
 };

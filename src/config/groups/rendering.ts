@@ -1,7 +1,7 @@
 /** Options that say how a page is loaded. */
-import { compile } from 'css-select';
 import type { Page } from 'playwright';
 import { deviceName } from '../devices.js';
+import { selector } from '../selectors.js';
 import { duration, hook, list, oneOf, option, parsed, text, toggle } from '../values.js';
 
 const RENDER_MODES = ['auto', 'always', 'never'] as const;
@@ -27,16 +27,6 @@ function localeOf(input: unknown): string | undefined {
   }
 }
 
-export function isSelector(input: unknown): input is string {
-  try {
-    return typeof input === 'string' && input.trim() !== '' && Boolean(compile(input));
-  } catch {
-    return false;
-  }
-}
-
-export const selector = parsed('a CSS selector', (input) => (isSelector(input) ? input : undefined));
-
 export const renderingOptions = {
   render: option(oneOf(RENDER_MODES).default('auto'), {
     flag: '--render <when>',
@@ -44,11 +34,11 @@ export const renderingOptions = {
     choices: RENDER_MODES,
     shown: 'auto',
   }),
-  waitFor: option(selector.optional(), {
+  waitFor: option(selector().optional(), {
     flag: '--wait-for <selector>',
     help: 'a page is not ready until this is in it',
   }),
-  click: option(list(selector), { flag: '--click <selector>', help: 'click these too', repeatable: true }),
+  click: option(list(selector()), { flag: '--click <selector>', help: 'click these too', repeatable: true }),
   explore: option(toggle().default(true), { flag: '--no-explore', help: 'do not scroll or click' }),
   exploreTime: option(duration().default(60_000), {
     flag: '--explore-time <duration>',

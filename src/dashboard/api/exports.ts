@@ -5,7 +5,7 @@ import { text as textOf } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { Hono } from 'hono';
 import { oneOf } from '../../config/values.js';
-import { CrawlError } from '../../errors.js';
+import { CrawlError, UsageError } from '../../errors.js';
 import { EXPORT_FORMATS, FORMATS } from '../../export/formats.js';
 import type { Folders } from '../../workspace/folders.js';
 import { attachment } from './files.js';
@@ -40,10 +40,20 @@ async function outputOf(args: readonly string[], signal: AbortSignal): Promise<R
 export function exportRoutes(folders: Folders): Hono {
   return new Hono().get('/:id/export', async (c) => {
     const id = c.req.param('id');
-    const { format, all } = queryOf(c, { format: oneOf(EXPORT_FORMATS), all: yesOrNo().default(false) });
+    const flag = yesOrNo().default(false);
+    const { format, ...flags } = queryOf(c, { format: oneOf(EXPORT_FORMATS), all: flag, items: flag });
+    if (flags.items && format !== 'jsonl' && format !== 'csv')
+      throw new UsageError('items: they come as jsonl or csv', { items: 'they come as jsonl or csv' });
     const { extension, mediaType } = FORMATS[format];
-    const args = ['export', folders.dirOf(id), '--format', format, ...(all ? ['--all'] : [])];
-    const headers = { 'Content-Type': mediaType, 'Content-Disposition': attachment(`${id}.${extension}`) };
+    const args = [
+      'export',
+      folders.dirOf(id),
+      '--format',
+      format,
+      ...Object.entries(flags).flatMap(([name, isSet]) => (isSet ? `--${name}` : [])),
+    ];
+    const file = `${id}${flags.items ? '-items' : ''}.${extension}`;
+    const headers = { 'Content-Type': mediaType, 'Content-Disposition': attachment(file) };
     if (c.req.method === 'HEAD') return c.body(null, 200, headers);
     return c.body(await outputOf(args, c.req.raw.signal), 200, { ...headers, 'Transfer-Encoding': 'chunked' });
   });

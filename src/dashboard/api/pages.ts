@@ -6,6 +6,7 @@ import { type PageRecord, STATES } from '../../model.js';
 import { type Change, historyOf } from '../../query/changes.js';
 import { type Explanation, explanationOf } from '../../query/explanation.js';
 import { rowOf } from '../../query/lookup.js';
+import { columnsOf, type ItemRow, Items } from '../../store/items.js';
 import { type LinkRow, Listing, SORTS } from '../../store/listing.js';
 import { PageNames } from '../../store/page-names.js';
 import { Recrawls, type Unchecked } from '../../store/recrawls.js';
@@ -30,6 +31,13 @@ export interface ChangeList {
   /** The saved pages that the latest recrawl could not check, or has not yet. Only the first are listed. */
   readonly unchecked: readonly Unchecked[];
   readonly uncheckedTotal: number;
+}
+
+export interface ItemTable {
+  readonly total: number;
+  /** Those of these rows. */
+  readonly columns: readonly string[];
+  readonly rows: readonly ItemRow[];
 }
 
 const MOST_UNCHECKED = 100;
@@ -78,12 +86,22 @@ function changeListOf(store: Store, offset: number, limit: number): ChangeList {
   return { total: ids.length, changes: changes.filter(({ recrawl }) => recrawl === latest), ...uncheckedOf(store) };
 }
 
+function itemTableOf({ db }: Store, offset: number, limit: number): ItemTable {
+  const items = new Items(db);
+  const rows = items.slice(offset, limit);
+  return { total: items.count(), columns: columnsOf(rows), rows };
+}
+
 export function pageRoutes(folders: Folders): Hono {
   return new Hono()
     .get('/:id/pages', (c) => c.json(folders.read(c.req.param('id'), ({ db }) => tableOf(db, queryOf(c, TABLE_QUERY)))))
     .get('/:id/page', (c) => {
       const { url } = queryOf(c, { url: text() });
       return c.json(folders.read(c.req.param('id'), (store) => detailOf(store, url)));
+    })
+    .get('/:id/items', (c) => {
+      const { offset, limit } = queryOf(c, WINDOW);
+      return c.json(folders.read(c.req.param('id'), (store) => itemTableOf(store, offset, limit)));
     })
     .get('/:id/map', (c) => {
       const { prefix } = queryOf(c, { prefix: text().default('') });

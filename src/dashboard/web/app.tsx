@@ -6,6 +6,7 @@ import { CrawlFrame } from './crawl/crawl-frame.js';
 import { Downloads } from './crawl/downloads.js';
 import { Failures } from './crawl/failures.js';
 import { Gallery } from './crawl/gallery.js';
+import { Items } from './crawl/items.js';
 import { Overview } from './crawl/overview.js';
 import { Pages } from './crawl/pages.js';
 import { SiteMap } from './crawl/site-map.js';
@@ -33,6 +34,7 @@ createRoot(document.getElementById('app') as HTMLElement).render(
           <Route index element={<Overview />} />
           <Route path="pages" element={<Pages />} />
           <Route path="page" element={<Page />} />
+          <Route path="items" element={<Items />} />
           <Route path="gallery" element={<Gallery />} />
           <Route path="map" element={<SiteMap />} />
           <Route path="failures" element={<Failures />} />

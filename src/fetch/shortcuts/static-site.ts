@@ -1,6 +1,7 @@
 /** What has been learned about which of one origin's pages need no scripts. Pure. */
 import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import type { Extraction } from '../../config/extraction.js';
 import { readHtml } from '../../extract/content.js';
 import { type Evidence, isSameContent } from './evidence.js';
 import { type Features, featuresOf, filledMounts } from './features.js';
@@ -40,9 +41,9 @@ export class StaticSite {
     return trust?.isEarned && !hasFrames && (!template || this.#marks.cover(marks)) ? trust : undefined;
   }
 
-  learn(evidence: Evidence, fieldRules: Readonly<Record<string, string>>): Finding {
+  learn(evidence: Evidence, extraction: Extraction): Finding {
     const { first, page, original, dataRequests } = evidence;
-    const raw = readHtml({ html: original, url: evidence.url, encoding: first.reading.encoding }, fieldRules);
+    const raw = readHtml({ html: original, url: evidence.url, encoding: first.reading.encoding }, extraction);
     const features = featuresOf(raw.elements);
     const { template, marks, hasFrames } = features;
     const unfit = { isServable: false, isStatic: false };

@@ -1,4 +1,5 @@
 /** Reads a tab's page, with its frames in their places, as one document. */
+import type { Extraction } from '../../config/extraction.js';
 import { type Reading, readHtml, type Source } from '../../extract/content.js';
 import { Frames, prepare } from './frames.js';
 import type { Tab } from './tab.js';
@@ -10,12 +11,12 @@ export interface PageReading extends Source, Reading {
   readonly frames: Frames;
 }
 
-export async function readPage(tab: Tab, fieldRules: Readonly<Record<string, string>>): Promise<PageReading> {
+export async function readPage(tab: Tab, extraction?: Extraction): Promise<PageReading> {
   const { main } = tab.worlds;
   if (!main) throw new GoneDocumentError('the page has no document');
   const frames = new Frames(tab);
   const [{ url, baseUrl, encoding }] = await Promise.all([prepare(tab, main), frames.readNew()]);
   const ownHtml = await tab.worlds.html(main);
   const source = { url, baseUrl, encoding, html: frames.writtenInto(ownHtml) };
-  return { ...source, ...readHtml(source, fieldRules), ownHtml, frames };
+  return { ...source, ...readHtml(source, extraction), ownHtml, frames };
 }

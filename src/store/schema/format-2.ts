@@ -3,6 +3,9 @@
 /** The host of a row's `url`, which is normalised and so always has a path. */
 export const HOST_OF_URL = "substr(url, instr(url, '//') + 2, instr(substr(url, instr(url, '//') + 2), '/') - 1)";
 
+/** Of a row of `pages`. A query that spells it so is answered from the index. */
+export const ITEM_COUNT = "json_array_length(details, '$.items')";
+
 const URLS = `
 ALTER TABLE urls RENAME clues TO linkFeatures;
 ALTER TABLE urls RENAME barren TO pagesWithNothingNew;
@@ -19,6 +22,7 @@ UPDATE urls SET host = ${HOST_OF_URL} WHERE state = 'waiting' AND redirects IS N
 
 CREATE INDEX urlsWaitingAgain ON urls (host, notBefore, visitOrder) WHERE state = 'waiting' AND visitOrder IS NOT NULL;
 CREATE INDEX pagesCutShort ON pages (id) WHERE details ->> 'cutShort' IS NOT NULL;
+CREATE INDEX pagesWithItems ON pages (id, ${ITEM_COUNT}) WHERE ${ITEM_COUNT} > 0;
 `;
 
 /** `../learned.ts` says what each key and column means. */

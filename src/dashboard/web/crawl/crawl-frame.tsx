@@ -12,6 +12,7 @@ import { crawlName, isUnderWay, PhaseBadge, PhaseNote, RecrawlNote } from './pha
 const TABS = {
   '': 'Overview',
   pages: 'Pages',
+  items: 'Items',
   gallery: 'Gallery',
   map: 'Map',
   failures: 'Failures',
@@ -55,19 +56,21 @@ export function CrawlFrame(): ReactNode {
           <PhaseNote crawl={crawl} />
           <RecrawlNote crawl={crawl} />
           <nav className="tabs" aria-label="Views of the crawl">
-            {Object.entries(TABS).map(([view, name]) => (
-              <NavLink
-                key={view}
-                to={crawlPath(id, view)}
-                end
-                className={shown === 'page' && view === 'pages' ? 'active' : undefined}
-              >
-                {name}
-                {view === 'failures' && crawl.states.failed > 0 && (
-                  <span className="count">{number(crawl.states.failed)}</span>
-                )}
-              </NavLink>
-            ))}
+            {Object.entries(TABS)
+              .filter(([view]) => view !== 'items' || crawl.items > 0 || shown === view)
+              .map(([view, name]) => (
+                <NavLink
+                  key={view}
+                  to={crawlPath(id, view)}
+                  end
+                  className={shown === 'page' && view === 'pages' ? 'active' : undefined}
+                >
+                  {name}
+                  {view === 'failures' && crawl.states.failed > 0 && (
+                    <span className="count">{number(crawl.states.failed)}</span>
+                  )}
+                </NavLink>
+              ))}
           </nav>
           <Outlet context={crawl} />
         </>

@@ -29,13 +29,18 @@ function Entry({ omission: { kind, count, label, example, advice } }: { omission
 }
 
 export function Omissions(): ReactNode {
-  const { omissions } = useCrawl();
-  if (!omissions.length) return null;
+  const { omissions, unmatched } = useCrawl();
+  if (!omissions.length && !unmatched.length) return null;
   return (
     <Card title="What is missing" flush>
       <ul className="entries">
         {omissions.map((omission) => (
           <Entry key={omission.kind} omission={omission} />
+        ))}
+        {unmatched.map((name) => (
+          <li key={name} className="wraps">
+            <b>Nothing matched</b> <Foreign text={name} />
+          </li>
         ))}
       </ul>
     </Card>

@@ -1,0 +1,35 @@
+/** Which fields and items the options ask of a page. */
+import type { Options } from './options.js';
+import { type Rule, rulesFor } from './rules.js';
+
+/** With `item`, the fields are those of each item. Otherwise they are the page's. */
+export interface Selectors {
+  readonly item?: string;
+  readonly fields: Readonly<Record<string, string>>;
+}
+
+/** The selectors of the first of `rules` that matches a page, or else these. */
+export interface Extraction extends Selectors {
+  readonly rules?: readonly (Selectors & Pick<Rule, 'match'>)[];
+}
+
+export const NO_EXTRACTION: Extraction = { fields: {} };
+
+/** Also takes the stored options of a crawl that is older than items. */
+export function extractionOf({ item, extract = {}, rules = [] }: Partial<Options>): Extraction {
+  const reading = rules.filter((rule) => rule.item || rule.extract);
+  return {
+    item,
+    fields: extract,
+    rules: reading.map((rule) => ({ match: rule.match, item: rule.item, fields: rule.extract ?? extract })),
+  };
+}
+
+export const selectorsAt = ({ rules = [], ...general }: Extraction, url: string): Selectors =>
+  rulesFor(rules, url)[0] ?? general;
+
+/** The names that a record's `fields` may have. */
+export function pageFieldNames(extraction: Extraction): string[] {
+  const ofPages = [extraction, ...(extraction.rules ?? [])].filter(({ item }) => !item);
+  return [...new Set(ofPages.flatMap(({ fields }) => Object.keys(fields)))];
+}

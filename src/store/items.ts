@@ -1,0 +1,41 @@
+/** The items of the saved pages, as rows. They are stored within their pages' records. */
+import type { Item } from '../model.js';
+import type { Database } from './database.js';
+import { ITEM_COUNT } from './schema/format-2.js';
+
+export type ItemRow = Item & { readonly pageUrl: string };
+
+const COUNTS = `SELECT id, ${ITEM_COUNT} AS count FROM pages WHERE ${ITEM_COUNT} > 0`;
+
+export class Items {
+  constructor(private readonly db: Database) {}
+
+  count(): number {
+    return this.db.sql<number>(`SELECT ifnull(sum(count), 0) FROM (${COUNTS})`).pluck().get() ?? 0;
+  }
+
+  /** An item that has a `pageUrl` of its own keeps it. */
+  of(pageId: number): ItemRow[] {
+    const source = "SELECT url, details -> 'items' AS json FROM urls JOIN pages USING (id) WHERE id = ?";
+    const { url, json } = this.db.sql<{ url: string; json: string | null }>(source).get(pageId) ?? {};
+    return (JSON.parse(json ?? '[]') as Item[]).map((item) => ({ ...item, pageUrl: item.pageUrl ?? url }) as ItemRow);
+  }
+
+  /** A stretch of all the rows, in the order in which their pages were discovered. */
+  slice(offset: number, limit: number): ItemRow[] {
+    const source = `SELECT id, start FROM (SELECT id, count, sum(count) OVER (ORDER BY id) - count AS start FROM (${COUNTS}))
+      WHERE start + count > :offset AND start < :offset + :limit ORDER BY id`;
+    return this.db
+      .sql<{ id: number; start: number }>(source)
+      .all({ offset, limit })
+      .flatMap(({ id, start }) => this.of(id).slice(Math.max(0, offset - start), offset + limit - start));
+  }
+}
+
+/** The names that these rows have, in the order met, with `pageUrl` last. */
+export function columnsOf(rows: Iterable<ItemRow>): string[] {
+  const names = new Set<string>();
+  for (const row of rows) for (const name of Object.keys(row)) names.add(name);
+  names.delete('pageUrl');
+  return [...names, 'pageUrl'];
+}
