@@ -1,14 +1,21 @@
 // Below its limits, input should cost in proportion to its size: ten times as much, about ten times as long.
 import { Readable } from 'node:stream';
 import { readHtml } from '../dist/extract/content.js';
-import { featuresOf } from '../dist/fetch/shortcuts/features.js';
+import { InputReader } from '../dist/fetch/shortcuts/learning/inputs.js';
+import { scriptsOf } from '../dist/fetch/shortcuts/learning/marks.js';
 import { RobotsRules } from '../dist/robots/rules.js';
 import { parseSitemap } from '../dist/robots/sitemap-parser.js';
 import { normalise } from '../dist/urls/normalise.js';
 
 const url = 'http://site.test/';
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join('');
-const page = (html) => featuresOf(readHtml({ html, url, encoding: 'utf-8' }).elements);
+function page(html) {
+  const raw = {
+    url,
+    elements: readHtml({ html: `${html}<script src=a.js></script>`, url, encoding: 'utf-8' }).elements,
+  };
+  return new InputReader().read(raw, scriptsOf(raw), new Map());
+}
 
 /** Each with the larger of its two sizes, its input, and the work. */
 const SHAPES = [

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { fileURLToPath } from 'node:url';
 
-const PARTS = ['speed', 'sweep', 'frontier', 'endurance', 'limits', 'harvest', 'scoring', 'search', 'cluster'];
+const PARTS = ['real', 'speed', 'sweep', 'frontier', 'endurance', 'limits', 'harvest', 'scoring', 'search', 'cluster'];
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !PARTS.includes(name));
 if (unknown) {

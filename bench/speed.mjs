@@ -1,5 +1,5 @@
 // Complete pages a second over the whole process, beside Crawlee at the best of several fixed concurrencies.
-import { timeCrawlee, timeDowser } from './crawlers/timed.mjs';
+import { timeCrawlee, timeDowser, waysOf } from './crawlers/timed.mjs';
 import { serveSite } from './sites/serve.mjs';
 
 for (const kind of ['app', 'static']) {
@@ -14,10 +14,8 @@ for (const kind of ['app', 'static']) {
   }
   for (const render of ['always', 'auto']) {
     const result = await timeDowser(site, ['--render', render]);
-    const ways = {};
-    for (const { fetchedBy } of result.records) ways[fetchedBy] = (ways[fetchedBy] ?? 0) + 1;
     console.log(
-      `${line(`Dowser, ${render}`, result)}, ${(result.rate / best).toFixed(1)}x Crawlee ${JSON.stringify(ways)}`,
+      `${line(`Dowser, ${render}`, result)}, ${(result.rate / best).toFixed(1)}x Crawlee ${waysOf(result.records)}`,
     );
     if (result.complete < site.size) process.exitCode = 1;
   }

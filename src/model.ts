@@ -70,6 +70,8 @@ export interface Visit {
   readonly fullLoad: boolean;
   /** If present, the server is first asked whether the page has changed. */
   readonly validators?: Validators;
+  /** With a run's first visit to an origin: what an earlier run's shortcuts learned of it. */
+  readonly learned?: string;
   /** Lets a cluster's worker analyse the page, in place of the coordinator. */
   readonly analysis?: AnalysisSettings;
 }
@@ -137,8 +139,14 @@ interface Fetched {
   readonly fetchedBy: FetchedBy;
   readonly diagnostics?: Diagnostics;
   readonly attachments?: Attachments;
-  /** Visits that were served by a shortcut which has just proved wrong. They must be loaded again in full. */
-  readonly redo?: readonly number[];
+  /** The name of the shortcut that served this page. */
+  readonly shortcut?: string;
+  /** The shortcuts that have just proved wrong. All that they served must be loaded again in full. */
+  readonly disproved?: readonly string[];
+  /** Why the page needs the browser. */
+  readonly why?: string;
+  /** What the shortcuts now know of a site, for a later run. */
+  readonly learned?: { readonly origin: string; readonly state: string };
 }
 
 interface Answered extends Fetched {

@@ -1,9 +1,10 @@
-// The baseline: Crawlee's PlaywrightCrawler as its guides use it, on the same browser. usage: <url> <concurrency>
+// The baseline: Crawlee's PlaywrightCrawler as its guides use it, on the same browser.
+// usage: <url> <concurrency> [pattern of the URLs to follow]
 import { chromium } from 'playwright';
 import { requireBrowser } from '../../dist/fetch/browser/find.js';
 import { crawlee } from '../../dist/fetch/crawlee.js';
 
-const [url, concurrency] = [process.argv[2], Number(process.argv[3])];
+const [url, concurrency, scope] = [process.argv[2], Number(process.argv[3]), process.argv[4]];
 const executablePath = await requireBrowser();
 crawlee.log.setLevel(crawlee.LogLevel.WARNING);
 
@@ -28,6 +29,6 @@ await new crawlee.PlaywrightCrawler({
       links: [...document.links].map(({ href }) => href),
     });
     await pushData({ url: request.url, ...(await page.evaluate(read)) });
-    await enqueueLinks();
+    await enqueueLinks(scope ? { regexps: [new RegExp(scope)] } : {});
   },
 }).run([url]);

@@ -23,17 +23,24 @@ async function timed(site, script, args, read, watch) {
     if (code !== 0) throw new Error(`${script} exited with ${code}: ${Buffer.concat(await said)}`);
     const records = read(cwd);
     const complete = site.countComplete(records);
-    return { complete, rate: complete / seconds, records };
+    return { complete, seconds, rate: complete / seconds, records };
   } finally {
     rmSync(cwd, { recursive: true, force: true });
   }
 }
 
 export function timeCrawlee(site, concurrency) {
-  return timed(site, 'crawlee.mjs', [site.url, concurrency], (cwd) => {
+  return timed(site, 'crawlee.mjs', [site.url, concurrency, site.scope ?? ''], (cwd) => {
     const dataset = join(cwd, 'storage/datasets/default');
     return readdirSync(dataset).map((name) => JSON.parse(readFileSync(join(dataset, name), 'utf8')));
   });
+}
+
+/** How many records came by each way. */
+export function waysOf(records) {
+  const ways = {};
+  for (const { fetchedBy } of records) ways[fetchedBy] = (ways[fetchedBy] ?? 0) + 1;
+  return JSON.stringify(ways);
 }
 
 /** Like the baseline, it has no delay and no limit for the host. */

@@ -45,7 +45,7 @@ function nextSteps({ phase, states }: Status, dir: string): string[] {
 }
 
 export function summaryLines(status: Status): string[] {
-  const { states, ways, phase, harvestRate } = status;
+  const { states, ways, phase, harvestRate, whyBrowser } = status;
   const near = relative('.', status.dir) || '.';
   const dir = near.startsWith('..') ? status.dir : near;
   const how = Object.entries(ways).map(([way, count]) => `${number(count)} ${way}`);
@@ -57,6 +57,9 @@ export function summaryLines(status: Status): string[] {
     ...(harvestRate === undefined
       ? []
       : [`Harvest rate: ${Math.round(100 * harvestRate)}% of the pages read are on the topic`]),
+    ...(whyBrowser
+      ? [`Most pages needed the browser, such as ${whyBrowser.url.slice(0, 100)}: ${whyBrowser.message.slice(0, 200)}`]
+      : []),
     ...workerLines(status),
     ...reasonLines(status, 'failed'),
     ...reasonLines(status, 'discarded'),

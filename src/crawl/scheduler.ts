@@ -11,6 +11,7 @@ import type { VisitResult } from '../pipeline/commit.js';
 import { hostPauseMs } from '../pipeline/decide.js';
 import type { Pipeline } from '../pipeline/pipeline.js';
 import { symptomOf } from '../pipeline/symptoms.js';
+import type { Shortcuts } from '../store/shortcuts.js';
 import { addressOf, type UrlRow, type Urls } from '../store/urls.js';
 import { originOf } from '../urls/parameters.js';
 import { NotFoundCheck } from './not-found-check.js';
@@ -18,6 +19,7 @@ import { Probes } from './probes.js';
 
 export interface SchedulerParts {
   readonly urls: Urls;
+  readonly shortcuts: Pick<Shortcuts, 'learnedOf'>;
   readonly frontier: Frontier;
   readonly pipeline: Pipeline;
   readonly siteFiles: SiteFiles;
@@ -45,6 +47,7 @@ const isOnlyListed = (row: UrlRow): boolean => row.via === 'sitemap' && row.inli
 export class Scheduler implements VisitSource {
   readonly #leases = new Map<number, Lease>();
   readonly #listeners: (() => void)[] = [];
+  readonly #visitedOrigins = new Set<string>();
   readonly #probes: Probes;
   readonly #detector: OutageDetector;
   readonly #notFound: NotFoundCheck;
@@ -176,8 +179,11 @@ export class Scheduler implements VisitSource {
     const validators = validated === url && !row.fullLoad ? known : undefined;
     this.#leases.set(row.id, { row, at: this.parts.clock.now(), phase: 'loading', isVoid: false });
     const analysis = this.parts.pipeline.analysisSettingsFor(row.host);
+    const origin = originOf(url);
+    const learned = this.#visitedOrigins.has(origin) ? undefined : this.parts.shortcuts.learnedOf(origin);
+    this.#visitedOrigins.add(origin);
     const linkedUrl = row.via === 'seed' ? undefined : row.url;
-    return { id: row.id, url, linkedUrl, fullLoad: row.fullLoad === 1, validators, analysis };
+    return { id: row.id, url, linkedUrl, fullLoad: row.fullLoad === 1, validators, learned, analysis };
   }
 
   /** Also pauses the host for as long as a failure asks. */

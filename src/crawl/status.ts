@@ -36,12 +36,16 @@ export interface Status extends Progress {
   readonly unmatched: readonly string[];
   /** How the saved pages were fetched. */
   readonly ways: Partial<Record<FetchedBy, number>>;
+  /** Where most pages were full loads: the latest of them, with why it needed one. */
+  readonly whyBrowser?: { readonly url: string; readonly message: string };
   readonly hosts: readonly HostCount[];
   /** Empty unless the crawl runs on a cluster. */
   readonly workers: readonly WorkerReport[];
 }
 
 const HOSTS_SHOWN = 20;
+/** Any crawl begins with about this many full loads. */
+const FIRST_LOADS = 5;
 
 export type ProgressRules = Partial<Pick<Options, 'maxPages' | 'minRelevance'>>;
 
@@ -58,6 +62,9 @@ export function progressOf({ stats, meta, urls }: Store, rules: ProgressRules = 
 export function statusOf(store: Store, isRunning = isLocked(store.db.dir)): Status {
   const { meta, stats, db } = store;
   const options = meta.get('options') as ({ seeds: string[] } & ProgressRules) | undefined;
+  const ways = stats.ways();
+  const isMostlyBrowser = (ways.browser ?? 0) > Math.max(FIRST_LOADS, (ways.http ?? 0) + (ways['in-app'] ?? 0));
+  const whyBrowser = isMostlyBrowser ? store.shortcuts.latestReason() : undefined;
   return {
     dir: db.dir,
     seeds: options?.seeds ?? [],
@@ -69,7 +76,8 @@ export function statusOf(store: Store, isRunning = isLocked(store.db.dir)): Stat
     omissions: omissionsOf(store),
     items: new Items(db).count(),
     unmatched: meta.get('unmatched') ?? [],
-    ways: stats.ways(),
+    ways,
+    ...(whyBrowser && { whyBrowser }),
     hosts: stats.hosts(HOSTS_SHOWN),
     workers: meta.get('workers') ?? [],
   };

@@ -57,7 +57,10 @@ export function wire(wiring: Wiring, client: HttpClient, stop: AbortController):
   const robots = new RobotsCache(client, options, signal, clock);
   const shared = { frontier, outages, clock, signal, failed };
   const siteFiles = new SiteFiles({ ...shared, store, discovery, client, robots, changed, notice }, options);
-  const scheduler = new Scheduler({ ...shared, urls: store.urls, pipeline, siteFiles, settled }, options);
+  const scheduler = new Scheduler(
+    { ...shared, urls: store.urls, shortcuts: store.shortcuts, pipeline, siteFiles, settled },
+    options,
+  );
   discovery.addSeeds(options.seeds);
   // An earlier run may have ended before it had read the sitemaps of the seeds that it visited.
   for (const seed of store.urls.seeds()) siteFiles.noteVisited(seed);

@@ -28,7 +28,11 @@ const joined = (lines: readonly Line[]): string => lines.map(({ text }) => text)
 
 /** Throws a TooLargeError for a page past one of the limits. */
 export function readHtml(source: Source, extraction: Extraction = NO_EXTRACTION): Reading {
-  const document = documentOf(source.html);
+  return readDocument(documentOf(source.html), source, extraction);
+}
+
+/** For a `documentOf` that has been changed since. */
+export function readDocument(document: Document, source: Omit<Source, 'html'>, extraction: Extraction): Reading {
   const page = outline(document.children);
   const declared = page.elements.find(({ name, attribs }) => name === 'base' && 'href' in attribs)?.attribs.href;
   const base = {

@@ -12,6 +12,7 @@ import { type FullLoadOptions, loadInFull } from './load/full-load.js';
 import { isErrorPage, type PageSnapshot } from './load/page-snapshot.js';
 import { PreferenceGuard } from './load/preference-guard.js';
 import type { Machine, RenderSettings } from './settings.js';
+import type { Evidence } from './shortcuts/evidence.js';
 import { InApp, type Trial } from './shortcuts/in-app.js';
 import { PlainHttp } from './shortcuts/plain-http.js';
 import type { Tab } from './tab/tab.js';
@@ -55,18 +56,13 @@ export class Visitor {
     if (visit.standalone) return this.#inBrowser(visit, () => loadInFull(visit, started, this.#standaloneLoad(visit)));
     if (visit.validators) return this.#http.load(visit, started);
     if (!this.#allowsShortcuts) return this.#inBrowser(visit, () => loadInFull(visit, started, this.#fullLoad));
-    return this.#http.inTurn(visit, () => this.#cheapest(visit, started));
+    return this.#http.visit(visit, started, (sent) => this.#inBrowser(visit, () => this.#inAppOrInFull(visit, sent)));
   }
 
   #standaloneLoad({ standalone }: Visit): FullLoadOptions {
     const snapshots = { ...this.#settings.snapshots, screenshot: 'viewport' } as const;
     const settings = standalone === 'debug' ? { ...this.#settings, explore: false, snapshots } : this.#settings;
     return { ...this.#fullLoad, settings, finisher: new Finisher(settings, undefined) };
-  }
-
-  async #cheapest(visit: Visit, started: () => void): Promise<Capture> {
-    if (!visit.fullLoad && this.#http.suits(visit)) return this.#http.load(visit, started);
-    return this.#inBrowser(visit, () => this.#inAppOrInFull(visit, started));
   }
 
   async #inBrowser(visit: Visit, load: () => Promise<Capture>): Promise<Capture> {
@@ -90,12 +86,22 @@ export class Visitor {
   async #learn(visit: Visit, tab: Tab, first: PageSnapshot, page: PageCapture, trial?: Trial): Promise<PageCapture> {
     const { url } = visit;
     const { hasRouter } = first.appraisal;
-    const mayBeStatic = this.#http.wantsEvidence(url);
+    const mayBeStatic = this.#http.wantsEvidence(visit);
     const original = (hasRouter || mayBeStatic) && !isErrorPage(page, url) ? await tab.originalHtml() : undefined;
-    if (original === undefined) return page;
-    const evidence = { url, first, page, original, dataRequests: tab.traffic.dataRequests };
-    const { isStatic = false, redo = [] } = mayBeStatic ? this.#http.learn(visit, evidence) : {};
-    const redoInApp = hasRouter ? this.#inApp.learn(tab, evidence, trial) : undefined;
-    return { ...page, isStatic, redo: [...redo, ...(redoInApp ?? [])] };
+    const why = this.#http.whyNot(visit);
+    if (original === undefined) return { ...page, why };
+    const evidence: Evidence = {
+      url,
+      original,
+      encoding: first.reading.encoding,
+      first: first.reading,
+      explored: page.content,
+      answers: [...tab.answers.all],
+      bodyOf: ({ requestId }) => tab.textOf(requestId),
+      isPartial: page.cutShort !== undefined || tab.traffic.hasFailedData,
+    };
+    const learned = mayBeStatic ? await this.#http.learn(visit, evidence) : {};
+    const app = hasRouter ? this.#inApp.learn(tab, { url, original, first, page }, trial) : undefined;
+    return { ...page, why, ...learned, disproved: [...(learned.disproved ?? []), ...(app ? [app] : [])] };
   }
 }

@@ -71,8 +71,7 @@ export class Committer {
     }
     const after = this.transition(row, transition, { ...seen, screenshot, trace }, validators);
     this.#recordAttempt(row, result, transition, after, seen.fetchedAt ?? result.startedAt, screenshot);
-    for (const id of result.capture.redo ?? []) this.#loadInFull(id);
-    return { row: after, obsoleteFiles };
+    return { row: this.#noteShortcuts(after, result.capture), obsoleteFiles };
   }
 
   /** Gives the row as it now stands. */
@@ -177,11 +176,16 @@ export class Committer {
     for (const copy of this.store.fingerprints.duplicatesOf(id).filter(isAffected)) this.states.requeue(copy);
   }
 
-  /** A shortcut that served this URL has proved wrong. */
-  #loadInFull(id: number): void {
-    const row = this.store.urls.get(id);
-    if (row.state !== 'processing' && row.state !== 'waiting' && row.fetchedBy !== 'browser')
-      this.states.requeue(row, { fullLoad: 1 });
+  /** Gives the row as it now stands: a page may arrive after its shortcut has proved wrong. */
+  #noteShortcuts(row: UrlRow, { kind, shortcut, disproved = [], learned }: Capture): UrlRow {
+    const { shortcuts, urls } = this.store;
+    if (learned) shortcuts.keep(learned);
+    const isSound = kind !== 'page' || shortcuts.noteServed(row.id, shortcut);
+    for (const id of disproved.flatMap((name) => shortcuts.disprove(name))) {
+      const served = urls.get(id);
+      if (served.state !== 'processing') this.states.requeue(served, { fullLoad: 1 });
+    }
+    return isSound ? row : this.states.requeue(row, { fullLoad: 1 });
   }
 
   #recordAttempt(
@@ -200,7 +204,7 @@ export class Committer {
       fetchedBy: capture.fetchedBy,
       outcome: kind === 'save' ? 'saved' : (after.reason ?? unended),
       status: 'status' in capture ? capture.status : undefined,
-      message: 'message' in outcome ? outcome.message : outcome.kind === 'redirect' ? `to ${outcome.to}` : undefined,
+      message: 'message' in outcome ? outcome.message : outcome.kind === 'redirect' ? `to ${outcome.to}` : capture.why,
       screenshot: screenshot ?? undefined,
       diagnostics: capture.diagnostics,
     });

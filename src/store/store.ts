@@ -10,6 +10,7 @@ import { LinkGraph } from './link-graph.js';
 import { Meta } from './meta.js';
 import { Pages } from './pages.js';
 import { Records } from './records.js';
+import { Shortcuts } from './shortcuts.js';
 import { Urls } from './urls.js';
 
 /** A crawl's folder, by its parts. */
@@ -26,6 +27,7 @@ export interface Store {
   readonly pages: Pages;
   readonly files: Files;
   readonly records: Records;
+  readonly shortcuts: Shortcuts;
   readonly stats: CrawlStats;
 }
 
@@ -44,6 +46,7 @@ export function storeOn(db: Database): Store {
     pages: new Pages(db, learned),
     files: new Files(db.dir),
     records: new Records(db),
+    shortcuts: new Shortcuts(db),
     stats: new CrawlStats(db),
   };
 }

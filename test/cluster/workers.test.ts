@@ -100,11 +100,15 @@ test('a worker that asks for a full load is the one to make it, and can have its
   const delegating = (name: string) => {
     const real = poolRenderer({ concurrency: 2 });
     const settle = (source, visit, capture) => {
-      if (visit.url === site.url()) return source.settle(visit, capture);
+      if (visit.url === site.url())
+        return source.settle(visit, visit.fullLoad ? capture : { ...capture, shortcut: 'home' });
       if (visit.fullLoad) loads.push([askedBy.get(visit.id), name]);
       else askedBy.set(visit.id, name);
-      const redo = loads.length === paths.length ? [1] : [];
-      return source.settle(visit, visit.fullLoad ? { ...capture, redo } : { kind: 'needs-browser', fetchedBy: 'http' });
+      const disproved = loads.length === paths.length ? ['home'] : [];
+      return source.settle(
+        visit,
+        visit.fullLoad ? { ...capture, disproved } : { kind: 'needs-browser', fetchedBy: 'http' },
+      );
     };
     const render = (source, settings, signal) =>
       real.render(

@@ -1,5 +1,5 @@
 /** A visit over plain HTTP, read as a browser with scripts would read it. */
-import { type Reading, readHtml } from '../../extract/content.js';
+import { type Reading, readHtml, type Source } from '../../extract/content.js';
 import { correctedHeaders } from '../../extract/file-type.js';
 import { decodeBody, isHtml } from '../../extract/parse.js';
 import { refreshTarget } from '../../extract/refresh.js';
@@ -31,8 +31,7 @@ export interface HttpOptions {
 
 export interface Fetching {
   readonly capture: Capture;
-  /** A page's. */
-  readonly elements?: Reading['elements'];
+  readonly page?: { readonly source: Source; readonly reading: Reading };
   /** The page declares no encoding and is not UTF-8, so a browser may read it otherwise. */
   readonly isEncodingGuessed: boolean;
 }
@@ -44,7 +43,7 @@ export async function fetchAndRead(
 ): Promise<Fetching> {
   const { url } = visit;
   const fetchedBy = 'http';
-  let reading: Reading | undefined;
+  let page: Fetching['page'];
   let isEncodingGuessed = false;
   const load = async (signal: AbortSignal): Promise<Capture> => {
     const cookies = client.cookies.ofVisit(visit);
@@ -61,7 +60,9 @@ export async function fetchAndRead(
         return { kind: 'file', fetchedBy, url, status, headers: corrected ?? headers, body };
       const { text: html, encoding, isGuessed } = decodeBody(body, headers['content-type']);
       isEncodingGuessed = isGuessed;
-      reading = readHtml({ html, url, encoding }, settings.extract);
+      const source = { html, url, encoding };
+      const reading = readHtml(source, settings.extract);
+      page = { source, reading };
       const { content, elements } = reading;
       const refresh = refreshTarget(elements, headers, { url, encoding });
       if (refresh && followsMove(status, url, refresh))
@@ -78,5 +79,5 @@ export async function fetchAndRead(
       ...skipReasonFor(error),
     }),
   );
-  return { capture, elements: reading?.elements, isEncodingGuessed };
+  return { capture, page, isEncodingGuessed };
 }

@@ -69,7 +69,7 @@ export class PreferenceGuard {
     }
     if (!load.isAffected || load.isAlone || (capture.kind !== 'page' && capture.kind !== 'redirect')) return capture;
     this.#toRepeat.set(visit.id, true);
-    return { kind: 'needs-browser', fetchedBy: capture.fetchedBy, redo: capture.redo };
+    return { kind: 'needs-browser', fetchedBy: capture.fetchedBy, disproved: capture.disproved };
   }
 
   async #takeBack({ own }: Load): Promise<void> {

@@ -1,9 +1,12 @@
 /** The second shortcut: asking a running app's router for the page, where that has been shown to give the same page. */
 import { hash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
-import type { Capture, Content, Visit } from '../../model.js';
+import type { Capture, Content, PageCapture, Visit } from '../../model.js';
 import { withoutFragment } from '../../urls/normalise.js';
 import { within } from '../deadline.js';
+import { isSameSite } from '../explore/page-actions.js';
+import { onlyReads } from '../explore/read-only.js';
 import { fetchAndRead, type HttpOptions } from '../http/load.js';
 import type { CookieBridge } from '../load/cookie-bridge.js';
 import type { Finisher } from '../load/finisher.js';
@@ -13,8 +16,7 @@ import type { Navigation } from '../tab/navigation.js';
 import { waitUntilReady } from '../tab/readiness.js';
 import type { Tab } from '../tab/tab.js';
 import type { Tabs } from '../tab/tabs.js';
-import { type Evidence, isSameContent } from './evidence.js';
-import { isClientBlocked, NEEDS_BROWSER } from './plain-http.js';
+import { isClientBlocked, needsBrowser } from './needs-browser.js';
 import { Trust } from './trust.js';
 
 const fetchedBy = 'in-app';
@@ -25,16 +27,15 @@ const MISSES_PAID_BY_A_PAGE = 0.25;
 const MOST_SHAPES = 200;
 
 export interface InAppOptions {
-  readonly settings: Pick<RenderSettings, 'timeout' | 'explore' | 'click' | 'extract'>;
+  readonly settings: Pick<RenderSettings, 'timeout' | 'explore' | 'click' | 'extract' | 'allowUnsafe'>;
   readonly http: HttpOptions;
   readonly tabs: Tabs;
   readonly cookies: CookieBridge;
   readonly finisher: Finisher;
 }
 
-/** All pages for which a server sends the same HTML. */
+/** All pages for which a server sends the same HTML, as drawn in a tab that has or has not been clicked in. */
 interface App {
-  readonly origin: string;
   readonly shell: string;
   readonly trust: Trust;
   /** The kinds of address that have been checked against a full load. */
@@ -44,13 +45,23 @@ interface App {
 
 /** An app as it runs in one tab. */
 interface Running {
-  readonly app: App;
+  readonly origin: string;
+  readonly shell: string;
   readonly answer: Navigation['answer'];
   /** The address that the answer was for. */
   readonly document: string;
   readonly text: string;
   /** The tab's count of loads at that time. Any later load has replaced the app. */
   readonly loads: number;
+  /** Exploring changed what it shows, so it may be in any state. */
+  readonly isChanged: boolean;
+}
+
+interface FullLoad {
+  readonly url: string;
+  readonly original: string;
+  readonly first: PageSnapshot;
+  readonly page: PageCapture;
 }
 
 /** What the router drew for a page that is about to be loaded in full. */
@@ -71,6 +82,9 @@ function shapeOf(url: string): string {
   return `${segments.length > 2 ? segments[1] : ''} ${segments.length} ${[...new URLSearchParams(query).keys()]}`;
 }
 
+/** Scripts often add an icon or a field that changes nothing in a record. */
+const recorded = ({ hasMedia: _, hasPasswordField: __, ...rest }: Content): object => rest;
+
 const isUsable = ({ trust, misses }: App): boolean => !trust.isDropped && misses < MOST_MISSES;
 
 export class InApp {
@@ -83,10 +97,10 @@ export class InApp {
   async attempt(visit: Visit, started: () => void): Promise<Capture | Trial | undefined> {
     const { tabs } = this.options;
     const { origin } = new URL(visit.url);
-    const tab = tabs.takeIdle((each) => this.#runningIn(each)?.app.origin === origin);
+    const tab = tabs.takeIdle((each) => this.#runningIn(each)?.origin === origin);
     if (!tab) return undefined;
     const running = this.#runningIn(tab) as Running;
-    const { app } = running;
+    const app = this.#appOf(running, tab);
     try {
       if (app.trust.isEarned && app.shapes.has(shapeOf(visit.url)) && !app.trust.picksForCheck())
         return await this.#serve(tab, running, visit, started);
@@ -98,23 +112,16 @@ export class InApp {
     }
   }
 
-  /** Notes the app that a full load has started in `tab`. Gives the visits to repeat, if its trial proved it wrong. */
-  learn(tab: Tab, { url, first, page, original }: Evidence, trial?: Trial): number[] | undefined {
-    const { origin } = new URL(url);
-    const shell = shellOf(original);
-    const app = this.#apps.get(origin + shell) ?? {
-      origin,
-      shell,
-      trust: new Trust(MATCHES_NEEDED),
-      shapes: new Set(),
-      misses: 0,
-    };
-    this.#apps.set(origin + shell, app);
+  /** Notes the app that a full load has started in `tab`. Gives the name of its trust, if its trial proved it wrong. */
+  learn(tab: Tab, { url, original, first, page }: FullLoad, trial?: Trial): string | undefined {
     const { status, headers } = page;
-    this.#note(tab, { app, answer: { status, headers }, document: withoutFragment(url) }, first);
+    const shell = shellOf(original);
+    const place = { origin: new URL(url).origin, shell, answer: { status, headers }, document: withoutFragment(url) };
+    this.#note(tab, place, first, page);
     if (!trial) return undefined;
-    if (trial.app !== app || !trial.content) trial.app.misses++;
-    else if (!isSameContent(trial.content, first.page.content)) return app.trust.drop();
+    const { app, content } = trial;
+    if (app.shell !== shell || !content) app.misses++;
+    else if (!isDeepStrictEqual(recorded(content), recorded(first.page.content))) return app.trust.drop();
     else {
       app.trust.noteMatch();
       app.misses = Math.max(0, app.misses - 1);
@@ -124,11 +131,11 @@ export class InApp {
   }
 
   async #serve(tab: Tab, running: Running, visit: Visit, started: () => void): Promise<Capture> {
-    const { app } = running;
+    const app = this.#appOf(running, tab);
     const { url } = visit;
     const missed = (): Capture => {
       app.misses++;
-      return NEEDS_BROWSER;
+      return needsBrowser("the app's router did not draw it");
     };
     let { answer } = running;
     if (withoutFragment(url) === running.document) started();
@@ -146,10 +153,9 @@ export class InApp {
     if (!drawn) return missed();
     const capture = await this.options.finisher.finish(drawn.tabVisit, drawn.snapshot).catch(() => undefined);
     if (!capture || app.trust.isDropped) return missed();
-    this.#note(tab, { app, answer, document: withoutFragment(url) }, drawn.snapshot);
-    app.trust.noteServed(visit.id);
+    this.#note(tab, { ...running, answer, document: withoutFragment(url) }, drawn.snapshot, capture);
     app.misses = Math.max(0, app.misses - MISSES_PAID_BY_A_PAGE);
-    return capture;
+    return { ...capture, shortcut: app.trust.name };
   }
 
   /** Gives nothing unless the router has plainly drawn a new and sound page at that very address. */
@@ -162,7 +168,9 @@ export class InApp {
     const { settings } = this.options;
     const navigation = tab.expectRoute(url, answer);
     const tabVisit = { tab, navigation, fetchedBy } as const;
+    const blocked: string[] = [];
     const drawing = async (): Promise<PageSnapshot | Capture | undefined> => {
+      if (tab.interceptor.isWatched) await this.#resume(tab, url, blocked);
       await tab.worlds.call(tab.worlds.main, 'goTo', url);
       const { cutShort } = await waitUntilReady(tab, { deadline: Date.now() + settings.timeout });
       return cutShort ? undefined : takeSnapshot(tabVisit, settings);
@@ -173,20 +181,46 @@ export class InApp {
     if (snapshot?.kind !== 'snapshot') return undefined;
     const { page, appraisal } = snapshot;
     const hasTrouble =
-      tab.traffic.hasFailedData || page.diagnostics?.console.some(({ level }) => level === 'exception');
+      blocked.length > 0 ||
+      tab.traffic.hasFailedData ||
+      page.diagnostics?.console.some(({ level }) => level === 'exception');
     const isSound = !hasTrouble && !appraisal.hasBanner && !isErrorPage(page, url);
     return isSound && unescape(page.url) === unescape(url) && page.content.text !== text
       ? { tabVisit, snapshot }
       : undefined;
   }
 
-  #note(tab: Tab, place: Omit<Running, 'text' | 'loads'>, { page }: PageSnapshot): void {
-    this.#running.set(tab, { ...place, text: page.content.text, loads: tab.loads });
+  /** Lets a page that was clicked move on. A click may have set off a write that comes later, so writes stay blocked. */
+  async #resume(tab: Tab, url: string, blocked: string[]): Promise<void> {
+    await tab.interceptor.open({
+      allows: (request) => {
+        const isRead = onlyReads(request, this.options.settings.allowUnsafe);
+        if (!isRead && isSameSite(request.url, url)) blocked.push(request.url);
+        return isRead;
+      },
+      onLeaving: () => {},
+    });
+    await tab.worlds.call(tab.worlds.main, 'endExploring');
   }
 
-  /** A page that was clicked stays read-only, and may be in any state. */
+  #note(tab: Tab, place: Omit<Running, 'text' | 'loads' | 'isChanged'>, { page }: PageSnapshot, last: Capture): void {
+    const { text } = page.content;
+    const isChanged = tab.interceptor.isWatched && (last.kind !== 'page' || last.content.text !== text);
+    this.#running.set(tab, { ...place, text, loads: tab.loads, isChanged });
+  }
+
   #runningIn(tab: Tab): Running | undefined {
     const running = this.#running.get(tab);
-    return running?.loads === tab.loads && !tab.interceptor.isWatched && isUsable(running.app) ? running : undefined;
+    return running?.loads === tab.loads && !running.isChanged && isUsable(this.#appOf(running, tab))
+      ? running
+      : undefined;
+  }
+
+  /** A click may change an app in ways that do not show, so the router is trusted apart in tabs that were clicked in. */
+  #appOf({ origin, shell }: Running, tab: Tab): App {
+    const name = `in-app ${origin} ${shell}${tab.interceptor.isWatched ? ' clicked' : ''}`;
+    const app = this.#apps.get(name) ?? { shell, trust: new Trust(name, MATCHES_NEEDED), shapes: new Set(), misses: 0 };
+    this.#apps.set(name, app);
+    return app;
   }
 }

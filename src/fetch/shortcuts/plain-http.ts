@@ -1,152 +1,147 @@
-/** The first shortcut: plain HTTP, for pages that scripts have been shown to add nothing to. */
+/** The first shortcut: plain HTTP, for pages that scripts have been shown to add nothing of their own to. */
 import { LRUCache } from 'lru-cache';
-import pLimit, { type LimitFunction } from 'p-limit';
-import { wallOf } from '../../extract/walls.js';
 import { TooLargeError } from '../../limits.js';
-import type { Capture, Visit } from '../../model.js';
-import { within } from '../deadline.js';
-import { type Fetching, fetchAndRead, type HttpOptions } from '../http/load.js';
+import type { Capture, PageCapture, Visit } from '../../model.js';
+import { fetchAndRead, type HttpOptions } from '../http/load.js';
 import type { CookieBridge } from '../load/cookie-bridge.js';
 import { isErrorPage } from '../load/page-snapshot.js';
 import type { Evidence } from './evidence.js';
-import { featuresOf } from './features.js';
-import { type Finding, StaticSite } from './static-site.js';
+import { type ServerPage, serverPage } from './learning/site-model.js';
+import { CLIENT_BLOCKED, isClientBlocked, needsBrowser } from './needs-browser.js';
+import { OriginState } from './origin-state.js';
+import { fetchOwnFiles } from './own-files.js';
+import { PendingLoads } from './pending-loads.js';
 
-export const NEEDS_BROWSER: Capture = { kind: 'needs-browser', fetchedBy: 'http' };
+/** How often a page waits for the full load of another before it goes to the browser itself. */
+const MOST_WAITS = 2;
 
-/** A page that turns out to need the browser costs the site a second request, so trying depends on a folder's record of success. */
-const SUCCESS = { most: 8, least: -4, miss: -2 };
-/** Where trying has stopped, one full load in this many is still examined. */
-const EXAMINE_EVERY = 10;
-/** A site that has let the browser in this often, after turning plain HTTP away, is left to the browser. */
-const MOST_BLOCKS = 3;
-/** While a site is earning the shortcut, its other visits wait, though not for long, rather than open a tab each. */
-const EARNING = { turnMs: 300, mostLoads: 5 };
-
-interface Origin {
-  readonly site: StaticSite;
-  /** By first folder. The empty name holds the whole origin's. */
-  readonly success: LRUCache<string, number>;
-  blocks: number;
-  passedOver: number;
-  /** Its latest full load needed no scripts, so a few more may earn the shortcut. */
-  isPromising: boolean;
-  promises: number;
-  readonly earning: LimitFunction;
-}
-
-const folderOf = ({ pathname }: URL): string => /^\/([^/]*\/)?/.exec(pathname)?.[0] ?? '/';
-
-/** An answer that a browser may be spared: the site could not be reached, or has refused. */
-export function isClientBlocked(capture: Capture, url: string): boolean {
-  if (capture.kind === 'failure') return capture.reason === 'network';
-  if (!('status' in capture)) return false;
-  const isChallenge = capture.kind === 'page' && [429, 503].includes(capture.status) && wallOf(capture, url);
-  return [400, 401, 403, 405, 406, 412].includes(capture.status) || Boolean(isChallenge);
-}
+type Learned = Partial<Pick<PageCapture, 'isStatic' | 'disproved' | 'why' | 'learned'>>;
 
 export class PlainHttp {
-  readonly #origins = new LRUCache<string, Origin>({ max: 1000 });
+  readonly #origins = new LRUCache<string, OriginState>({ max: 200 });
   /** Visits that plain HTTP failed at, which the browser is to try. */
   readonly #failed = new LRUCache<number, true>({ max: 10_000 });
+  /** Why each visit was sent to the browser. */
+  readonly #missed = new LRUCache<number, string>({ max: 10_000 });
+  readonly #pending = new PendingLoads();
 
   constructor(
     private readonly http: HttpOptions,
     private readonly cookies: CookieBridge,
   ) {}
 
-  suits({ id, url }: Visit): boolean {
+  #suits({ id, url, fullLoad }: Visit): boolean {
     const address = new URL(url);
     const origin = this.#origins.get(address.origin);
-    if (!origin || address.hash || this.#failed.has(id)) return false;
-    return origin.blocks < MOST_BLOCKS && this.#successAt(origin, address) > 0;
+    if (!origin || fullLoad || address.hash || this.#failed.has(id)) return false;
+    return !origin.isBlocked && origin.hitRates.isWorthTrying(address);
   }
 
-  /** Runs `choose`, which picks the way for a visit and takes it, once that choice is worth making. */
-  inTurn(visit: Visit, choose: () => Promise<Capture>): Promise<Capture> {
-    const origin = this.#origins.get(new URL(visit.url).origin);
-    const isEarning = (): boolean => Boolean(origin?.isPromising) && !this.suits(visit);
-    if (!origin || !isEarning()) return choose();
-    return new Promise((resolve) => {
-      void origin.earning(async () => {
-        const mustWait = isEarning();
-        const visiting = choose();
-        resolve(visiting);
-        if (mustWait) await within(EARNING.turnMs, visiting).catch(() => {});
-      });
-    });
+  /** Makes the visit over plain HTTP, or else by `inBrowser`, once that choice is worth making. */
+  visit(visit: Visit, started: () => void, inBrowser: (started: () => void) => Promise<Capture>): Promise<Capture> {
+    const origin = this.#originOf(visit);
+    const choose = async (onStart = (): void => {}): Promise<Capture> => {
+      if (this.#suits(visit)) return this.load(visit, started);
+      this.#pending.begin(visit.id);
+      try {
+        const capture = await inBrowser(() => {
+          onStart();
+          started();
+        });
+        if (capture.kind !== 'redirect') origin.noteLoad();
+        return capture;
+      } finally {
+        this.#pending.end(visit.id);
+      }
+    };
+    return origin.isEarning ? origin.firstLoads.run(choose) : choose();
   }
 
   async load(visit: Visit, started: () => void): Promise<Capture> {
+    this.#originOf(visit);
     await this.cookies.takeFromBrowser();
-    const fetching = await fetchAndRead(visit, started, this.http);
-    const { capture } = fetching;
+    const { capture, page, isEncodingGuessed } = await fetchAndRead(visit, started, this.http);
     const isBlocked = isClientBlocked(capture, visit.url);
     if (isBlocked || capture.kind === 'failure') this.#failed.set(visit.id, true);
-    if (isBlocked) return NEEDS_BROWSER;
-    return capture.kind !== 'page' || capture.status >= 400 || this.#vouchesFor(visit, fetching)
-      ? capture
-      : NEEDS_BROWSER;
+    if (isBlocked) return needsBrowser(CLIENT_BLOCKED);
+    if (capture.kind !== 'page' || capture.status >= 400 || !page) return capture;
+    if (isEncodingGuessed) return this.#miss(visit, 'it declares no encoding');
+    if (isErrorPage(capture, visit.url)) return this.#miss(visit, 'without scripts it is blank or blocked');
+    return this.#judge(visit, capture, serverPage(page.source, page.reading));
   }
 
   /** Whether a full load of this address has anything to teach. */
-  wantsEvidence(url: string): boolean {
-    const address = new URL(url);
-    const origin = this.#originOf(address);
-    return (
-      !address.hash && (this.#successAt(origin, address) > SUCCESS.least || ++origin.passedOver % EXAMINE_EVERY === 0)
-    );
+  wantsEvidence(visit: Visit): boolean {
+    const address = new URL(visit.url);
+    return !address.hash && (this.#missed.has(visit.id) || this.#originOf(visit).hitRates.isWorthExamining(address));
   }
 
-  learn({ id, fullLoad }: Visit, evidence: Evidence): Partial<Finding> {
-    const address = new URL(evidence.url);
-    const origin = this.#originOf(address);
-    if (this.#failed.delete(id)) origin.blocks++;
-    try {
-      const finding = origin.site.learn(evidence, this.http.settings.extract);
-      origin.isPromising = finding.isStatic && !finding.isServable && ++origin.promises <= EARNING.mostLoads;
-      if (!fullLoad) this.#noteSuccess(origin, address, finding.isServable ? 1 : finding.isStatic ? 0 : -1);
-      return finding;
-    } catch (error) {
-      if (error instanceof TooLargeError) return {};
-      throw error;
+  /** Why a page that was not examined went to the browser. */
+  whyNot(visit: Visit): string | undefined {
+    if (new URL(visit.url).hash) return 'its address is a route of an app';
+    const { isBlocked, why } = this.#originOf(visit);
+    return isBlocked ? CLIENT_BLOCKED : why && `on a page like it, ${why}`;
+  }
+
+  async learn(visit: Visit, evidence: Evidence): Promise<Learned> {
+    const address = new URL(visit.url);
+    const origin = this.#originOf(visit);
+    const missed = this.#missed.get(visit.id);
+    this.#missed.delete(visit.id);
+    const wasBlocked = this.#failed.delete(visit.id);
+    if (wasBlocked) origin.blocks++;
+    const finding = await origin.model.learn(evidence).catch((error: unknown) => {
+      if (!(error instanceof TooLargeError)) throw error;
+    });
+    if (!finding) return {};
+    origin.noteFinding(address, finding, missed !== undefined);
+    const { isStatic, disproved } = finding;
+    const refused = wasBlocked || origin.isBlocked ? CLIENT_BLOCKED : undefined;
+    const why = origin.why ?? refused ?? missed ?? 'it is a sample, to learn whether plain HTTP gives the same page';
+    const state = origin.stateToSave(disproved !== undefined);
+    const learned = state === undefined ? undefined : { origin: address.origin, state };
+    return { isStatic, why, learned, disproved: disproved ? [disproved] : [] };
+  }
+
+  async #judge(visit: Visit, capture: PageCapture, page: ServerPage): Promise<Capture> {
+    const origin = this.#originOf(visit);
+    const files = new Map<string, string | undefined>();
+    for (let waits = 0; ; waits++) {
+      const wanted = origin.model.filesOf(page).filter((address) => !files.has(address));
+      for (const [address, text] of await fetchOwnFiles(visit.url, wanted, this.http)) files.set(address, text);
+      const verdict = origin.model.judge(page, files);
+      if (verdict.kind === 'serve') {
+        const { trust, prediction } = verdict;
+        origin.hitRates.note(new URL(visit.url), 'served');
+        origin.blocks = 0;
+        if (trust.picksForCheck())
+          return this.#send(visit, 'it is a sample, to check that plain HTTP gives the same page');
+        const { html, content, hasAdditions } = prediction;
+        return { ...capture, html, content, isStatic: !hasAdditions && !verdict.hasOwnData, shortcut: trust.name };
+      }
+      const loading = waits < MOST_WAITS && this.#pending.covering(verdict.unknown);
+      if (!loading) {
+        this.#pending.add(visit.id, verdict.unknown);
+        return this.#miss(visit, verdict.why);
+      }
+      await loading;
     }
   }
 
-  #vouchesFor({ id, url }: Visit, { capture, elements = [], isEncodingGuessed }: Fetching): boolean {
-    const address = new URL(url);
-    const origin = this.#originOf(address);
-    const isSound = capture.kind === 'page' && !isEncodingGuessed && !isErrorPage(capture, url);
-    const trust = isSound ? origin.site.trustFor(featuresOf(elements)) : undefined;
-    this.#noteSuccess(origin, address, trust ? 1 : SUCCESS.miss);
-    if (!trust || trust.picksForCheck()) return false;
-    trust.noteServed(id);
-    origin.blocks = 0;
-    return true;
+  #miss(visit: Visit, why: string): Capture {
+    this.#originOf(visit).hitRates.note(new URL(visit.url), 'missed');
+    return this.#send(visit, why);
   }
 
-  #originOf({ origin }: URL): Origin {
-    const known = this.#origins.get(origin) ?? {
-      site: new StaticSite(),
-      success: new LRUCache({ max: 100 }),
-      blocks: 0,
-      passedOver: 0,
-      isPromising: false,
-      promises: 0,
-      earning: pLimit(1),
-    };
-    this.#origins.set(origin, known);
-    return known;
+  #send({ id }: Visit, why: string): Capture {
+    this.#missed.set(id, why);
+    return needsBrowser(why);
   }
 
-  #successAt({ success }: Origin, address: URL): number {
-    return success.get(folderOf(address)) ?? success.get('') ?? 0;
-  }
-
-  #noteSuccess(origin: Origin, address: URL, change: number): void {
-    const moved = (success: number): number => Math.max(SUCCESS.least, Math.min(SUCCESS.most, success + change));
-    origin.success
-      .set(folderOf(address), moved(this.#successAt(origin, address)))
-      .set('', moved(origin.success.get('') ?? 0));
+  #originOf({ url, learned }: Visit): OriginState {
+    const { origin } = new URL(url);
+    const state = this.#origins.get(origin) ?? new OriginState(origin, this.http.settings.extract, learned);
+    this.#origins.set(origin, state);
+    return state;
   }
 }

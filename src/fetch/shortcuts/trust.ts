@@ -1,21 +1,35 @@
-/** How far one shortcut can be relied on for one template: earned by matches, checked on a sample, lost at a difference. */
+/** How far one shortcut can be relied on for one kind of page: earned by matches, checked on a sample, lost at a difference. */
 
 /** The first check comes after this many pages, and each later one after twice as many, up to the longest gap. */
-const CHECK_GAPS = { first: 10, longest: 50 };
-/** How many of the latest pages are fetched again after a difference. */
-const MOST_REDONE = 1000;
+const CHECK_GAPS = { first: 10, longest: 160 };
+
+export interface SavedTrust {
+  readonly matches: number;
+  readonly isDropped: boolean;
+}
 
 export class Trust {
-  isDropped = false;
-  #matches = 0;
+  isDropped: boolean;
+  #matches: number;
   #gap = CHECK_GAPS.first;
   #sinceCheck = 0;
-  #served: number[] = [];
 
-  constructor(private readonly matchesNeeded: number) {}
+  /** `name` is stored with each page that is served. Trust from an earlier run needs one more match: sites change. */
+  constructor(
+    readonly name: string,
+    private readonly matchesNeeded: number,
+    saved?: SavedTrust,
+  ) {
+    this.#matches = Math.min(saved?.matches ?? 0, matchesNeeded - 1);
+    this.isDropped = saved?.isDropped ?? false;
+  }
+
+  get matchesMissing(): number {
+    return Math.max(0, this.matchesNeeded - this.#matches);
+  }
 
   get isEarned(): boolean {
-    return !this.isDropped && this.#matches >= this.matchesNeeded;
+    return !this.isDropped && this.matchesMissing === 0;
   }
 
   /** Counts a page. True if it is the one that must be loaded in full, as the sample. */
@@ -30,13 +44,17 @@ export class Trust {
     this.#matches++;
   }
 
-  noteServed(visitId: number): void {
-    if (this.#served.push(visitId) > MOST_REDONE) this.#served.shift();
+  forgetMatches(): void {
+    this.#matches = 0;
   }
 
-  /** Gives the visits to repeat. They reach back past the last good check, which vouched only for its own page. */
-  drop(): number[] {
+  /** Gives the name whose pages must be fetched again: all of them, since a good check vouched only for its own page. */
+  drop(): string {
     this.isDropped = true;
-    return this.#served.splice(0);
+    return this.name;
+  }
+
+  save(): SavedTrust {
+    return { matches: this.#matches, isDropped: this.isDropped };
   }
 }

@@ -117,7 +117,7 @@ export class RequestInterceptor {
   #allows({ request, resourceType }: Paused): boolean {
     if (resourceType === 'Media' && !this.settings.snapshots.needsFullLoads) return false;
     const isPrefetch = Object.entries(request.headers).some(
-      ([name, value]) => /^(sec-)?purpose$/i.test(name) && value.includes('prefetch'),
+      ([name, value]) => /-prefetch$/i.test(name) || (/(^|-)purpose$/i.test(name) && value.includes('prefetch')),
     );
     return !isPrefetch && (this.#filter?.allows(request) ?? true);
   }

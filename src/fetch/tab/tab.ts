@@ -5,6 +5,7 @@ import type { Diagnostics } from '../../model.js';
 import { overSize, skipReasonFor } from '../../net/http-client.js';
 import { DeadlineError, unlessClosed, within } from '../deadline.js';
 import type { RenderSettings } from '../settings.js';
+import { Answers } from './answers.js';
 import { ConsoleLog } from './console.js';
 import { Navigation } from './navigation.js';
 import { RequestInterceptor } from './request-interceptor.js';
@@ -32,6 +33,7 @@ export class LostTabError extends Error {
 export class Tab {
   readonly interceptor: RequestInterceptor;
   readonly traffic: Traffic;
+  readonly answers: Answers;
   readonly worlds: Worlds;
   /** What held the current page back from being read. */
   readonly waitedFor = new Set<string>();
@@ -54,6 +56,7 @@ export class Tab {
   ) {
     this.interceptor = new RequestInterceptor(cdp, mainFrame, settings);
     this.worlds = new Worlds(cdp, mainFrame);
+    this.answers = new Answers(cdp);
     this.#console = new ConsoleLog(cdp);
     this.traffic = new Traffic(cdp, history, (requestId, bytes) => {
       const { navigation } = this.interceptor;
@@ -77,7 +80,14 @@ export class Tab {
     const { frameTree } = await unlessClosed(page, cdp.send('Page.getFrameTree'));
     const tab = new Tab(page, cdp, frameTree.frame.id, settings, history);
     const domains = [cdp.send('Page.enable'), cdp.send('Runtime.enable'), cdp.send('Network.enable')];
-    await tab.whileAlive(Promise.all([...domains, tab.worlds.install(), tab.interceptor.open(), tab.#paint(false)]));
+    await tab.whileAlive(
+      Promise.all([
+        ...domains,
+        tab.worlds.install(!settings.snapshots.needsFullLoads),
+        tab.interceptor.open(),
+        tab.#paint(false),
+      ]),
+    );
     return tab;
   }
 
@@ -129,6 +139,7 @@ export class Tab {
     this.#console.lines = [];
     this.waitedFor.clear();
     this.traffic.begin(url);
+    this.answers.begin(url);
   }
 
   /** Lets one URL through the interceptor. */
@@ -150,10 +161,19 @@ export class Tab {
 
   /** The HTML of the page as its server sent it, if the browser still has it. */
   async originalHtml(): Promise<string | undefined> {
-    const requestId = this.interceptor.navigation?.requestId ?? '';
-    const asking = this.whileAlive(this.cdp.send('Network.getResponseBody', { requestId }));
-    const answer = await within(STEP_MS, asking).catch(() => undefined);
+    const answer = await this.#body(this.interceptor.navigation?.requestId ?? '');
     return answer?.base64Encoded ? undefined : answer?.body;
+  }
+
+  /** A script or data that the page fetched, if the browser still has it. */
+  async textOf(requestId: string): Promise<string | undefined> {
+    const answer = await this.#body(requestId);
+    return answer?.base64Encoded ? Buffer.from(answer.body, 'base64').toString() : answer?.body;
+  }
+
+  #body(requestId: string): Promise<{ body: string; base64Encoded: boolean } | undefined> {
+    const asking = this.whileAlive(this.cdp.send('Network.getResponseBody', { requestId }));
+    return within(STEP_MS, asking).catch(() => undefined);
   }
 
   /** Resolves once the new document is in the tab, or with the `net::` error that kept it out. */

@@ -18,8 +18,6 @@ const MOST_FAILURES = 50;
 
 interface Pending {
   readonly url: string;
-  /** Tells apart requests that post different things to one URL. */
-  readonly name: string;
   readonly path: string;
   readonly isAwaited: boolean;
   readonly isForeignExtra: boolean;
@@ -34,8 +32,6 @@ export type PathHistory = Map<string, boolean>;
 export class Traffic {
   /** Grows whenever a request that the page is waiting for starts or ends. */
   epoch = 0;
-  /** What the page's scripts have fetched that may hold content. A beacon's answer holds none. */
-  dataRequests: string[] = [];
   /** How many requests for data have been answered. */
   dataAnswers = 0;
   /** A request to the page's own host, for data or a script, has failed. */
@@ -53,18 +49,13 @@ export class Traffic {
   ) {
     cdp.on('Network.requestWillBeSent', ({ requestId, request, type = 'Other', loaderId }) => {
       // A worker's script is announced here, but ends in the worker's own session.
-      this.#begin(requestId, request, type, loaderId !== '');
+      this.#begin(requestId, request.url, type, loaderId !== '');
     });
-    // What comes over a socket can differ on every page.
-    cdp.on('Network.webSocketCreated', ({ requestId }) => this.#noteData(`socket ${requestId}`));
     cdp.on('Network.responseReceived', ({ requestId, response, type }) => {
       const request = this.#pending.get(requestId);
       if (!request) return;
       request.lastDataAt = Date.now();
       if (request.isAwaited && DATA.test(type)) this.dataAnswers++;
-      const mayHoldContent = this.#isOwn(request.url) || /json|html|xml|event-stream/.test(response.mimeType);
-      if (DATA.test(type) && mayHoldContent && response.status !== 202 && response.status !== 204)
-        this.#noteData(request.name);
       if (response.status >= 400) this.#noteFailure(request.url, `HTTP ${response.status}`, response.status);
       if (response.mimeType === 'text/event-stream') this.#pending.set(requestId, { ...request, isForeignExtra: true });
       this.#wake();
@@ -88,7 +79,6 @@ export class Traffic {
   begin(pageUrl: string): void {
     this.#host = new URL(pageUrl).hostname;
     this.#finished.clear();
-    this.dataRequests = [];
     this.failures = [];
     this.hasFailedData = false;
   }
@@ -144,12 +134,7 @@ export class Traffic {
     return Math.min(since + patience, (lastDataAt ?? Number.POSITIVE_INFINITY) + SHORT_PATIENCE_MS);
   }
 
-  #begin(
-    requestId: string,
-    { url, postData = '' }: { url: string; postData?: string },
-    type: string,
-    isOurs: boolean,
-  ): void {
+  #begin(requestId: string, url: string, type: string, isOurs: boolean): void {
     if (!url.startsWith('http')) return;
     const path = url.split('?', 1)[0] ?? url;
     const isPoll = (this.#finished.get(url) ?? 0) >= POLLS.url || (this.#finished.get(`${path}?*`) ?? 0) >= POLLS.path;
@@ -157,7 +142,6 @@ export class Traffic {
     const isForeignExtra = !DATA.test(type) && !this.#isOwn(url);
     this.#pending.set(requestId, {
       url,
-      name: url + postData.slice(0, 1000),
       path,
       isAwaited,
       isForeignExtra,
@@ -185,10 +169,6 @@ export class Traffic {
 
   #isOwn(url: string): boolean {
     return URL.parse(url)?.hostname === this.#host;
-  }
-
-  #noteData(name: string): void {
-    if (this.dataRequests.length < MOST_REMEMBERED) this.dataRequests.push(name);
   }
 
   #noteFailure(url: string, error: string, status?: number): void {

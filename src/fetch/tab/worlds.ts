@@ -9,7 +9,7 @@ const WORLD = 'dowser';
 export const bundled = (name: string): string =>
   readFileSync(new URL(`../../../dist/page/${name}.js`, import.meta.url), 'utf8');
 
-let scripts: { probe: string; agent: string } | undefined;
+let scripts: { probe: string; agent: string; saveData: string } | undefined;
 
 /** The document that a call was meant for has been replaced. */
 export class GoneDocumentError extends Error {}
@@ -40,10 +40,12 @@ export class Worlds {
     cdp.on('Runtime.executionContextsCleared', () => this.#worlds.clear());
   }
 
-  async install(): Promise<void> {
-    scripts ??= { probe: bundled('probe'), agent: bundled('agent') };
+  async install(savesData: boolean): Promise<void> {
+    scripts ??= { probe: bundled('probe'), agent: bundled('agent'), saveData: bundled('save-data') };
     await Promise.all([
-      this.cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: scripts.probe }),
+      this.cdp.send('Page.addScriptToEvaluateOnNewDocument', {
+        source: scripts.probe + (savesData ? scripts.saveData : ''),
+      }),
       this.cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: scripts.agent, worldName: WORLD }),
     ]);
   }

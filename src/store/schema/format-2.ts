@@ -48,6 +48,13 @@ CREATE TABLE sessionParameters (key TEXT PRIMARY KEY, names TEXT NOT NULL) WITHO
 CREATE TABLE firstVariants (key TEXT PRIMARY KEY, value TEXT NOT NULL, digest INTEGER NOT NULL) WITHOUT ROWID;
 `;
 
+/** `../shortcuts.ts` reads and writes these. A site's `state` is JSON that only `fetch/shortcuts` understands. */
+const SHORTCUTS = `
+CREATE TABLE shortcutPages (urlId INTEGER PRIMARY KEY, shortcut TEXT NOT NULL);
+CREATE TABLE disprovedShortcuts (name TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE siteModels (origin TEXT PRIMARY KEY, state TEXT NOT NULL);
+`;
+
 /** Format 1 kept all of it in one table, under keys such as `menus <host>`. */
 const MOVE_LEARNED = `
 INSERT INTO hostLines SELECT substr(l.key, 7), l.value ->> 'pages', l.value -> 'lines', ifnull(r.value, '[]')
@@ -67,4 +74,4 @@ INSERT INTO firstVariants SELECT substr(key, 7), value ->> 0, value ->> 1 FROM l
 DROP TABLE lessons;
 `;
 
-export const FORMAT_2: string = [URLS, LEARNED, MOVE_LEARNED].join('');
+export const FORMAT_2: string = [URLS, LEARNED, SHORTCUTS, MOVE_LEARNED].join('');

@@ -1,0 +1,30 @@
+/** Reads what a full load fetched: its scripts, for their names, and the page's own files. */
+import type { Evidence } from '../evidence.js';
+import { patternOf } from './data-addresses.js';
+import { type Files, fileText, type InputReader } from './inputs.js';
+import { digestOf, type Scripts } from './marks.js';
+
+/** Longer inline code is mostly the page's data. */
+const MOST_CODE_CHARS = 20_000;
+
+export async function readAnswers(
+  { url, answers, bodyOf }: Evidence,
+  { inline, preloads }: Scripts,
+  reader: InputReader,
+): Promise<{ files: Files; requests: string[] }> {
+  const { vocabulary } = reader;
+  const files = new Map<string, string | undefined>(preloads.map((address) => [address, undefined]));
+  const reading = answers.map(async (answer) => {
+    const { url: address, name, kind, status } = answer;
+    const isOwnFile = files.has(address) || (kind === 'data' && name === address && patternOf(address, url));
+    const isNewScript = kind === 'script' && status < 400 && !vocabulary.hasRead(address);
+    if (!isNewScript && (!isOwnFile || reader.isCleared(address))) return;
+    const text = await bodyOf(answer);
+    if (isNewScript) vocabulary.read(address, text);
+    if (isOwnFile) files.set(address, fileText(status, text));
+  });
+  await Promise.all(reading);
+  for (const code of inline) vocabulary.read(digestOf(code), code.slice(0, MOST_CODE_CHARS));
+  const requests = answers.flatMap(({ kind, name }) => (kind === 'data' && !preloads.includes(name) ? name : []));
+  return { files, requests };
+}

@@ -1,0 +1,120 @@
+/** Which inline elements a site's style sheets set apart from the words that they touch. Pure. */
+import { type AnyNode, type Element, isTag, isText } from 'domhandler';
+import { defaultDisplay, NOTES, UNSEEN } from '../../../extract/notes.js';
+
+const MOST_KEYS = 20_000;
+const WORD_EDGES = /^[\p{L}\p{N}]{2}$/u;
+const [PLAIN, MIXED] = ['', '?'];
+
+/** An element that begins or ends between two characters: `word` if both are letters or digits. */
+type Contact = 'word' | 'sign' | 'code';
+
+/** Finds the elements whose style the browser reads, as `page/agent/notes.ts` does. */
+class ContactFinder {
+  readonly contacts = new Map<Element, Contact>();
+  #last = '';
+  #edges: Element[] = [];
+  #hasClosedLink = false;
+
+  walk(nodes: readonly AnyNode[], inCode: boolean): void {
+    for (const node of nodes) {
+      if (isText(node)) this.#meet(node.data, inCode);
+      else if (isTag(node)) this.#enter(node, inCode);
+    }
+  }
+
+  #meet(text: string, inCode: boolean): void {
+    if (!text) return;
+    const gap = inCode ? /\n/ : /\s/;
+    const pair = this.#last + text.charAt(0);
+    if (this.#last && !gap.test(pair)) {
+      const contact = inCode ? 'code' : WORD_EDGES.test(pair) ? 'word' : 'sign';
+      for (const element of this.#edges) if (this.contacts.get(element) !== 'word') this.contacts.set(element, contact);
+    }
+    this.#edges.length = 0;
+    this.#hasClosedLink = false;
+    this.#last = text.charAt(text.length - 1);
+  }
+
+  #enter(element: Element, inCode: boolean): void {
+    const { name, children } = element;
+    const display = defaultDisplay(name);
+    const isOpaque = UNSEEN.has(name) || name === 'svg' || name === 'math' || !children.length;
+    const isApart = isOpaque ? display !== 'inline' : display === 'block' || display === 'spaced';
+    if (isApart || (name === 'a' && this.#hasClosedLink && !inCode && !isOpaque)) this.#last = '';
+    if (isOpaque) return;
+    if (display === 'inline') this.#edges.push(element);
+    this.walk(children, inCode || name === 'pre');
+    if (isApart) this.#last = '';
+    if (display === 'inline') this.#edges.push(element);
+    this.#hasClosedLink ||= name === 'a';
+  }
+}
+
+const nameOf = (node: AnyNode | null | undefined): string =>
+  node && isTag(node) ? `${node.name}.${node.attribs.class ?? ''}` : '';
+
+/** The most particular comes first. */
+function keysOf(element: Element, contact: Contact): string[] {
+  const own = `${contact} ${nameOf(element)}`;
+  if (contact === 'code' && element.attribs.class) return [own];
+  const near = `${own} < ${nameOf(element.parent)}`;
+  return [`${near} < ${nameOf(element.parent?.parent)}`, near, own];
+}
+
+function contactsIn(body: Element): ReadonlyMap<Element, Contact> {
+  const finder = new ContactFinder();
+  finder.walk(body.children, false);
+  return finder.contacts;
+}
+
+export type SavedDisplays = readonly (readonly [string, string])[];
+
+export class Displays {
+  readonly #known: Map<string, string>;
+
+  constructor(saved?: SavedDisplays) {
+    this.#known = new Map(saved);
+  }
+
+  /** `body` is a rendered page's, with its notes. */
+  learn(body: Element): void {
+    for (const [element, contact] of contactsIn(body)) {
+      const display = element.attribs[NOTES.display] ?? PLAIN;
+      for (const key of keysOf(element, contact)) {
+        const known = this.#known.get(key);
+        if (known !== undefined && known !== display) this.#known.set(key, MIXED);
+        else if (known === undefined && this.#known.size < MOST_KEYS) this.#known.set(structuredClone(key), display);
+      }
+    }
+  }
+
+  /** As marks, the named elements in a server's tree that join two words and have never been seen rendered. */
+  unknownIn(body: Element): string[] {
+    const marks = new Set<string>();
+    for (const [element, contact] of contactsIn(body)) {
+      if (contact !== 'word' || (!element.attribs.class && element.name !== 'span')) continue;
+      const key = keysOf(element, contact)[element.attribs.class ? 2 : 1] as string;
+      if (!this.#known.has(key) && this.#known.size < MOST_KEYS) marks.add(`style\n${key.replace('word ', '')}`);
+    }
+    return [...marks];
+  }
+
+  /** Writes the notes into a server's tree, and gives their number. */
+  applyTo(body: Element): number {
+    let noted = 0;
+    for (const [element, contact] of contactsIn(body)) {
+      const display = keysOf(element, contact)
+        .map((key) => this.#known.get(key))
+        .find((each) => each !== undefined);
+      if (!display || display === MIXED || NOTES.display in element.attribs) continue;
+      element.attribs[NOTES.display] = display;
+      noted++;
+    }
+    return noted;
+  }
+
+  save(): SavedDisplays {
+    return [...this.#known];
+  }
+}

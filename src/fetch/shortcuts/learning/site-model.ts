@@ -1,0 +1,216 @@
+/** Learns from full loads which of one origin's pages plain HTTP can serve. It makes no request of its own. */
+
+import { LRUCache } from 'lru-cache';
+import type { Extraction } from '../../../config/extraction.js';
+import { type Reading, readHtml, type Source } from '../../../extract/content.js';
+import type { Evidence } from '../evidence.js';
+import type { Trust } from '../trust.js';
+import { readAnswers } from './answers.js';
+import { Displays, type SavedDisplays } from './displays.js';
+import { HarmlessMarks, type SavedMarks } from './harmless-marks.js';
+import { type Files, InputReader, type Inputs } from './inputs.js';
+import { describeMark, mountMark, type Scripts, scriptsOf } from './marks.js';
+import { observe } from './observation.js';
+import { bodyOf, type Prediction, predict } from './prediction.js';
+import { type Assessment, assess, type Knowledge, thingsOf } from './sample.js';
+import { SharedThings } from './shared-things.js';
+import { type SavedTemplate, Template } from './template.js';
+
+/** Matches of the whole site, and of each template, before a page with scripts is served. */
+const MATCHES_NEEDED = { site: 3, template: 2, withoutScripts: 1 };
+const MOST_TEMPLATES = 100;
+
+export interface ServerPage {
+  readonly source: Source;
+  readonly reading: Reading;
+  readonly scripts: Scripts;
+}
+
+/** `unknown` holds what a full load of another page could clear. It is empty where none could. */
+export type Verdict =
+  | { readonly kind: 'serve'; readonly trust: Trust; readonly prediction: Prediction; readonly hasOwnData: boolean }
+  | { readonly kind: 'render'; readonly why: string; readonly unknown: readonly string[] };
+
+export interface Finding {
+  readonly assessment: Assessment;
+  /** Plain HTTP would have been trusted with this page before it was loaded. */
+  readonly wasServable: boolean;
+  /** The server's HTML held most of the main text. */
+  readonly isServerRendered: boolean;
+  /** The server's HTML alone gave the page, with no request for data. */
+  readonly isStatic: boolean;
+  /** The name of a trust that this page has ended. */
+  readonly disproved?: string;
+}
+
+export interface SavedSite {
+  readonly matches: number;
+  readonly marks: SavedMarks;
+  readonly displays: SavedDisplays;
+  readonly shared: readonly string[];
+  readonly templates: readonly (readonly [string, SavedTemplate])[];
+}
+
+export const serverPage = (source: Source, reading: Reading): ServerPage => ({
+  source,
+  reading,
+  scripts: scriptsOf({ url: source.url, elements: reading.elements }),
+});
+
+export class SiteModel {
+  readonly #templates = new LRUCache<string, Template>({ max: MOST_TEMPLATES });
+  readonly #displays: Displays;
+  readonly #shared: SharedThings;
+  readonly #inputs = new InputReader();
+  #marks: HarmlessMarks;
+  #matches: number;
+
+  constructor(
+    private readonly origin: string,
+    private readonly extraction: Extraction,
+    saved?: SavedSite,
+  ) {
+    this.#matches = saved?.matches ?? 0;
+    this.#marks = new HarmlessMarks(saved?.marks);
+    this.#displays = new Displays(saved?.displays);
+    this.#shared = new SharedThings(saved?.shared);
+    for (const [key, template] of saved?.templates ?? []) this.#templateFor(key, template);
+  }
+
+  /** The fewest further matches after which some page could be served. */
+  get matchesMissing(): number {
+    const missing = [...this.#templates].map(([key, template]) => this.#missing(key, template));
+    return missing.length ? Math.min(...missing) : MATCHES_NEEDED.site;
+  }
+
+  /** The page's own files, which `judge` must be shown. */
+  filesOf({ source, scripts }: ServerPage): string[] {
+    const template = this.#templates.get(scripts.template);
+    if (!scripts.template || !template || this.#missing(scripts.template, template)) return [];
+    const addresses = new Set([...scripts.preloads, ...template.dataAddresses.of(source.url)]);
+    return [...addresses].filter((address) => !this.#inputs.isCleared(address));
+  }
+
+  /** A page that is served has had its tree changed. */
+  judge(page: ServerPage, files: Files): Verdict {
+    const { source, reading, scripts } = page;
+    if (scripts.hasFrames) return { kind: 'render', why: 'it has a frame', unknown: [] };
+    const template = this.#templates.get(scripts.template);
+    if (!template || this.#missing(scripts.template, template)) {
+      const unknown = template?.why ? [] : [`template\n${scripts.template}`];
+      return { kind: 'render', why: template?.why ?? 'its set of scripts is new', unknown };
+    }
+    const inputs = this.#inputs.read({ url: source.url, elements: reading.elements }, scripts, files);
+    const unknown = this.#marks.unknownOf(inputs.marks);
+    if (!unknown.length) unknown.push(...this.#displays.unknownIn(bodyOf(reading)));
+    if (unknown[0]) return { kind: 'render', why: describeMark(unknown[0]), unknown };
+    const prediction = predict(source, reading, this.#knowledgeOf(template));
+    if (!prediction) return { kind: 'render', why: 'what scripts add to it is not known yet', unknown: ['addition\n'] };
+    for (const address of scripts.preloads) this.#inputs.clear(address);
+    return {
+      kind: 'serve',
+      trust: template.trust,
+      prediction,
+      hasOwnData: template.dataAddresses.of(source.url).length > 0,
+    };
+  }
+
+  async learn(evidence: Evidence): Promise<Finding> {
+    const { url, original, encoding, first, explored, isPartial } = evidence;
+    const source = { html: original, url, encoding };
+    const { reading, scripts } = serverPage(source, readHtml(source, this.extraction));
+    const isServerRendered = 2 * reading.content.mainText.length > first.content.mainText.length;
+    const found = { wasServable: false, isServerRendered, isStatic: false };
+    if (scripts.hasFrames) return { ...found, assessment: { kind: 'differs', why: 'it has a frame' } };
+    if (!reading.content.text && first.content.text)
+      return { ...found, assessment: { kind: 'differs', why: 'scripts draw the whole page' } };
+    const { files, requests } = await readAnswers(evidence, scripts, this.#inputs);
+
+    const template = this.#templateFor(scripts.template);
+    const isInUse = !this.#missing(scripts.template, template);
+    const inputs = this.#inputs.read({ url, elements: reading.elements }, scripts, files);
+    const isKnown = !this.#marks.unknownOf(inputs.marks).length && !this.#displays.unknownIn(bodyOf(reading)).length;
+    const sample = { source, first: first.content, explored, requests, isPartial };
+    this.#displays.learn(bodyOf(first));
+    this.#shared.note(thingsOf(sample), url);
+    template.dataAddresses.notePage(
+      url,
+      evidence.answers.flatMap(({ kind, name }) => (kind === 'data' ? name : [])),
+    );
+    const observation = observe(url, reading, first);
+    if (!template.observe(reading.elements, observation, isInUse)) this.#startOver();
+    this.#reassess(template);
+
+    const assessment = assess(sample, this.#knowledgeOf(template));
+    const wasServable = isInUse && isKnown;
+    const isStatic = assessment.kind === 'match' && !evidence.answers.some(({ kind }) => kind === 'data');
+    const finding = { ...found, assessment, wasServable, isStatic };
+    if (assessment.kind === 'match') this.#noteMatch(template, inputs);
+    else if (!isInUse || wasServable) template.why = assessment.why;
+    if (assessment.kind === 'unsure') template.keep({ sample, inputs });
+    if (assessment.kind !== 'differs') return finding;
+    const filled = [...observation].flatMap(
+      ([box, drawn]) => (drawn && mountMark(box, this.#inputs.vocabulary, scripts.template)) ?? [],
+    );
+    const difference = this.#marks.noteDifference(inputs.marks, filled);
+    template.keep({ sample, inputs, difference });
+    if (difference.candidates.length) return finding;
+    template.unexplained.add(difference);
+    return isInUse ? { ...finding, disproved: template.trust.drop() } : finding;
+  }
+
+  save(): SavedSite {
+    return {
+      matches: this.#matches,
+      marks: this.#marks.save(),
+      displays: this.#displays.save(),
+      shared: this.#shared.save(),
+      templates: [...this.#templates].map(([key, template]) => [key, template.save()]),
+    };
+  }
+
+  /** What the latest page has confirmed may explain the pages before it. */
+  #reassess(template: Template): void {
+    template.pending = template.pending.filter(({ sample, inputs, difference }) => {
+      const { kind } = assess(sample, this.#knowledgeOf(template));
+      if (difference && kind !== 'differs') {
+        this.#marks.excuse(difference);
+        template.unexplained.delete(difference);
+      }
+      if (kind === 'match') this.#noteMatch(template, inputs);
+      return kind !== 'match';
+    });
+  }
+
+  #noteMatch(template: Template, { marks, pieces }: Inputs): void {
+    this.#marks.noteMatch(marks);
+    for (const [piece, own] of pieces) if (!this.#marks.unknownOf(own).length) this.#inputs.clear(piece);
+    template.trust.noteMatch();
+    if (!template.unexplained.size && !template.trust.isDropped) template.why = undefined;
+    this.#matches++;
+  }
+
+  /** What looked common to all pages was the content of the first few, so their matches prove nothing. */
+  #startOver(): void {
+    this.#marks = new HarmlessMarks();
+    this.#inputs.forgetCleared();
+    this.#matches = 0;
+    for (const template of this.#templates.values()) template.trust.forgetMatches();
+  }
+
+  #missing(key: string, { trust, unexplained }: Template): number {
+    if (trust.isDropped || unexplained.size) return Number.POSITIVE_INFINITY;
+    return Math.max(trust.matchesMissing, key ? MATCHES_NEEDED.site - this.#matches : 0);
+  }
+
+  #knowledgeOf({ additions, dataAddresses }: Template): Knowledge {
+    return { additions, dataAddresses, displays: this.#displays, shared: this.#shared, extraction: this.extraction };
+  }
+
+  #templateFor(key: string, saved?: SavedTemplate): Template {
+    const needed = key ? MATCHES_NEEDED.template : MATCHES_NEEDED.withoutScripts;
+    const template = this.#templates.get(key) ?? new Template(`http ${this.origin} ${key}`, needed, saved);
+    this.#templates.set(key, template);
+    return template;
+  }
+}

@@ -1,0 +1,68 @@
+/** What has been learned about the pages of one site that load the same scripts. Pure. */
+import type { Element } from 'domhandler';
+import { type SavedTrust, Trust } from '../trust.js';
+import { Additions, type Observation, type SavedAdditions } from './additions.js';
+import { DataAddresses, type SavedDataAddresses } from './data-addresses.js';
+import type { Difference } from './harmless-marks.js';
+import type { Inputs } from './inputs.js';
+import type { Sample } from './sample.js';
+
+/** Pages that did not match are looked at again when more is known, but only the latest few. */
+const MOST_PENDING = 2;
+
+export interface Pending {
+  readonly sample: Sample;
+  readonly inputs: Inputs;
+  readonly difference?: Difference;
+}
+
+export interface SavedTemplate {
+  readonly trust: SavedTrust;
+  readonly additions: SavedAdditions;
+  readonly dataAddresses: SavedDataAddresses;
+  readonly why?: string;
+}
+
+export class Template {
+  readonly trust: Trust;
+  readonly dataAddresses: DataAddresses;
+  additions: Additions;
+  pending: Pending[] = [];
+  /** Differences on pages that no mark tells from those that matched. */
+  readonly unexplained = new Set<Difference>();
+  /** Why its latest page did not match. */
+  why?: string;
+
+  constructor(name: string, matchesNeeded: number, saved?: SavedTemplate) {
+    this.trust = new Trust(name, matchesNeeded, saved?.trust);
+    this.additions = new Additions(saved?.additions);
+    this.dataAddresses = new DataAddresses(saved?.dataAddresses);
+    this.why = saved?.why;
+  }
+
+  /**
+   * False if the page contradicts an addition that earlier matches relied on. Once pages have been served with it,
+   * such a page is only a difference, like any other.
+   */
+  observe(elements: readonly Element[], observation: Observation, isInUse: boolean): boolean {
+    const next = this.additions.with(elements, observation);
+    const confirmed = new Set(next.confirmed);
+    const isConsistent = this.additions.confirmed.every((rule) => confirmed.has(rule));
+    if (isConsistent || !isInUse) this.additions = next;
+    return isConsistent || isInUse;
+  }
+
+  keep(pending: Pending): void {
+    if (this.pending.push(pending) > MOST_PENDING) this.pending.shift();
+  }
+
+  save(): SavedTemplate {
+    const trust = this.trust.save();
+    return {
+      trust: this.unexplained.size ? { ...trust, matches: 0 } : trust,
+      additions: this.additions.save(),
+      dataAddresses: this.dataAddresses.save(),
+      why: this.why,
+    };
+  }
+}

@@ -1,0 +1,57 @@
+/** The names that a site's scripts use. A script finds an element by its name, so one that none uses is ignored. Pure. */
+
+const NAME = /[A-Za-z_][\w-]{0,80}/g;
+/** A string that is a call's first argument, unless properties follow it, as they do where an element is being made. */
+const SELECTOR =
+  /(?<!createElement)\(\s{0,9}["'`]((?:[^"'`\n]|(?<==)["'][^"'`\n]{0,80}["']){1,200})["'`](?!,\s?(\{|null))/g;
+const PATH = /["'`](\/[\w%./-]{1,200})["'`]/g;
+const MOST_NAMES = 200_000;
+const MOST_SCRIPTS = 5000;
+
+const camelCase = (name: string): string => name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+const withoutSlash = (path: string): string => path.replace(/\/$/, '');
+
+export class Vocabulary {
+  readonly #scripts = new Set<string>();
+  readonly #names = new Set<string>();
+  readonly #selectorNames = new Set<string>();
+  /** Some script could not be read, so any name may be in use. */
+  #isPartial = false;
+
+  hasRead(script: string): boolean {
+    return this.#isPartial || this.#scripts.has(script);
+  }
+
+  /** `script` is an address, or a digest of inline code. Inline code often names its own page, which tells nothing. */
+  read(script: string, source: string | undefined): void {
+    if (this.hasRead(script)) return;
+    this.#scripts.add(script);
+    this.#isPartial = source === undefined || this.#names.size > MOST_NAMES || this.#scripts.size > MOST_SCRIPTS;
+    if (source === undefined) return;
+    // A match would keep the whole source in memory, so a new name is copied.
+    const add = (names: Set<string>, name: string): unknown => names.has(name) || names.add(structuredClone(name));
+    for (const name of source.match(NAME) ?? []) add(this.#names, name);
+    if (URL.canParse(script)) for (const [, path = ''] of source.matchAll(PATH)) add(this.#names, withoutSlash(path));
+    for (const [, selector = ''] of source.matchAll(SELECTOR))
+      for (const name of selector.match(NAME) ?? []) add(this.#selectorNames, name);
+  }
+
+  /** For a class, an id or a `data-` attribute. `note-17` is also in use if a script builds names on `note-`. */
+  uses(name: string): boolean {
+    if (this.#isPartial || this.#names.has(name)) return true;
+    if (name.startsWith('data-') && this.#names.has(camelCase(name.slice('data-'.length)))) return true;
+    const parts = name.match(NAME) ?? [];
+    if (parts[0] !== name) return parts.every((part) => this.#names.has(part));
+    const stem = /^.*[-_]|^\D+(?=\d+$)/.exec(name)?.[0];
+    return stem !== undefined && stem !== 'data-' && this.#names.has(stem);
+  }
+
+  /** For tags and standard attributes, whose names are common words in any script. */
+  selects(name: string): boolean {
+    return this.#isPartial || this.#selectorNames.has(name);
+  }
+
+  namesPath(path: string): boolean {
+    return this.#names.has(withoutSlash(path));
+  }
+}

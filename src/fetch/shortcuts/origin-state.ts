@@ -1,0 +1,69 @@
+/** How plain HTTP stands at one origin. */
+import type { Extraction } from '../../config/extraction.js';
+import { FirstLoads } from './first-loads.js';
+import { HitRates } from './hit-rates.js';
+import { type Finding, type SavedSite, SiteModel } from './learning/site-model.js';
+
+/** A site that has let the browser in this often, after turning plain HTTP away, is left to the browser. */
+const MOST_BLOCKS = 3;
+/** The site's visits wait for its first loads until this many have been made, or this many have differed. */
+const PATIENCE = { loads: 8, differences: 3 };
+/** A saved state of another version is passed over, and the site is learned anew. */
+const STATE_VERSION = 1;
+/** The state is saved after each of the first findings, and then after one in this many. */
+const SAVE_EVERY = 16;
+
+export class OriginState {
+  readonly model: SiteModel;
+  readonly hitRates = new HitRates();
+  readonly firstLoads = new FirstLoads(() => this.#loadsWanted);
+  blocks = 0;
+  /** Why its latest page that was examined needed the browser. */
+  why?: string;
+  #hasEarned = false;
+  #loads = 0;
+  #findings = 0;
+  #differences = 0;
+
+  constructor(origin: string, extraction: Extraction, saved = '{}') {
+    const { version, site } = JSON.parse(saved) as { version?: number; site?: SavedSite };
+    this.model = new SiteModel(origin, extraction, version === STATE_VERSION ? site : undefined);
+  }
+
+  get isBlocked(): boolean {
+    return this.blocks >= MOST_BLOCKS;
+  }
+
+  /** Its visits are waiting for the first loads. */
+  get isEarning(): boolean {
+    return this.#loadsWanted > 0;
+  }
+
+  /** A visit in the browser has ended, whatever it gave. */
+  noteLoad(): void {
+    this.#loads++;
+  }
+
+  noteFinding(address: URL, { assessment, wasServable, isServerRendered }: Finding, wasMissed: boolean): void {
+    this.#findings++;
+    const isMatch = assessment.kind === 'match';
+    this.why = isMatch ? undefined : assessment.why;
+    if (assessment.kind === 'differs') this.#differences += isServerRendered ? 1 : PATIENCE.differences - 1;
+    if (!this.#hasEarned && this.model.matchesMissing === 0) {
+      this.#hasEarned = true;
+      this.hitRates.restart();
+    } else if (isMatch && (wasMissed || wasServable)) this.hitRates.note(address, wasMissed ? 'cleared' : 'servable');
+    else if (!isMatch && !wasMissed) this.hitRates.note(address, 'differed');
+  }
+
+  /** What a later run can start from, if it is time to save it. */
+  stateToSave(isUrgent: boolean): string | undefined {
+    const isDue = isUrgent || this.#findings < SAVE_EVERY || this.#findings % SAVE_EVERY === 0;
+    return isDue ? JSON.stringify({ version: STATE_VERSION, site: this.model.save() }) : undefined;
+  }
+
+  get #loadsWanted(): number {
+    const isOver = this.#hasEarned || this.#loads >= PATIENCE.loads || this.#differences >= PATIENCE.differences;
+    return isOver ? 0 : this.model.matchesMissing;
+  }
+}

@@ -1,0 +1,156 @@
+// What is learned from full loads, with no browser: each page is given as its server sends it and as its scripts leave it.
+import { expect, test } from 'vitest';
+import { NO_EXTRACTION } from '../../dist/config/extraction.js';
+import { readHtml } from '../../dist/extract/content.js';
+import { SiteModel, serverPage } from '../../dist/fetch/shortcuts/learning/site-model.js';
+
+const ORIGIN = 'http://site.test';
+const NAMES = ['alder', 'birch', 'cedar', 'elm', 'fir', 'hazel', 'larch', 'maple'];
+
+interface Page {
+  /** In the main element, as the server sends it. */
+  readonly body?: string;
+  readonly draw?: (html: string) => string;
+  readonly reveal?: (html: string) => string;
+  /** What its scripts fetch, by path. */
+  readonly data?: Readonly<Record<string, string>>;
+}
+
+const sourceOf = (name: string, html: string) => ({ html, url: `${ORIGIN}/${name}`, encoding: 'utf-8' });
+const htmlOf = (name: string, body = '') =>
+  `<title>${name}</title><nav id="menu"></nav><main><h1>All about ${name}</h1>${body}</main><script src="/site.js"></script>`;
+
+class Site {
+  constructor(
+    private readonly code = '',
+    readonly model = new SiteModel(ORIGIN, NO_EXTRACTION),
+  ) {}
+
+  load(name: string, { body, draw = String, reveal, data = {} }: Page = {}) {
+    const { html: original, url, encoding } = sourceOf(name, htmlOf(name, body));
+    const first = readHtml(sourceOf(name, draw(original)));
+    const explored = reveal ? readHtml(sourceOf(name, reveal(draw(original)))).content : first.content;
+    const bodies: Record<string, string> = { '/site.js': this.code, ...data };
+    const answers = Object.keys(bodies).map((path) => {
+      const kind = path === '/site.js' ? 'script' : 'data';
+      return { requestId: path, url: ORIGIN + path, name: ORIGIN + path, kind, status: 200 } as const;
+    });
+    const bodyOf = async ({ requestId }: { requestId: string }) => bodies[requestId];
+    return this.model.learn({ url, original, encoding, first, explored, answers, bodyOf, isPartial: false });
+  }
+
+  async sample(pageOf: (name: string) => Page = () => ({}), count = 4): Promise<this> {
+    for (const name of NAMES.slice(0, count)) await this.load(name, pageOf(name));
+    return this;
+  }
+
+  /** The content that plain HTTP would give, or why the page needs the browser. */
+  judge(body?: string, data: Readonly<Record<string, string>> = {}) {
+    const source = sourceOf('oak', htmlOf('oak', body));
+    const page = serverPage(source, readHtml(source));
+    const files = new Map(this.model.filesOf(page).map((url) => [url, data[url.slice(ORIGIN.length)]]));
+    const verdict = this.model.judge(page, files);
+    return verdict.kind === 'serve' ? verdict.prediction.content : verdict.why;
+  }
+}
+
+const SERVED = { title: 'oak' };
+const inMenu = (added: string) => (html: string) => html.replace('</nav>', `${added}</nav>`);
+const inMain = (added: string) => (html: string) => html.replace('</main>', `${added}</main>`);
+
+test('serves a page only after three have matched', async () => {
+  expect((await new Site().sample(undefined, 2)).judge()).toBeTypeOf('string');
+  expect((await new Site().sample(undefined, 3)).judge()).toMatchObject(SERVED);
+});
+
+test('gives a page the menu that scripts add to every page, with its links', async () => {
+  const site = await new Site().sample(() => ({ draw: inMenu('<a href="/search">Search</a>') }));
+  expect(site.judge()).toMatchObject({ text: 'Search\nAll about oak', links: [{ url: `${ORIGIN}/search` }] });
+});
+
+test('puts a label that scripts add to each block of code at each block of code', async () => {
+  const draw = (html: string) => html.replaceAll('</pre>', '</pre><p>Copy</p>');
+  const site = await new Site().sample((name) => ({ body: `<pre>plant ${name}</pre><p>in spring</p>`, draw }));
+  expect(site.judge('<pre>one</pre><p>then</p><pre>two</pre><p>end</p>')).toMatchObject({
+    mainText: 'All about oak\none\nCopy\nthen\ntwo\nCopy\nend',
+  });
+});
+
+test("a table of the page's own headings is no reason to render", async () => {
+  const site = await new Site().sample((name) => ({ draw: inMenu(`<a href="#top">All about ${name}</a>`) }));
+  expect(site.judge()).toMatchObject(SERVED);
+});
+
+test.each<[string, (name: string) => Page, RegExp]>([
+  ['text', (name) => ({ draw: inMain(`<p>Price of ${name}</p>`) }), /scripts add text: "Price of/],
+  ['a link in its menu', (name) => ({ draw: inMenu(`<a href="/${name}/more">More</a>`) }), /add a link to .*more/],
+  ['a title', (name) => ({ draw: (html) => html.replace('<title>', `<title>${name}: `) }), /metadata/],
+  ['text behind a control', (name) => ({ reveal: inMain(`<p>Secret of ${name}</p>`) }), /exploring reveals text/],
+  ['data at an address that cannot be told', (name) => ({ data: { [`/${name.length}${name[0]}`]: '' } }), /fetch data/],
+])('never serves a template whose scripts give each page %s', async (_what, pageOf, why) => {
+  expect((await new Site().sample(pageOf, 8)).judge()).toMatch(why);
+});
+
+test.each([
+  ['an empty box that a script names', '<div class="reviews"></div>'],
+  ['an attribute that a script reads', '<p data-stock="none">In the shop</p>'],
+  ['a button', '<button>Answers</button>'],
+  ['a custom element', '<price-tag>…</price-tag>'],
+  ['inline code', '<script>drawChart()</script>'],
+  ['a frame', '<iframe src="/map"></iframe>'],
+])('sends to the browser a page that is the first to have %s', async (_what, body) => {
+  const site = await new Site(`find('.reviews'); box.dataset.stock`).sample();
+  expect(site.judge(body)).toMatch(/^it has/);
+  expect(site.judge('<div class="unused"></div><p data-unused="1">Plain</p>')).toMatchObject(SERVED);
+});
+
+test('a new mark is cleared by a page that matches, and blamed by one that differs', async () => {
+  const site = await new Site(`find('.note, .reviews')`).sample();
+  await site.load('pine', { body: '<p class="note">Note</p>' });
+  const body = '<p class="note">Note</p><div class="reviews"></div>';
+  const finding = await site.load('yew', { body, draw: (html) => html.replace('</div>', 'Five stars</div>') });
+  expect(finding.disproved).toBeUndefined();
+  await site.load('ash', { body });
+  expect(site.judge('<p class="note">Other</p>')).toMatchObject(SERVED);
+  expect(site.judge(body)).toMatch(/reviews/);
+});
+
+test('a difference that no mark explains ends the shortcut', async () => {
+  const site = await new Site().sample();
+  expect((await site.load('yew', { draw: inMain('<p>Surprise</p>') })).disproved).toContain(ORIGIN);
+  expect(site.judge()).toMatch(/Surprise/);
+});
+
+test('embedded data that repeats the page is hydration, and other prose or a rare value is a reason to render', async () => {
+  const state = (name: string, more = {}) =>
+    `<script type="application/json">${JSON.stringify({ heading: `All about ${name}`, notice: null, stock: name.length, ...more })}</script>`;
+  const site = await new Site().sample((name) => ({ body: state(name) }), 8);
+  expect(site.judge(state('oak'))).toMatchObject(SERVED);
+  for (const more of [{ notice: 'Recalled' }, { heading: 'Felling is forbidden' }, { stock: 0 }, { sale: true }])
+    expect(site.judge(state('oak', more))).toMatch(/data/);
+});
+
+test("a page's own data file is fetched and judged with it", async () => {
+  const data = (name: string, notes: string[] = []) => ({ [`/${name}/data.json`]: JSON.stringify({ name, notes }) });
+  const site = await new Site().sample((name) => ({ data: data(name) }), 6);
+  expect(site.judge('', data('oak'))).toMatchObject(SERVED);
+  expect(site.judge('', data('oak', ['A rare note']))).toMatch(/^it has/);
+  expect(site.judge('', {})).toMatch(/^it has/);
+});
+
+test('spans that the style sheet sets apart are read apart, and unknown ones are rendered', async () => {
+  const facts = (name: string) => `<p><span class="${name}">Height</span><span class="${name}">30</span></p>`;
+  const draw = (html: string) => html.replaceAll('class="fact"', 'class="fact" data-dowser-display="block"');
+  const site = await new Site().sample(() => ({ body: facts('fact'), draw }));
+  expect(site.judge(facts('fact'))).toMatchObject({ mainText: 'All about oak\nHeight\n30' });
+  expect(site.judge(facts('figure'))).toMatch(/style/);
+});
+
+test('what was saved needs one more match, and then gives the same page', async () => {
+  const page = { draw: inMenu('<a href="/search">Search</a>') };
+  const site = await new Site().sample(() => page);
+  const resumed = new Site('', new SiteModel(ORIGIN, NO_EXTRACTION, JSON.parse(JSON.stringify(site.model.save()))));
+  expect(resumed.judge()).toBeTypeOf('string');
+  await resumed.load('pine', page);
+  expect(resumed.judge()).toEqual(site.judge());
+});
