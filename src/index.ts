@@ -4,6 +4,7 @@ import type { RunningCrawl } from './crawl/running-crawl.js';
 import { type ResumeOptions, resumeCrawl, startCrawl } from './crawl/start.js';
 
 export type { FoundLink } from './config/groups/order.js';
+export type { PageContext, PageHandler } from './config/handler.js';
 export type { CrawlEvents, Settled } from './crawl/events.js';
 export type { Omission } from './crawl/omissions.js';
 export type { Progress, Status } from './crawl/status.js';

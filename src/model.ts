@@ -72,6 +72,9 @@ export interface Visit {
   readonly validators?: Validators;
   /** With a run's first visit to an origin: what an earlier run's shortcuts learned of it. */
   readonly learned?: string;
+  /** For the handler: the URL's depth, and as JSON what it was enqueued with. */
+  readonly depth?: number;
+  readonly data?: string;
   /** Lets a cluster's worker analyse the page, in place of the coordinator. */
   readonly analysis?: AnalysisSettings;
 }
@@ -156,6 +159,12 @@ interface Answered extends Fetched {
   readonly headers: HeaderMap;
 }
 
+/** A URL that a handler has asked for. `data` is JSON. */
+export interface Enqueued {
+  readonly url: string;
+  readonly data: string;
+}
+
 export interface PageCapture extends Answered {
   readonly kind: 'page';
   readonly html: string;
@@ -164,6 +173,9 @@ export interface PageCapture extends Answered {
   readonly original?: string;
   /** The server's HTML alone is known to give this page, so that its validators can be trusted. */
   readonly isStatic: boolean;
+  /** Steps or a handler have acted on it, which a second load would repeat. */
+  readonly isScripted?: boolean;
+  readonly enqueued?: readonly Enqueued[];
   readonly cutShort?: string;
 }
 
@@ -182,6 +194,8 @@ export interface FailureCapture extends Fetched, SkipReason {
   readonly kind: 'failure';
   /** The browser or worker was lost, most likely through no fault of this page. */
   readonly blameless?: boolean;
+  /** A rule's step failed. Another try might send its form again, so there is none. */
+  readonly isOfStep?: boolean;
 }
 
 /** `unchanged` answers a visit's validators; `needs-browser` says that a shortcut cannot serve this page. */

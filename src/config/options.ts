@@ -11,6 +11,7 @@ import { paceOptions } from './groups/pace.js';
 import { reachOptions } from './groups/reach.js';
 import { renderingOptions } from './groups/rendering.js';
 import { scrapingOptions } from './groups/scraping.js';
+import { needsBrowser } from './rules.js';
 import { fieldNeedingItem } from './selectors.js';
 import { type OptionInfo, optionInfo } from './values.js';
 
@@ -69,9 +70,13 @@ function placeOf([, ...path]: readonly PropertyKey[]): string {
   return `in ${parts.join('')}, `;
 }
 
-function faultsOf({ item, extract }: Options): Record<string, string> {
+/** What is wrong with options that are each right by itself. */
+function faultsOf({ item, extract, rules, render }: Options): Record<string, string> {
+  const faults: Record<string, string> = {};
   const name = item ? undefined : fieldNeedingItem(extract);
-  return name ? { extract: `"${name}=${extract[name]}" reads an item's own attribute, but no item is given` } : {};
+  if (name) faults.extract = `"${name}=${extract[name]}" reads an item's own attribute, but no item is given`;
+  if (render === 'never' && rules.some(needsBrowser)) faults.render = 'a rule with steps or waitFor needs the browser';
+  return faults;
 }
 
 /** Checks `input`, or throws a UsageError that names each option at fault, as `label` spells it, and its value. */

@@ -3,9 +3,18 @@ import { compile } from 'css-select';
 import type { z } from 'zod';
 import { pairs, parsed } from './values.js';
 
-export function isSelector(input: unknown): input is string {
+export const isSelector = (input: unknown): input is string => compiles(input);
+
+/** A step may also name its control by its words, as Playwright does. */
+export const isStepSelector = (input: string): boolean =>
+  compiles(input, { pseudos: { 'has-text': hasText, 'text-is': hasText } });
+
+/** Only checked here, never run. Its second parameter tells the compiler that it takes an argument. */
+const hasText = (_element: unknown, _text?: string | null): boolean => true;
+
+function compiles(input: unknown, options?: Parameters<typeof compile>[1]): boolean {
   try {
-    return typeof input === 'string' && input.trim() !== '' && Boolean(compile(input));
+    return typeof input === 'string' && input.trim() !== '' && Boolean(compile(input, options));
   } catch {
     return false;
   }

@@ -183,7 +183,8 @@ export class Scheduler implements VisitSource {
     const learned = this.#visitedOrigins.has(origin) ? undefined : this.parts.shortcuts.learnedOf(origin);
     this.#visitedOrigins.add(origin);
     const linkedUrl = row.via === 'seed' ? undefined : row.url;
-    return { id: row.id, url, linkedUrl, fullLoad: row.fullLoad === 1, validators, learned, analysis };
+    const forHandler = { depth: row.depth, data: row.data ?? undefined };
+    return { id: row.id, url, linkedUrl, fullLoad: row.fullLoad === 1, validators, learned, analysis, ...forHandler };
   }
 
   /** Also pauses the host for as long as a failure asks. */

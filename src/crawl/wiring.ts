@@ -49,7 +49,9 @@ export function wire(wiring: Wiring, client: HttpClient, stop: AbortController):
   );
   const admission = new Admission(new Scope(options.scope, roots), options);
   const { session, headersByOrigin } = client.identity;
-  if (session || Object.keys(headersByOrigin).length || options.onPage) admission.noteSession();
+  // Steps and handlers may sign in.
+  const isScripted = options.onPage || options.rules.some(({ steps }) => steps.length);
+  if (session || Object.keys(headersByOrigin).length || isScripted) admission.noteSession();
   const frontier = new Frontier(store, { ...options, order }, clock.now);
   const pipeline = new Pipeline({ store, states: frontier.states, admission, clock, signal }, options);
   const { discovery } = pipeline;

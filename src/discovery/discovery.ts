@@ -1,9 +1,11 @@
 /** Brings seeds, sitemap entries and the links of pages into the frontier, as the planner has decided. */
 import type { Options } from '../config/options.js';
 import type { NewUrl, UrlStates } from '../frontier/url-states.js';
+import type { Enqueued } from '../model.js';
 import type { Store } from '../store/store.js';
 import type { UrlRow } from '../store/urls.js';
 import { normalise } from '../urls/normalise.js';
+import { addEnqueued } from './enqueued.js';
 import { type LinkPlan, LinkPlanner, type PlanningParts, type PlanningRules } from './link-planner.js';
 import { ShortestPaths } from './shortest-paths.js';
 
@@ -50,6 +52,15 @@ export class Discovery {
     for (const id of plan.lessTunnelled) this.#paths.lowerTunnel(id, plan.tunnel);
     states.countLink(plan.counted, plan.rank);
     extractor?.countLinks(plan.added.flatMap(({ features }) => features ?? []));
+  }
+
+  /** Call within a transaction, after `addLinks`. */
+  addEnqueued(parent: UrlRow, enqueued: readonly Enqueued[]): void {
+    const normalised = enqueued.flatMap(({ url: href, data }) => {
+      const url = normalise(href, this.rules.ignoreParam);
+      return url ? { url, data } : [];
+    });
+    addEnqueued(parent, normalised, this.parts, this.rules);
   }
 
   #find(url: string): UrlRow | undefined {

@@ -5,6 +5,7 @@ const ERROR_VIEW_CHARS = { bare: 120, most: 400 };
 
 /** Why a page counts as blank: it shows nothing, or its app failed and left only a placeholder. */
 export function blankBecause({ content, diagnostics, fetchedBy, url }: PageCapture): string | undefined {
+  if (content.items?.some((item) => Object.values(item).some(Boolean)) && !content.text) return undefined;
   const error = diagnostics?.console.find(({ level }) => level === 'exception')?.text.split('\n', 1)[0];
   const lost = diagnostics?.failedRequests[0];
   const cause = error ?? (lost && `${lost.url} failed: ${lost.error}`);

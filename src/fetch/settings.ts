@@ -8,7 +8,18 @@ import { type SnapshotSettings, snapshotSettingsOf } from './snapshot-settings.j
 export interface RenderSettings
   extends Pick<
     Options,
-    'render' | 'timeout' | 'maxSize' | 'waitFor' | 'click' | 'explore' | 'exploreTime' | 'viewport' | 'allowUnsafe'
+    | 'render'
+    | 'timeout'
+    | 'maxSize'
+    | 'waitFor'
+    | 'click'
+    | 'explore'
+    | 'exploreTime'
+    | 'viewport'
+    | 'allowUnsafe'
+    | 'rules'
+    | 'delay'
+    | 'ignoreRobots'
   > {
   readonly extract: Extraction;
   readonly identity: Identity;
@@ -36,6 +47,9 @@ export function renderSettingsOf(options: Options, identity: Identity): RenderSe
     viewport,
     extract: extractionOf(options),
     allowUnsafe,
+    rules: options.rules,
+    delay: options.delay,
+    ignoreRobots: options.ignoreRobots,
     identity,
     snapshots,
   };

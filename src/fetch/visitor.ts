@@ -15,6 +15,7 @@ import type { Machine, RenderSettings } from './settings.js';
 import type { Evidence } from './shortcuts/evidence.js';
 import { InApp, type Trial } from './shortcuts/in-app.js';
 import { PlainHttp } from './shortcuts/plain-http.js';
+import { ScriptedLoads } from './steps/scripted-loads.js';
 import type { Tab } from './tab/tab.js';
 import type { Tabs } from './tab/tabs.js';
 
@@ -36,17 +37,19 @@ export class Visitor {
   readonly #httpOptions: HttpOptions;
   readonly #http: PlainHttp;
   readonly #inApp: InApp;
+  readonly #scripted: ScriptedLoads;
   readonly #preferences: PreferenceGuard;
 
   constructor({ settings, machine, client, tabs, launcher }: VisitorOptions) {
     this.#preferences = new PreferenceGuard(client.cookies, launcher);
     const cookies = this.#preferences.bridge;
-    const finisher = new Finisher(settings, machine.onPage);
+    const finisher = new Finisher(settings);
     const http = { settings, client, signal: machine.signal };
     this.#settings = settings;
     this.#httpOptions = http;
     this.#allowsShortcuts = allowsShortcuts(settings);
     this.#fullLoad = { settings, launcher, tabs, cookies, finisher, bodies: new BodyCheck(http, cookies) };
+    this.#scripted = new ScriptedLoads(settings, machine, client, this.#fullLoad);
     this.#http = new PlainHttp(http, cookies);
     this.#inApp = new InApp({ settings, http, tabs, cookies, finisher });
   }
@@ -54,6 +57,7 @@ export class Visitor {
   /** A page's fault is a failure capture. This throws only when the crawl cannot go on. */
   async visit(visit: Visit, started: () => void): Promise<Capture> {
     if (visit.standalone) return this.#inBrowser(visit, () => loadInFull(visit, started, this.#standaloneLoad(visit)));
+    if (this.#scripted.takes(visit)) return this.#inBrowser(visit, () => this.#scripted.load(visit, started));
     if (visit.validators) return this.#http.load(visit, started);
     if (!this.#allowsShortcuts) return this.#inBrowser(visit, () => loadInFull(visit, started, this.#fullLoad));
     return this.#http.visit(visit, started, (sent) => this.#inBrowser(visit, () => this.#inAppOrInFull(visit, sent)));
@@ -62,7 +66,7 @@ export class Visitor {
   #standaloneLoad({ standalone }: Visit): FullLoadOptions {
     const snapshots = { ...this.#settings.snapshots, screenshot: 'viewport' } as const;
     const settings = standalone === 'debug' ? { ...this.#settings, explore: false, snapshots } : this.#settings;
-    return { ...this.#fullLoad, settings, finisher: new Finisher(settings, undefined) };
+    return { ...this.#fullLoad, settings, finisher: new Finisher(settings) };
   }
 
   async #inBrowser(visit: Visit, load: () => Promise<Capture>): Promise<Capture> {

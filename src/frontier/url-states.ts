@@ -68,6 +68,11 @@ export class UrlStates {
     return this.#change(row, { ...evidence, ...(admission && stateFor(admission.skipped)) });
   }
 
+  /** A handler has enqueued it. */
+  setData(row: UrlRow, data: string): UrlRow {
+    return this.#change(row, { data });
+  }
+
   /** Gives each URL one more in-link and `rank` more rank, and leaves its place as it is. */
   countLink(ids: readonly number[], rank: number): void {
     if (ids.length) this.#writer.countLink(ids, rank);

@@ -20,7 +20,8 @@ export interface ClassifyRules {
   readonly now: number;
 }
 
-function ofFailure({ reason, message }: FailureCapture): Outcome {
+function ofFailure({ reason, message, isOfStep }: FailureCapture): Outcome {
+  if (isOfStep) return { kind: 'fail', reason, message, retryable: false };
   if (reason === 'too-large' || reason === 'private-address')
     return { kind: 'discard', reason, message, follow: false };
   return { kind: 'fail', reason, message, retryable: reason !== 'redirect-loop' };

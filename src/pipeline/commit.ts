@@ -45,6 +45,12 @@ export interface Committed {
   readonly obsoleteFiles: readonly string[];
 }
 
+/** A step's failure names its screenshot, whose path is known only now. */
+function withEvidence(transition: Transition, capture: Capture, screenshot: string | null): Transition {
+  const isNamed = transition.kind === 'fail' && capture.kind === 'failure' && capture.isOfStep && screenshot;
+  return isNamed ? { ...transition, message: `${transition.message}; see ${screenshot}` } : transition;
+}
+
 export class Committer {
   readonly #rescorer: Rescorer;
 
@@ -69,7 +75,12 @@ export class Committer {
       this.store.pages.save(row.id, savedPageOf(page.capture, page.analysis, files.paths, decided));
       validators = validatorsOf(page.capture, addressOf(row));
     }
-    const after = this.transition(row, transition, { ...seen, screenshot, trace }, validators);
+    const after = this.transition(
+      row,
+      withEvidence(transition, result.capture, screenshot),
+      { ...seen, screenshot, trace },
+      validators,
+    );
     this.#recordAttempt(row, result, transition, after, seen.fetchedAt ?? result.startedAt, screenshot);
     return { row: this.#noteShortcuts(after, result.capture), obsoleteFiles };
   }
@@ -143,6 +154,7 @@ export class Committer {
     }
     if (page.bareRoute) states.enqueue(page.bareRoute);
     if (page.links) this.discovery.addLinks(row, page.links);
+    if (page.capture.kind === 'page') this.discovery.addEnqueued(row, page.capture.enqueued ?? []);
     this.#reward(row, page.reward, breadthOf(page.links));
   }
 

@@ -96,6 +96,7 @@ export function rewardFor(
 /** Only two loads of one URL can show which of a page's differences from another are no content. */
 export function wantsSecondLoad(row: UrlRow, page: AnalysedPage, facts: PageFacts, learned: Learned): boolean {
   if (page.firstLoad || page.skipped || page.capture.kind === 'file' || facts.original || facts.wasSaved) return false;
+  if (page.capture.isScripted) return false;
   if (facts.similar && isWorthSecondLoad(learned.secondLoads, row.url)) return true;
   return facts.hasSameWords && new TrapDetector(learned.patternYields).wantsSecondLoad(row);
 }

@@ -8,7 +8,7 @@ import type { UrlStates } from '../frontier/url-states.js';
 import type { AnalysisSettings, SkipReason } from '../model.js';
 import { focusOn } from '../scoring/focus.js';
 import type { Store } from '../store/store.js';
-import { addressOf, type UrlRow } from '../store/urls.js';
+import { addressOf, NO_DATA, type UrlRow } from '../store/urls.js';
 import { normalise } from '../urls/normalise.js';
 import { type AnalysedCapture, type Analysis, analyse, contentOf } from './analyse.js';
 import { AnalysisPool } from './analysis-pool.js';
@@ -156,7 +156,7 @@ export class Pipeline {
     // Nothing awaits between a decision and its commit, so each decision sees all that came before it.
     const decideAndCommit = (): Committed | undefined => {
       if (page && !this.#isCurrent(leased, page.analysis)) return undefined;
-      const decision = this.#decide(leased.id, result, page);
+      const decision = this.#decide(leased, result, page);
       return db.transaction(() => this.#committer.visit(result, decision, staged));
     };
     try {
@@ -167,11 +167,14 @@ export class Pipeline {
     }
   }
 
-  #decide(id: number, result: VisitResult, page?: AnalysedPage): Decision {
+  #decide({ id, data }: UrlRow, result: VisitResult, page?: AnalysedPage): Decision {
     const { store, clock } = this.parts;
     const row = store.urls.get(id);
     const seen = observationOf(row, result.capture, this.rules.ignoreParam, clock.now());
     if (!page) return { row, seen, transition: this.#withoutPage(row, result) };
+    // It was enqueued with data while it was loading, so its handler has yet to see that.
+    if (row.data !== data && row.data !== NO_DATA)
+      return { row, seen, transition: { kind: 'second-load', notBefore: 0 } };
     const owner = page.skipped ? undefined : store.urls.savedAt(addressOf(row));
     if (owner && owner.id !== id) return { row, seen, transition: samePageAs(owner) };
 

@@ -24,7 +24,7 @@ export class Screening {
 
   /** Nothing if it is to be visited now. A URL that it is another address of joins the frontier. */
   screen(row: UrlRow): Transition | 'postpone' | undefined {
-    if (row.visitOrder !== null || row.via === 'seed') return undefined;
+    if (row.visitOrder !== null || row.via === 'seed' || row.data !== null) return undefined;
     const { rules } = this;
     const skipped = missedThreshold(row, rules) ?? this.#traps.trapReason(row, this.#copiedParent(row));
     if (skipped) return { kind: 'skip', ...skipped };

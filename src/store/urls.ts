@@ -47,7 +47,12 @@ export interface UrlRow {
   readonly duplicateOf: number | null;
   readonly screenshot: string | null;
   readonly trace: string | null;
+  /** JSON: what a handler enqueued it with. Null unless one did. */
+  readonly data: string | null;
 }
+
+/** The `data` of a URL that was enqueued with none. */
+export const NO_DATA = 'null';
 
 /** What the frontier needs to know of a URL to give it its turn. */
 export type WaitingRow = Pick<UrlRow, 'id' | 'url' | 'host' | 'depth' | 'score' | 'inlinks' | 'priority'>;

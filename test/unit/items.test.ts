@@ -61,6 +61,14 @@ test.each([
   [{ rules: [{ item: 'a' }] }, /in \[0]\.match, .*but got nothing/],
   [{ rules: [{ match: 'a' }, { match: 'a', items: 'b' }] }, /in \[1], expected only match, item, .*but got "items"/],
   [{ rules: { match: 'a', extract: { a: 'b[' } } }, /in \[0]\.extract, expected NAME=SELECTOR/],
+  [{ rules: { match: 'a', steps: [{ click: 'a' }, { tap: 'a' }] } }, /in \[0]\.steps\[1], expected only fill, .*"tap"/],
+  [{ rules: { match: 'a', steps: [{ click: 'a', press: 'Tab' }] } }, /expected one of fill, .* in each step/],
+  [
+    { rules: { match: 'a', steps: [{ fill: { selector: 'a[', value: '' } }] } },
+    /fill\.selector, expected a CSS selector/,
+  ],
+  [{ rules: { match: 'a', each: ['x'], steps: [{ click: 'a' }] } }, /both "each" and a step with \{each}/],
+  [{ rules: { match: 'a', waitFor: 'a' }, render: 'never' }, /needs the browser/],
 ])('%j is refused', (options, message) => expect(() => parseOptions(options)).toThrow(message));
 
 test('in CSV, a formula stays text, and a number stays a number', () => {

@@ -1,6 +1,7 @@
 /** Options that say how a page is loaded. */
-import type { Page } from 'playwright';
+
 import { deviceName } from '../devices.js';
+import type { PageHandler } from '../handler.js';
 import { selector } from '../selectors.js';
 import { duration, hook, list, oneOf, option, parsed, text, toggle } from '../values.js';
 
@@ -74,5 +75,5 @@ export const renderingOptions = {
     local: true,
     resumable: true,
   }),
-  onPage: hook<(page: Page) => unknown>(),
+  onPage: hook<PageHandler>(),
 };

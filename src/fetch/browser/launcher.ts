@@ -51,10 +51,10 @@ export class Launcher {
       throw error;
     });
     this.context = context;
-    context.on(
-      'dialog',
-      (dialog) => void (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => {}),
-    );
+    // Steps and handlers hear of a dialog after this listener, and may answer it first.
+    context.on('dialog', (dialog) => {
+      setImmediate(() => void (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => {}));
+    });
     context.on('close', () => {
       this.context = undefined;
       this.onLost();

@@ -1,5 +1,4 @@
-/** From a page's first snapshot to its capture: consent, the user's hook, screenshots and exploring. */
-import { causeOf } from '../../errors.js';
+/** From a page's first snapshot to its capture: consent, the user's own actions, screenshots and exploring. */
 import { withLinks } from '../../extract/content.js';
 import type { Capture, Link } from '../../model.js';
 import { within } from '../deadline.js';
@@ -7,27 +6,26 @@ import { ActionStats } from '../explore/action-stats.js';
 import { Consent } from '../explore/consent.js';
 import { explore } from '../explore/explorer.js';
 import { Views } from '../explore/views.js';
-import type { Machine, RenderSettings } from '../settings.js';
+import type { RenderSettings } from '../settings.js';
 import type { Recorder } from '../snapshots/recorder.js';
-import { waitUntilReady } from '../tab/readiness.js';
-import type { Tab } from '../tab/tab.js';
 import { isErrorPage, type PageSnapshot, READING_MS, type TabVisit, takeSnapshot } from './page-snapshot.js';
-
-export class HookError extends Error {}
 
 export class Finisher {
   readonly #consent = new Consent();
   readonly #actionStats = new ActionStats();
   readonly #views = new Views();
 
-  constructor(
-    private readonly settings: RenderSettings,
-    private readonly onPage: Machine['onPage'],
-  ) {}
+  constructor(private readonly settings: RenderSettings) {}
 
-  async finish(tabVisit: TabVisit, first: PageSnapshot, recorder?: Recorder): Promise<Capture> {
+  /** `act` runs once the banner has gone. The page that it leaves in the tab is the one that is read. */
+  async finish(
+    tabVisit: TabVisit,
+    first: PageSnapshot,
+    recorder?: Recorder,
+    act?: () => Promise<void>,
+  ): Promise<Capture> {
     const { tab, navigation } = tabVisit;
-    const { settings, onPage } = this;
+    const { settings } = this;
     const { hasBanner } = first.appraisal;
     let bannerLinks: Link[] = [];
     if (hasBanner) {
@@ -36,9 +34,9 @@ export class Finisher {
       bannerLinks = await within(settings.timeout + READING_MS, tab.whileAlive(dismissing));
       navigation.mayOnlyReload = false;
     }
-    if (onPage) await tab.whileAlive(this.#runHook(tab));
+    await act?.();
     const snapshot =
-      hasBanner || onPage
+      hasBanner || act
         ? await within(settings.timeout, tab.whileAlive(takeSnapshot(tabVisit, settings, first.page.cutShort)))
         : first;
     navigation.close();
@@ -48,7 +46,7 @@ export class Finisher {
     const content = withLinks(snapshot.page.content, bannerLinks);
     const page = { ...snapshot.page, content, cutShort: snapshot.page.cutShort ?? reading.frames.cutShort };
     const { fetchedBy, url, status, headers } = page;
-    const whole = this.#views.sameAs(page);
+    const whole = act ? undefined : this.#views.sameAs(page);
     if (whole) return { kind: 'redirect', fetchedBy, url, status, headers, to: whole };
     await recorder?.pageRead();
     if (!appraisal.survey || isErrorPage(page, navigation.url)) return page;
@@ -56,14 +54,5 @@ export class Finisher {
     const explored = await explore(tab, explorable, settings, this.#actionStats.forPage(url, settings.explore));
     this.#views.note(page, explored);
     return explored;
-  }
-
-  async #runHook(tab: Tab): Promise<void> {
-    const { timeout } = this.settings;
-    const hooked = (async (): Promise<unknown> => this.onPage?.(tab.page))().catch((error: unknown) => {
-      throw new HookError(`onPage threw: ${causeOf(error)}`);
-    });
-    await within(timeout, hooked);
-    await within(timeout + READING_MS, waitUntilReady(tab, { deadline: Date.now() + timeout }));
   }
 }

@@ -8,13 +8,14 @@ import type { Launcher } from '../browser/launcher.js';
 import { DeadlineError, within } from '../deadline.js';
 import type { RenderSettings } from '../settings.js';
 import { startRecording } from '../snapshots/recorder.js';
+import { HookError } from '../steps/handler.js';
 import type { Navigation } from '../tab/navigation.js';
 import { waitUntilReady } from '../tab/readiness.js';
 import { LostTabError, type Tab } from '../tab/tab.js';
 import type { Tabs } from '../tab/tabs.js';
 import type { BodyCheck } from './body-check.js';
 import type { CookieBridge } from './cookie-bridge.js';
-import { type Finisher, HookError } from './finisher.js';
+import type { Finisher } from './finisher.js';
 import { isErrorPage, type PageSnapshot, READING_MS, takeSnapshot } from './page-snapshot.js';
 
 const fetchedBy = 'browser';
@@ -24,7 +25,7 @@ export interface FullLoadOptions {
   readonly launcher: Pick<Launcher, 'skipReasonFor' | 'failure'>;
   readonly tabs: Tabs;
   readonly cookies: CookieBridge;
-  readonly finisher: Finisher;
+  readonly finisher: Pick<Finisher, 'finish'>;
   readonly bodies: BodyCheck;
 }
 
@@ -42,7 +43,7 @@ function failureOf(error: unknown, navigation: Navigation): FailureCapture {
   if (error instanceof LostTabError)
     return { ...failure, reason: 'crash', message: error.message, blameless: error.isBlameless };
   if (error instanceof TooLargeError) return { ...failure, ...skipReasonFor(error) };
-  if (error instanceof HookError) return { ...failure, reason: 'crash', message: error.message };
+  if (error instanceof HookError) return { ...failure, reason: error.reason, message: error.message };
   if (!(error instanceof DeadlineError))
     return { ...failure, reason: 'crash', message: causeOf(error), blameless: true };
   const message = navigation.answer
@@ -108,7 +109,7 @@ async function visitIn(
   capture = { ...capture, diagnostics: capture.diagnostics ?? tab.diagnostics() };
   const hasFailed = looksWrong(capture, visit.url) && !tab.isLost;
   if (hasFailed && capture.kind !== 'page') await tab.clearIfStale();
-  return { ...capture, attachments: await recorder.finish(capture, hasFailed) };
+  return { ...capture, attachments: { ...(await recorder.finish(capture, hasFailed)), ...capture.attachments } };
 }
 
 export async function loadInFull(

@@ -39,6 +39,12 @@ export interface RequestFilter {
   onLeaving(request: PausedRequest): void;
 }
 
+/** Decides where the main frame may go while the user's steps, handler or sign-in lead it. */
+export interface NavigationGate {
+  allowsRequest(request: PausedRequest): Promise<boolean>;
+  allowsResponse(request: PausedRequest, status: number, headers: HeaderMap): boolean;
+}
+
 interface InterceptorOptions {
   readonly identity: Identity;
   readonly maxSize: number;
@@ -54,6 +60,8 @@ const isSameDocument = (a: string, b: string): boolean => unescape(withoutFragme
 
 export class RequestInterceptor {
   navigation?: Navigation;
+  /** Stands in for `navigation` while it is set. */
+  gate?: NavigationGate;
   #filter?: RequestFilter;
 
   constructor(
@@ -89,7 +97,7 @@ export class RequestInterceptor {
     const isAllowed = isResponse
       ? !isMain || (await this.#onPageResponse(paused))
       : isMain
-        ? this.#onPageRequest(paused)
+        ? await (this.gate?.allowsRequest(request) ?? this.#onPageRequest(paused))
         : this.#allows(paused);
     if (isAllowed === 'fulfilled') return undefined;
     if (!isAllowed) return this.cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
@@ -147,6 +155,11 @@ export class RequestInterceptor {
     const status = paused.responseStatusCode;
     if (!navigation || status === undefined) return true;
     const headers = headersOf(paused);
+    if (this.gate) {
+      const isAllowed = this.gate.allowsResponse(paused.request, status, headers);
+      if (isAllowed && this.#filter) await this.open();
+      return isAllowed;
+    }
     const { url } = navigation;
     navigation.answer = { status, headers };
     const to = redirectTarget({ url, status, headers });

@@ -10,6 +10,7 @@ const URLS = `
 ALTER TABLE urls RENAME clues TO linkFeatures;
 ALTER TABLE urls RENAME barren TO pagesWithNothingNew;
 ALTER TABLE urls RENAME hops TO redirects;
+ALTER TABLE urls ADD data TEXT;
 UPDATE urls SET linkFeatures = replace(replace(linkFeatures, '"pull":', '"strength":'), '"paid":', '"reward":')
   WHERE linkFeatures IS NOT NULL;
 UPDATE revisits SET earlierRow = json_remove(json_set(earlierRow, '$.redirects', earlierRow ->> 'hops'), '$.hops')

@@ -1,0 +1,70 @@
+/** Makes the visits that need more than their page: those with a handler, or with a rule that waits or has steps. */
+import { selectorsAt } from '../../config/extraction.js';
+import { needsBrowser, rulesFor } from '../../config/rules.js';
+import type { Capture, Visit } from '../../model.js';
+import type { HttpClient } from '../../net/http-client.js';
+import { RobotsCache } from '../../robots/cache.js';
+import { Finisher } from '../load/finisher.js';
+import { type FullLoadOptions, loadInFull } from '../load/full-load.js';
+import type { Machine, RenderSettings } from '../settings.js';
+import { Permits } from './permits.js';
+import { scriptedFinisher } from './scripted-visit.js';
+
+/** A probe only asks how the site answers, so nothing is done on its page. */
+const isProbe = ({ id }: Visit): boolean => id < 0;
+
+export class ScriptedLoads {
+  readonly #permits: Permits;
+  /** By their selectors. Each keeps what exploring has learned. */
+  readonly #finishers = new Map<string, Finisher>();
+
+  constructor(
+    private readonly settings: RenderSettings,
+    private readonly machine: Pick<Machine, 'onPage' | 'signal'>,
+    client: HttpClient,
+    private readonly fullLoad: FullLoadOptions,
+  ) {
+    const { timeout, delay, ignoreRobots } = settings;
+    const robots = ignoreRobots ? undefined : new RobotsCache(client, { timeout, retries: 1 }, machine.signal);
+    this.#permits = new Permits({ delay, robots });
+  }
+
+  takes({ url }: Visit): boolean {
+    return this.machine.onPage !== undefined || rulesFor(this.settings.rules, url).some(needsBrowser);
+  }
+
+  async load(visit: Visit, started: () => void): Promise<Capture> {
+    const rules = rulesFor(this.settings.rules, visit.url);
+    const waitFor = rules.find((each) => each.waitFor)?.waitFor ?? this.settings.waitFor;
+    // The steps may lead to another address, whose items are still this page's.
+    const settings = { ...this.settings, waitFor, extract: selectorsAt(this.settings.extract, visit.url) };
+    const rule = isProbe(visit) ? undefined : rules.find(({ steps }) => steps.length);
+    const onPage = isProbe(visit) ? undefined : this.machine.onPage;
+    const { timeout, maxSize } = settings;
+    const permits = this.#permits;
+    const guide = { timeout, maxSize, permits, launcher: this.fullLoad.launcher };
+    const finisher = scriptedFinisher({
+      ...guide,
+      visit,
+      settings,
+      rule,
+      onPage,
+      finisher: this.#finisherFor(settings),
+    });
+    if (rule) await permits.check(visit.url);
+    const sent = await permits.turn(visit.url);
+    const onSent = (): void => {
+      sent();
+      // A host with a delay starts no page, on any worker, while a visit has not begun. That leaves its turns to the steps.
+      if (!rule) started();
+    };
+    return loadInFull(visit, onSent, { ...this.fullLoad, settings, finisher }).finally(sent);
+  }
+
+  #finisherFor(settings: RenderSettings): Finisher {
+    const key = JSON.stringify(settings.extract);
+    const finisher = this.#finishers.get(key) ?? new Finisher(settings);
+    this.#finishers.set(key, finisher);
+    return finisher;
+  }
+}

@@ -1,0 +1,104 @@
+/** Takes a rule's steps in a tab. */
+import type { Dialog, Locator, Page } from 'playwright';
+import { EACH, type Rule, type Step } from '../../config/rules.js';
+import { causeOf } from '../../errors.js';
+import type { Reason, SkipReason } from '../../model.js';
+import { DeadlineError, within } from '../deadline.js';
+import { LostTabError } from '../tab/tab.js';
+import type { GuidedTab } from './guided-tab.js';
+
+export class StepError extends Error {
+  constructor(
+    readonly reason: Reason,
+    message: string,
+    /** It would fail in the same way for every value of `each`. */
+    readonly isForAll = false,
+  ) {
+    super(message);
+  }
+}
+
+const NO_MATCH = 'nothing matches it';
+
+const selectorOf = ({ fill, select, click, check, waitFor }: Step): string | undefined =>
+  (fill ?? select)?.selector ?? click ?? check ?? waitFor;
+
+const withValue = (step: Step, value: string): Step =>
+  JSON.parse(JSON.stringify(step), (_key, each) => (typeof each === 'string' ? each.split(EACH).join(value) : each));
+
+/** A crawl opens no second window, so a form or a link that asks for one gets this one. */
+function stayInWindow(element: Element): void {
+  const { form } = element as HTMLInputElement;
+  for (const each of [element.closest('a'), form]) if (each?.target === '_blank') each.target = '_self';
+}
+
+/** A page often has a hidden twin of a control, for phones. */
+const shown = (page: Page, selector: string): Locator =>
+  page.locator(`css=${selector}`).filter({ visible: true }).first();
+
+async function take(page: Page, step: Step, timeout: number): Promise<unknown> {
+  const selector = selectorOf(step);
+  if (!selector) {
+    const focused = page.locator(':focus');
+    const target = (await focused.count()) ? focused.last() : page.locator('body');
+    await target.evaluate(stayInWindow);
+    return target.press(step.press ?? '', { timeout });
+  }
+  const target = shown(page, selector);
+  if (step.fill) return target.fill(step.fill.value, { timeout });
+  if (step.select) return target.selectOption(step.select.value, { timeout });
+  if (step.check) return target.check({ timeout });
+  if (step.waitFor) return target.waitFor({ timeout });
+  await target.evaluate(stayInWindow, undefined, { timeout });
+  return target.click({ timeout });
+}
+
+async function whyNot(page: Page, step: Step, error: unknown): Promise<string> {
+  const selector = selectorOf(step);
+  if (!selector || !(error instanceof Error) || error.name !== 'TimeoutError') return causeOf(error);
+  if (!(await page.locator(`css=${selector}`).count())) return NO_MATCH;
+  if (!(await shown(page, selector).count())) return 'what it matches is hidden';
+  if (step.select) return `it is disabled, or has no option "${step.select.value}"`;
+  return 'it is disabled or covered, or the page that it leads to did not come in time';
+}
+
+/** Gives why it failed, or else what it was still waiting for, if anything. */
+async function attempt(guided: GuidedTab, step: Step): Promise<{ fault?: SkipReason; awaited?: string }> {
+  const { tab } = guided;
+  const accept = (dialog: Dialog): void => void dialog.accept().catch(() => {});
+  tab.page.on('dialog', accept);
+  try {
+    tab.traffic.noteProgress();
+    await take(tab.page, step, guided.timeout);
+    return { awaited: await guided.ready(), fault: guided.fault };
+  } catch (error) {
+    const cause = await tab.causeOf(error);
+    if (cause instanceof LostTabError || cause instanceof DeadlineError) throw cause;
+    return {
+      fault: guided.fault ?? {
+        reason: 'timeout',
+        message: await within(guided.timeout, whyNot(tab.page, step, error)),
+      },
+    };
+  } finally {
+    tab.page.off('dialog', accept);
+  }
+}
+
+/** Throws a StepError that names the rule and the step. Gives what the last step was still waiting for, if anything. */
+export async function takeSteps(guided: GuidedTab, rule: Rule, value?: string): Promise<string | undefined> {
+  let stillAwaited: string | undefined;
+  for (const [index, written] of rule.steps.entries()) {
+    const step = value === undefined ? written : withValue(written, value);
+    const { fault, awaited } = await attempt(guided, step);
+    stillAwaited = awaited;
+    if (!fault) continue;
+    const action = `${Object.entries(step).find(([, given]) => given)?.[0]} ${selectorOf(step) ?? step.press}`;
+    const usesValue = JSON.stringify([rule.steps.slice(0, index), selectorOf(written)]).includes(EACH);
+    const isForAll = fault.message === NO_MATCH && !usesValue;
+    const run = value === undefined || isForAll ? '' : ` for "${value}"`;
+    const message = `step ${index + 1} (${action}) of the rule ${rule.match} failed${run}: ${fault.message}`;
+    throw new StepError(fault.reason, message, isForAll);
+  }
+  return stillAwaited;
+}
