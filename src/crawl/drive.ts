@@ -21,7 +21,7 @@ export interface Drive {
 }
 
 /** Throws, before a folder is made, if the crawl cannot be rendered: by this machine, or else by its cluster. */
-export async function checkRenderer({ redis, onPage, render, browser, pdf }: Options): Promise<void> {
+export async function checkRenderer({ redis, onPage, render, browser, pdf, signIn }: Options): Promise<void> {
   if (pdf && render === 'never') {
     const problem = 'only a browser prints a page; leave out --pdf or --render never';
     throw new UsageError(`pdf: ${problem}`, { pdf: problem });
@@ -31,7 +31,7 @@ export async function checkRenderer({ redis, onPage, render, browser, pdf }: Opt
     if (onPage) throw new UsageError(`onPage: ${problem}`, { onPage: problem });
     const { checkRedis } = await import('../cluster/coordinator.js');
     await checkRedis(redis);
-  } else if (render !== 'never') {
+  } else if (render !== 'never' || signIn) {
     const { requireBrowser } = await import('../fetch/browser/find.js');
     await requireBrowser(browser);
   }

@@ -11,6 +11,7 @@ import type { Ending } from '../store/meta.js';
 import { type Drive, drive } from './drive.js';
 import { addressKindsOf, identityOf } from './identity.js';
 import { keepLog } from './log.js';
+import { signedIn } from './sign-in/wiring.js';
 import { unmatchedIn } from './unmatched.js';
 import { type WiredRun, type Wiring, wire } from './wiring.js';
 
@@ -54,8 +55,9 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
     };
     if (options.timeLimit) timeLimit = setTimeout(windDown, options.timeLimit);
     const notice = (each: Notice): void => void events.emit('notice', each);
+    const source = signedIn(wired, { options, client, notice, stop });
     await drive({
-      source: run.wrapSource?.(scheduler) ?? scheduler,
+      source: run.wrapSource?.(source) ?? source,
       options,
       identity: client.identity,
       store,

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { resolve } from 'node:path';
+import { accountOf } from '../config/credentials.js';
 import { loadComparator } from '../config/files.js';
 import type { Options } from '../config/options.js';
 import type { PageRecord } from '../model.js';
@@ -89,6 +90,7 @@ export class RunningCrawl extends EventEmitter<CrawlEvents> implements AsyncIter
     const order =
       typeof options.compare === 'string' ? await loadComparator(resolve(options.compare)) : options.compare;
     identityOf(options, []);
+    accountOf(options);
     await checkRenderer(options);
     const { runCrawl } = await import('./run.js');
     const { topicTermsFor } = await import('./examples.js');

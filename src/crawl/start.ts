@@ -30,6 +30,7 @@ export type ResumeOptions = CrawlOptions & {
 export function startCrawl(input: CrawlOptions, { label, ...caller }: Caller = {}): RunningCrawl {
   const parsed = parseOptions(input, label);
   const seeds = [...new Set([...parsed.seeds, ...(parsed.seedFile ? readSeedFile(parsed.seedFile) : [])])];
+  if (!seeds[0] && parsed.signIn) seeds.push(parsed.signIn);
   if (!seeds[0]) throw new UsageError('give at least one URL to start from', { seeds: 'give at least one URL' });
   const options = { ...parsed, seeds };
   checkFocus(options, label);

@@ -51,7 +51,7 @@ export function wire(wiring: Wiring, client: HttpClient, stop: AbortController):
   const { session, headersByOrigin } = client.identity;
   // Steps and handlers may sign in.
   const isScripted = options.onPage || options.rules.some(({ steps }) => steps.length);
-  if (session || Object.keys(headersByOrigin).length || isScripted) admission.noteSession();
+  if (session || options.signIn || Object.keys(headersByOrigin).length || isScripted) admission.noteSession();
   const frontier = new Frontier(store, { ...options, order }, clock.now);
   const pipeline = new Pipeline({ store, states: frontier.states, admission, clock, signal }, options);
   const { discovery } = pipeline;

@@ -41,7 +41,7 @@ function isChallenge({ content, status, headers, html }: PageCapture): boolean {
 
 const pathOf = (url: string): string => placeOf(url).replace(/^\w+:\/\/[^/]*/, '');
 
-function isSignInWall({ content, status, html, url }: PageCapture, linkedUrl: string): boolean {
+export function isSignInWall({ content, status, html, url }: PageCapture, linkedUrl: string): boolean {
   if (status === 401) return true;
   const { title, headings, mainText, hasPasswordField } = content;
   // A sign-in page that was linked as such is what was asked for.
@@ -64,6 +64,6 @@ function isSignInWall({ content, status, html, url }: PageCapture, linkedUrl: st
 export function wallOf(capture: PageCapture, linkedUrl: string): SkipReason | undefined {
   if (isChallenge(capture)) return { reason: 'blocked', message: 'the site answered with a bot challenge' };
   if (isSignInWall(capture, linkedUrl))
-    return { reason: 'blocked', message: 'the site asks to sign in; see "dowser login" and --auth' };
+    return { reason: 'blocked', message: 'the site asks to sign in; see --sign-in, "dowser login" and --auth' };
   return provenNotFound(capture, linkedUrl);
 }

@@ -8,8 +8,10 @@ import { defaultConcurrency } from './concurrency.js';
 import { crawlee } from './crawlee.js';
 import { SourceQueue } from './request-queue.js';
 import type { Machine, RenderSettings } from './settings.js';
+import { BrowserSessions } from './sign-in/in-browser.js';
+import { withSessions } from './sign-in/sessions.js';
 import { Tabs } from './tab/tabs.js';
-import { VisitRunner } from './visit-runner.js';
+import { type Fetch, VisitRunner } from './visit-runner.js';
 import { Visitor } from './visitor.js';
 
 /** Visits keep their own deadlines, so Crawlee's are put out of reach. Node's timers end at 2^31 ms. */
@@ -74,7 +76,11 @@ export async function visitAll(source: VisitSource, settings: RenderSettings, ma
   launcher.onLost = (): void => pool.browserPool.retireAllBrowsers();
   const tabs = new Tabs(() => pool.browserPool.newPage() as Promise<Page>, settings);
   const visitor = new Visitor({ settings, machine, client, tabs, launcher });
-  const runner = new VisitRunner(source, (visit, started) => visitor.visit(visit, started));
+  const fetch: Fetch = (visit, started) => visitor.visit(visit, started);
+  const runner = new VisitRunner(
+    source,
+    withSessions(fetch, client.cookies, new BrowserSessions(settings, tabs, launcher)),
+  );
   pool.handle = (request): Promise<void> => runner.run(queue.visitOf(request));
   try {
     await runner.supervise(machine.signal, () => pool.work(source));

@@ -4,7 +4,8 @@ import { defaultConcurrency } from './concurrency.js';
 import { clientWithFallback } from './http/client.js';
 import { fetchAndRead } from './http/load.js';
 import type { Machine, RenderSettings } from './settings.js';
-import { VisitRunner } from './visit-runner.js';
+import { type SessionKeeper, withSessions } from './sign-in/sessions.js';
+import { type Fetch, VisitRunner } from './visit-runner.js';
 
 /** A source need not say that a host's delay has passed, so it is also asked this often. */
 const POLL_MS = 500;
@@ -13,7 +14,11 @@ export async function visitAll(source: VisitSource, settings: RenderSettings, ma
   const { signal, concurrency = defaultConcurrency() } = machine;
   const client = clientWithFallback(settings.identity, machine);
   const http = { settings, client, signal };
-  const runner = new VisitRunner(source, async (visit, started) => (await fetchAndRead(visit, started, http)).capture);
+  const fetch: Fetch = async (visit, started) => (await fetchAndRead(visit, started, http)).capture;
+  const keeper: SessionKeeper = {
+    signIn: async (account) => (await import('./sign-in/own-browser.js')).signInOnce(account, settings, machine),
+  };
+  const runner = new VisitRunner(source, withSessions(fetch, client.cookies, keeper));
   let running = 0;
   let timer: NodeJS.Timeout | undefined;
   let wake = (): void => {};

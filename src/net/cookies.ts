@@ -67,6 +67,12 @@ export class Cookies {
     }
   }
 
+  /** Forgets all but these. */
+  reset(cookies: readonly BrowserCookie[]): void {
+    this.#unshared.clear();
+    this.replace(cookies);
+  }
+
   takeUnshared(): BrowserCookie[] {
     const cookies = [...this.#unshared.values()];
     this.#unshared.clear();

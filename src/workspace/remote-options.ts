@@ -10,10 +10,14 @@ export interface RemoteOption extends OptionEntry {
 
 const DEFAULTS = parseOptions({});
 
-/** A change waits in the queue's file, where no credential may lie. */
+/** A change waits in the queue's file, where no credential may lie. Nor may it send the stored ones to another form. */
 export const REMOTE_OPTIONS: readonly RemoteOption[] = OPTION_LIST.filter(
   ({ local, group }) => !local && group !== 'Cluster',
-).map((entry) => ({ ...entry, resumable: entry.resumable && !entry.secret, default: DEFAULTS[entry.key] }));
+).map((entry) => ({
+  ...entry,
+  resumable: entry.resumable && !entry.secret && entry.key !== 'signIn',
+  default: DEFAULTS[entry.key],
+}));
 
 const START_KEYS: readonly string[] = ['seeds', ...REMOTE_OPTIONS.map(({ key }) => key)];
 const CHANGE_KEYS: readonly string[] = REMOTE_OPTIONS.filter(({ resumable }) => resumable).map(({ key }) => key);
@@ -48,7 +52,13 @@ function refuseAll(input: object, known: Problems, check: (rest: Record<string, 
 
 export function checkNewOptions(input: Record<string, unknown>): void {
   const noSeeds: Problems = [input.seeds ?? []].flat().length ? {} : { seeds: 'give at least one URL' };
-  refuseAll(input, { ...noSeeds, ...refusedKeys(input, START_KEYS) }, (rest) => checkFocus(parseOptions(rest)));
+  // DOWSER_CREDENTIALS is not for whoever can reach this server to send somewhere.
+  const noAccount: Problems =
+    input.signIn && !input.credentials ? { credentials: 'give user:password for the sign-in' } : {};
+  const noForm: Problems = input.credentials && !input.signIn ? { signIn: 'give the address of the sign-in form' } : {};
+  refuseAll(input, { ...noSeeds, ...noAccount, ...noForm, ...refusedKeys(input, START_KEYS) }, (rest) =>
+    checkFocus(parseOptions(rest)),
+  );
 }
 
 /** `check` throws a UsageError for changes that this crawl cannot take. */

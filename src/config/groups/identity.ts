@@ -1,5 +1,6 @@
 /** Options that say who the crawler is to a site. */
 import { proxyUrlOf } from '../proxy-url.js';
+import { seedUrl } from '../seeds.js';
 import { option, pairs, parsed, text, toggle } from '../values.js';
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
@@ -11,6 +12,13 @@ function proxiesOf(input: unknown): string[] | undefined {
   if (given.includes('env')) return given.length === 1 ? given : undefined;
   const urls = given.flatMap((each) => proxyUrlOf(each) ?? []);
   return urls.length === given.length ? [...new Set(urls)] : undefined;
+}
+
+export const isCredentials = (input: unknown): input is string => typeof input === 'string' && /^[^:]*:./s.test(input);
+
+function formAddressOf(input: unknown): string | undefined {
+  const url = typeof input === 'string' ? seedUrl(input) : undefined;
+  return url && !new URL(url).password ? url : undefined;
 }
 
 export const identityOptions = {
@@ -68,4 +76,15 @@ export const identityOptions = {
     resumable: true,
   }),
   insecure: option(toggle().default(false), { flag: '--insecure', help: 'accept any certificate', resumable: true }),
+  signIn: option(parsed('an http or https URL with no password in it', formAddressOf).optional(), {
+    flag: '--sign-in <url>',
+    help: 'fill in the sign-in form here before the crawl, and whenever the session ends',
+    resumable: true,
+  }),
+  credentials: option(parsed('user:password', (input) => (isCredentials(input) ? input : undefined)).optional(), {
+    flag: '--credentials <user:password>',
+    help: 'the account for --sign-in; also DOWSER_CREDENTIALS',
+    secret: true,
+    resumable: true,
+  }),
 };

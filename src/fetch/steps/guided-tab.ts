@@ -55,8 +55,7 @@ export class GuidedTab implements NavigationGate {
   /** The page may leave only while `work` runs. */
   async guide<T>(work: () => Promise<T>): Promise<T> {
     const { interceptor, cdp } = this.tab;
-    this.fault = undefined;
-    this.status = 200;
+    this.forgetFault();
     interceptor.navigation?.close();
     interceptor.gate = this;
     cdp.on('Network.loadingFailed', this.#onFailed);
@@ -66,6 +65,11 @@ export class GuidedTab implements NavigationGate {
       interceptor.gate = undefined;
       cdp.off('Network.loadingFailed', this.#onFailed);
     }
+  }
+
+  forgetFault(): void {
+    this.fault = undefined;
+    this.status = 200;
   }
 
   /** Sets `fault` if it gives no page. */

@@ -3,12 +3,14 @@ import type { PageHandler } from '../../config/handler.js';
 import type { Rule } from '../../config/rules.js';
 import { withLinks } from '../../extract/content.js';
 import { bareLink } from '../../extract/links.js';
-import type { Capture, PageCapture, Visit } from '../../model.js';
+import { isSignInWall } from '../../extract/walls.js';
+import type { Capture, PageCapture } from '../../model.js';
 import { withoutFragment } from '../../urls/normalise.js';
 import { within } from '../deadline.js';
 import type { Finisher } from '../load/finisher.js';
 import { isErrorPage, type PageSnapshot, type TabVisit, takeSnapshot } from '../load/page-snapshot.js';
 import type { RenderSettings } from '../settings.js';
+import type { SessionVisit } from '../sign-in/visits.js';
 import type { Recorder } from '../snapshots/recorder.js';
 import { screenshotOf } from '../snapshots/screenshot.js';
 import { GuidedTab, type GuideRules } from './guided-tab.js';
@@ -17,7 +19,7 @@ import { joinViews } from './join-views.js';
 import { StepError, takeSteps } from './steps.js';
 
 export interface Script extends GuideRules {
-  readonly visit: Visit;
+  readonly visit: SessionVisit;
   readonly settings: RenderSettings;
   readonly finisher: Finisher;
   readonly onPage?: PageHandler;
@@ -48,7 +50,9 @@ class ScriptedVisit {
   }
 
   async run(): Promise<Capture> {
-    const { onPage, rule, finisher } = this.script;
+    const { onPage, rule, finisher, visit } = this.script;
+    // The crawl signs in again, and then repeats the visit.
+    if (visit.session && isSignInWall(this.first.page, visit.url)) return this.first.page;
     const ended = onPage && (await this.#handle(onPage));
     if (ended) return ended;
     // Steps would only hide an error.

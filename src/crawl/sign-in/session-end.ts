@@ -1,0 +1,23 @@
+/** Recognises a visit that met the sign-in form in place of its page. A mistake costs no more than a sign-in. Pure. */
+import { isSignInWall } from '../../extract/walls.js';
+import type { SignInPage } from '../../fetch/sign-in/visits.js';
+import type { Capture } from '../../model.js';
+import { originOf } from '../../urls/parameters.js';
+import { placeOf } from '../../urls/places.js';
+
+const SIGN_IN_PATH = /[/._#-](log[-_]?(in|on)|sign[-_]?in|sso|authorize)([/._-]|$)/i;
+
+/** `landing` is where the sign-in ended: a front page may be both the form and a page for members. */
+export function metSignIn(url: string, capture: Capture, form: SignInPage, landing: string): boolean {
+  const origins = [url, ...form.places].map(originOf);
+  const isForm = (address: string): boolean => {
+    const [origin, place] = [originOf(address), placeOf(address)];
+    return form.places.includes(place) || (origins.includes(origin) && SIGN_IN_PATH.test(place.slice(origin.length)));
+  };
+  const hasLedToForm = (to: string): boolean => placeOf(to) !== placeOf(url) && isForm(to);
+  if (!('status' in capture) || (isForm(url) && placeOf(url) !== landing)) return false;
+  if (capture.kind === 'redirect') return hasLedToForm(capture.to);
+  if (capture.kind === 'file') return capture.status === 401;
+  const { hasPasswordField, mainText } = capture.content;
+  return hasLedToForm(capture.url) || (hasPasswordField && mainText === form.mainText) || isSignInWall(capture, url);
+}

@@ -1,0 +1,56 @@
+/** Reads the controls that a tab shows, in its page and in the frames of the same origin. */
+import type { Locator, Page } from 'playwright';
+import { asksForCode, type Control, findForm, type SignInForm } from './form.js';
+
+const CONTROLS = `input:enabled:not([readonly]), button, [role=button], input[type=submit],
+  a:is(:not([href]), [href="#"], [href^="javascript:"])`;
+
+export interface ShownForm extends SignInForm {
+  readonly controls: Locator;
+}
+
+/** Runs in the page. */
+function describe(elements: Element[]): Control[] {
+  return elements.map((element) => {
+    const { type = '', form, value, labels } = element as HTMLInputElement;
+    const isInput = element.localName === 'input';
+    const words = isInput ? (/^(submit|button)$/.test(type) ? value : labels?.[0]?.textContent) : element.textContent;
+    const names = ['aria-label', ...(isInput ? ['name', 'id', 'placeholder', 'alt'] : [])];
+    const owner = form ?? element.closest('form');
+    return {
+      type: isInput || element.localName === 'button' ? type : 'button',
+      label: [words?.trim(), ...names.map((name) => element.getAttribute(name))].filter(Boolean).join(' '),
+      autocomplete: element.getAttribute('autocomplete') ?? '',
+      form: owner ? [...document.forms].indexOf(owner) : -1,
+    };
+  });
+}
+
+/** Another site's frame is never given the credentials. */
+export async function readControls(page: Page): Promise<{ form?: ShownForm; asksForCode: boolean }> {
+  const { origin } = new URL(page.url());
+  const forms: ShownForm[] = [];
+  let hasCodeField = false;
+  for (const frame of page.frames().filter((each) => URL.parse(each.url())?.origin === origin)) {
+    const controls = frame.locator(CONTROLS).filter({ visible: true });
+    const described = await controls.evaluateAll(describe);
+    const form = findForm(described);
+    if (form) forms.push({ ...form, controls });
+    hasCodeField ||= asksForCode(described);
+  }
+  return { form: forms.find(({ password }) => password !== undefined) ?? forms[0], asksForCode: hasCodeField };
+}
+
+const PASSWORD_TAB =
+  /^\s*(([账帐][号户])?密码登[录陆]|[账帐][号户]登[录陆]|(use|((sign|log) ?in|continue) with) (an? |your )?(e-?mail|password))\s*$/i;
+const SIGN_IN_BUTTON = /^\s*((sign|log) ?in|登\s*[录陆])\s*$/i;
+
+/** What brings the form out, on a page that offers another way first, or shows none. A link to elsewhere is not it. */
+export async function openerIn(page: Page, hasForm: boolean): Promise<Locator | undefined> {
+  const links = page.locator('a[href]:not([href^="#"], [href^="javascript:"])');
+  for (const words of hasForm ? [PASSWORD_TAB] : [PASSWORD_TAB, SIGN_IN_BUTTON]) {
+    const opener = page.getByText(words).filter({ visible: true }).last();
+    if ((await opener.count()) && !(await links.filter({ hasText: words }).count())) return opener;
+  }
+  return undefined;
+}
