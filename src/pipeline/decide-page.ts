@@ -4,6 +4,7 @@
  */
 import type { Options } from '../config/options.js';
 import { differsOnlyByLoad, isWorthSecondLoad, learnFromSecondLoad } from '../dedup/duplicates.js';
+import { ListParameters } from '../dedup/list-parameters.js';
 import { TrapDetector } from '../dedup/trap-detector.js';
 import { UrlParameters } from '../dedup/url-parameters.js';
 import type { Admission } from '../discovery/admission.js';
@@ -176,6 +177,11 @@ export function decidePage(row: UrlRow, page: AnalysedPage, facts: PageFacts, co
       return url && parameters.withoutSessionIds(url);
     },
   );
+
+  if (row.digest === null && capture.kind === 'page') {
+    const view = { url: row.url, parentUrl: facts.parent?.url, mainText: content.mainText, links: [...linked.keys()] };
+    new ListParameters(learned).learn({ ...view, isDuplicate: original !== undefined });
+  }
 
   const worth = original ? 0 : worthOf(relevance ?? 0);
   const inherited = {

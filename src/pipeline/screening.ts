@@ -1,4 +1,6 @@
 /** At a URL's turn: whether the crawl has learned by now that it needs no visit, or should wait for all others. */
+import { LRUCache } from 'lru-cache';
+import { ListParameters } from '../dedup/list-parameters.js';
 import { TrapDetector } from '../dedup/trap-detector.js';
 import { type BareRoute, UrlParameters } from '../dedup/url-parameters.js';
 import type { Discovery } from '../discovery/discovery.js';
@@ -12,6 +14,9 @@ import type { PageRules } from './decide-page.js';
 export class Screening {
   readonly #traps: TrapDetector;
   readonly #parameters: UrlParameters;
+  readonly #lists: ListParameters;
+  /** By an address that no page links to: the URL that was let through in its place. */
+  readonly #standIns = new LRUCache<string, number>({ max: 10_000 });
 
   constructor(
     private readonly store: Pick<Store, 'urls' | 'fingerprints' | 'learned'>,
@@ -20,6 +25,7 @@ export class Screening {
   ) {
     this.#traps = new TrapDetector(store.learned.patternYields);
     this.#parameters = new UrlParameters(store.learned);
+    this.#lists = new ListParameters(store.learned);
   }
 
   /** Nothing if it is to be visited now. A URL that it is another address of joins the frontier. */
@@ -35,7 +41,17 @@ export class Screening {
     // An order that the user has chosen stands.
     const mayWait =
       rules.strategy === 'best-first' && !rules.compare && !rules.scoreLink && row.priority < POSTPONED / 2;
-    return mayWait && this.#traps.yieldsLittle(row) ? 'postpone' : undefined;
+    return mayWait && (this.#traps.yieldsLittle(row) || this.#isAnotherView(row)) ? 'postpone' : undefined;
+  }
+
+  /** But for parameters that sort or filter, it is a URL that the crawl has. The only link to a page never is. */
+  #isAnotherView({ id, url }: UrlRow): boolean {
+    const plain = this.#lists.withoutIdle(url);
+    if (!plain) return false;
+    const known = this.store.urls.find(plain);
+    if (known && (known.state === 'waiting' || known.visitOrder !== null)) return true;
+    if (!this.#standIns.has(plain)) this.#standIns.set(plain, id);
+    return this.#standIns.get(plain) !== id;
   }
 
   #copiedParent({ parentId, pagesWithNothingNew }: UrlRow): { url: string; originalUrl: string } | undefined {

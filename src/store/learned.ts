@@ -37,6 +37,10 @@ export interface LearnedRows {
   tokenParameters: { readonly matters: 0 | 1; readonly samePages: readonly string[] };
   /** By origin: the parameters that have proved to be session ids. */
   sessionParameters: { readonly names: readonly string[] };
+  /** By path: the hashes of the lines and links that its pages have shown, under any query. */
+  listContents: { readonly hashes: readonly number[] };
+  /** By parameter and pattern of paths: how many of its pages showed nothing new, and how many did. */
+  listParameters: { readonly inVain: number; readonly fruitful: number };
   /** By parameter and page: the first value that was visited, and the digest of what it gave. */
   firstVariants: { readonly value: string; readonly digest: number };
 }
@@ -58,6 +62,8 @@ const JSON_COLUMNS: { readonly [name in Name]: readonly (keyof LearnedRows[name]
   anchorParameters: [],
   tokenParameters: ['samePages'],
   sessionParameters: ['names'],
+  listContents: ['hashes'],
+  listParameters: [],
   firstVariants: [],
 };
 
