@@ -28,6 +28,10 @@ export function extractionOf({ item, extract = {}, rules = [] }: Partial<Options
 export const selectorsAt = ({ rules = [], ...general }: Extraction, url: string): Selectors =>
   rulesFor(rules, url)[0] ?? general;
 
+/** For a page that was asked for at `url`, whatever address its scripts then give it. */
+export const extractionFor = (extraction: Extraction, url: string): Extraction =>
+  rulesFor(extraction.rules ?? [], url)[0] ?? extraction;
+
 /** The names that a record's `fields` may have. */
 export function pageFieldNames(extraction: Extraction): string[] {
   const ofPages = [extraction, ...(extraction.rules ?? [])].filter(({ item }) => !item);

@@ -49,10 +49,10 @@ export function unmatchedIn({ records, stats }: Store, options: Options): string
   for (const id of records.ids({ states: ['done', 'failed'] })) {
     if (!unusedRules.length && groups.every(({ hasAllMatched }) => hasAllMatched)) break;
     const record = records.withoutText(id) as PageRecord;
-    const url = record.finalUrl ?? record.url;
-    const used = rulesFor(unusedRules, url);
+    const addresses = [record.finalUrl ?? record.url, record.url];
+    const used = addresses.flatMap((url) => rulesFor(unusedRules, url));
     unusedRules = unusedRules.filter((rule) => !used.includes(rule));
-    if (record.fields) (rulesFor(ruled, url)[0] ?? general).see(record);
+    if (record.fields) (addresses.flatMap((url) => rulesFor(ruled, url))[0] ?? general).see(record);
   }
   return [...unusedRules.map(({ match }) => `the rule ${match}`), ...groups.flatMap((group) => group.unmatched())];
 }

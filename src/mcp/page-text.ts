@@ -4,10 +4,15 @@ import { z } from 'zod';
 import type { ReadPage } from '../query/stored-crawl.js';
 import { PAGING, type Paging, paged } from './answers.js';
 
-const FORMATS = ['markdown', 'text', 'html', 'links'] as const;
+const FORMATS = ['markdown', 'text', 'html', 'links', 'items'] as const;
 
 export const READING = {
-  format: z.enum(FORMATS).default('markdown').describe('markdown is the main content; the others cover the whole page'),
+  format: z
+    .enum(FORMATS)
+    .default('markdown')
+    .describe(
+      'markdown is the main content; items are the rows that a crawl with item found, a JSON line each; the others cover the whole page',
+    ),
   content: z.array(z.string()).optional().describe('CSS selectors of the parts to keep'),
   drop: z.array(z.string()).optional().describe('CSS selectors of the parts to leave out'),
   ...PAGING,
@@ -18,8 +23,9 @@ export function pageAnswer(
   { format, ...paging }: Paging & { format: (typeof FORMATS)[number] },
 ): CallToolResult {
   const { url, finalUrl = url, title, contentType, cutShort } = page;
+  const lists = { links: page.links, items: page.items?.map((item) => JSON.stringify(item)) };
   const text =
-    (format === 'links' ? page.links?.join('\n') : page[format]) ||
+    (format === 'links' || format === 'items' ? lists[format]?.join('\n') : page[format]) ||
     `[It has no ${format}. Its type is ${contentType}.]`;
   const facts = [`URL: ${finalUrl}`, title && `Title: ${title.slice(0, 200)}`, cutShort && `Cut short: ${cutShort}`];
   return { content: [...paged(text, paging), { type: 'text', text: facts.filter(Boolean).join('\n') }] };

@@ -46,15 +46,26 @@ test('items come from every view of a page, once each and in the order met', asy
   expect(status).toMatchObject({ items: 44, unmatched: [] });
 });
 
-test('an attribute that only a script gives to an item is in every page', async () => {
-  const mark = js(`for (const each of document.querySelectorAll('.row')) each.dataset.id = location.pathname`);
-  const paths = numbered('/p', 8);
+test('items that a script changes are right, though the pages before them needed no browser', async () => {
+  const script = '<script src=/app.js defer></script>';
+  const [plain, lists] = [numbered('/a', 7), numbered('/list', 3)];
   const site = await serve({
-    '/': doc('home', anchors(paths) + mark),
-    rest: ({ url }) => doc(url.pathname, rows('a') + mark),
+    '/': doc('home', anchors(plain, lists), script),
+    '/app.js': {
+      type: 'text/javascript',
+      body: `for (const each of document.querySelectorAll('li')) each.title = location.pathname`,
+    },
+    rest: ({ url }) => doc(url.pathname, lists.includes(url.pathname) ? '<li>row</li>' : '', script),
   });
-  const { at } = await crawlSite(site, { item: '.row', extract: 'id=@data-id', concurrency: 1 });
-  expect(paths.map((path) => at(path).items)).toEqual(paths.map((id) => [{ id }]));
+  const { at } = await crawlSite(site, { item: 'li', extract: 'id=@title', concurrency: 1, strategy: 'bfs' });
+  expect(at('/a6').fetchedBy).toBe('http');
+  expect(lists.map((path) => at(path).items)).toEqual(lists.map((id) => [{ id }]));
+});
+
+test('a rule holds for a page whose script changes its address', async () => {
+  const site = await serve({ '/': doc('home', rows('a') + js(`history.replaceState(0, '', '/shop?page=1')`)) });
+  const { at, status } = await crawlSite(site, { rules: [{ match: ':\\d+/$', item: '.row' }] });
+  expect([at('/').items, status.unmatched]).toEqual([[{ text: 'a' }], []]);
 });
 
 test('the exports, the library and the dataset have the items, and what matched nothing is named', async () => {

@@ -18,7 +18,7 @@ import { type Exploration, isSameSite, PageActions } from './page-actions.js';
 import { type Move, Plan } from './plan.js';
 import { WriteBlock } from './write-block.js';
 
-type ExploreSettings = Pick<RenderSettings, 'click' | 'exploreTime' | 'timeout' | 'allowUnsafe' | 'extract'>;
+type ExploreSettings = Pick<RenderSettings, 'click' | 'exploreTime' | 'timeout' | 'allowUnsafe'>;
 
 export interface Explorable {
   readonly page: PageCapture;
@@ -168,7 +168,7 @@ class Explorer {
     let { html, content } = page;
     try {
       const composed = this.#withFrames((main && this.#findings.get(main)?.html()) ?? source.ownHtml);
-      if (composed !== html) content = readHtml({ ...source, html: composed }, this.settings.extract).content;
+      if (composed !== html) content = readHtml({ ...source, html: composed }, source.extraction).content;
       html = composed;
     } catch (error) {
       if (!(error instanceof TooLargeError)) throw error;

@@ -1,4 +1,5 @@
 /** Reads a tab whose page is ready. */
+import { extractionFor } from '../../config/extraction.js';
 import { causeOf } from '../../errors.js';
 import { blankBecause } from '../../extract/blank.js';
 import { refreshTarget } from '../../extract/refresh.js';
@@ -38,7 +39,7 @@ export async function takeSnapshot(
   cutShort?: string,
 ): Promise<PageSnapshot | Capture> {
   const selectors = settings.explore || settings.click.length ? settings.click : null;
-  const reading = await readPage(tab, settings.extract);
+  const reading = await readPage(tab, extractionFor(settings.extract, navigation.url));
   const { url, html, encoding, content, elements } = reading;
   const answered = { fetchedBy, url, status: 200, headers: {}, ...navigation.answer };
   const to = refreshTarget(elements, answered.headers, { url, encoding });

@@ -9,6 +9,7 @@ export interface PageReading extends Source, Reading {
   /** The HTML before its frames were written into it, and those frames. Exploring goes on from them. */
   readonly ownHtml: string;
   readonly frames: Frames;
+  readonly extraction?: Extraction;
 }
 
 export async function readPage(tab: Tab, extraction?: Extraction): Promise<PageReading> {
@@ -18,5 +19,5 @@ export async function readPage(tab: Tab, extraction?: Extraction): Promise<PageR
   const [{ url, baseUrl, encoding }] = await Promise.all([prepare(tab, main), frames.readNew()]);
   const ownHtml = await tab.worlds.html(main);
   const source = { url, baseUrl, encoding, html: frames.writtenInto(ownHtml) };
-  return { ...source, ...readHtml(source, extraction), ownHtml, frames };
+  return { ...source, ...readHtml(source, extraction), ownHtml, frames, extraction };
 }

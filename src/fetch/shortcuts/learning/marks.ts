@@ -1,7 +1,9 @@
 /** The marks in a server's HTML by which a script could tell one page from another. Pure. */
+
 import { hash } from 'node:crypto';
 import { type Element, isTag } from 'domhandler';
 import { textContent } from 'domutils';
+import type { Content } from '../../../model.js';
 import type { Vocabulary } from './vocabulary.js';
 
 /** A page as its server sent it. */
@@ -130,6 +132,7 @@ export function markupMarks({ url, elements }: RawPage, vocabulary: Vocabulary, 
 }
 
 const MARK_NAMES: Readonly<Record<string, string>> = {
+  selected: 'a match of --item or --extract',
   mount: 'an empty box that is new',
   word: 'a word in its data that is not on the page',
   name: 'a name in its code or data that is new',
@@ -145,4 +148,10 @@ export function describeMark(mark: string): string {
   const [kind = '', ...place] = slot.split(' ');
   const what = MARK_NAMES[kind] ?? `markup that is new: ${kind}`;
   return `it has ${what} (${[...place, value].filter(Boolean).join(' ').slice(0, 100)})`;
+}
+
+/** One for a page with items, and one for each field that has a value. */
+export function selectedMarks({ items = [], fields }: Pick<Content, 'items' | 'fields'>): string[] {
+  const names = [fields, ...items].flatMap((values) => Object.keys(values).filter((name) => values[name] !== null));
+  return [...new Set(items.length ? ['', ...names] : names)].map((name) => `selected\n${name}`);
 }

@@ -9,7 +9,7 @@ import { readAnswers } from './answers.js';
 import { Displays, type SavedDisplays } from './displays.js';
 import { HarmlessMarks, type SavedMarks } from './harmless-marks.js';
 import { type Files, InputReader, type Inputs } from './inputs.js';
-import { describeMark, mountMark, type Scripts, scriptsOf } from './marks.js';
+import { describeMark, mountMark, type Scripts, scriptsOf, selectedMarks } from './marks.js';
 import { observe } from './observation.js';
 import { bodyOf, type Prediction, predict } from './prediction.js';
 import { type Assessment, assess, type Knowledge, thingsOf } from './sample.js';
@@ -100,7 +100,7 @@ export class SiteModel {
       const unknown = template?.why ? [] : [`template\n${scripts.template}`];
       return { kind: 'render', why: template?.why ?? 'its set of scripts is new', unknown };
     }
-    const inputs = this.#inputs.read({ url: source.url, elements: reading.elements }, scripts, files);
+    const inputs = this.#inputsOf(page, files);
     const unknown = this.#marks.unknownOf(inputs.marks);
     if (!unknown.length) unknown.push(...this.#displays.unknownIn(bodyOf(reading)));
     if (unknown[0]) return { kind: 'render', why: describeMark(unknown[0]), unknown };
@@ -128,7 +128,7 @@ export class SiteModel {
 
     const template = this.#templateFor(scripts.template);
     const isInUse = !this.#missing(scripts.template, template);
-    const inputs = this.#inputs.read({ url, elements: reading.elements }, scripts, files);
+    const inputs = this.#inputsOf({ source, reading, scripts }, files);
     const isKnown = !this.#marks.unknownOf(inputs.marks).length && !this.#displays.unknownIn(bodyOf(reading)).length;
     const sample = { source, first: first.content, explored, requests, isPartial };
     this.#displays.learn(bodyOf(first));
@@ -167,6 +167,13 @@ export class SiteModel {
       shared: this.#shared.save(),
       templates: [...this.#templates].map(([key, template]) => [key, template.save()]),
     };
+  }
+
+  /** Scripts may change what the user's selectors read, which only a page on which they match can show. */
+  #inputsOf({ source, reading: { elements, content }, scripts }: ServerPage, files: Files): Inputs {
+    const inputs = this.#inputs.read({ url: source.url, elements }, scripts, files);
+    const selected = scripts.template ? selectedMarks(content) : [];
+    return selected.length ? { ...inputs, marks: new Set([...inputs.marks, ...selected]) } : inputs;
   }
 
   /** What the latest page has confirmed may explain the pages before it. */
