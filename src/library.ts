@@ -9,6 +9,8 @@ export { EXPORT_FORMATS, type ExportFormat } from './export/formats.js';
 export type { ExportOptions, PartOptions } from './export/options.js';
 export type { Change, ChangeOptions } from './query/changes.js';
 export type { Explanation } from './query/explanation.js';
+export type { Problem, ProblemKind } from './query/problems/problem.js';
+export type { ProblemReport } from './query/problems/report.js';
 export type { SearchHit, SearchOptions } from './query/search/search.js';
 export { openCrawl, type ReadPage, type StoredCrawl } from './query/stored-crawl.js';
 export type { ItemRow } from './store/items.js';

@@ -128,7 +128,12 @@ export type HeaderMap = Readonly<Record<string, string>>;
 
 /** What went on in the browser during a visit. */
 export interface Diagnostics {
-  readonly console: readonly { readonly level: string; readonly text: string }[];
+  readonly console: readonly {
+    readonly level: string;
+    readonly text: string;
+    /** Of an error: the script or page that it came from, and the line there, from 1. */
+    readonly source?: { readonly url: string; readonly line: number };
+  }[];
   readonly failedRequests: readonly { readonly url: string; readonly error: string; readonly status?: number }[];
   /** What held the page back from being read. */
   readonly waitedFor: readonly string[];

@@ -1,5 +1,6 @@
 /** One run of a crawl: drives its parts over an open store, and records how it ended. */
 import { setMaxListeners } from 'node:events';
+import { systemClock } from '../clock.js';
 import { CrawlError, causeOf, OutOfReachError, UsageError } from '../errors.js';
 import { clientWithFallback } from '../fetch/http/client.js';
 import type { Outage } from '../frontier/outages.js';
@@ -8,6 +9,7 @@ import type { Resolver } from '../net/address-guard.js';
 import { unusedProxyHint } from '../net/proxy/settings.js';
 import { concludeRecrawl } from '../recrawl/conclude.js';
 import type { Ending } from '../store/meta.js';
+import { checkOutsideLinks } from './audit.js';
 import { type Drive, drive } from './drive.js';
 import { addressKindsOf, identityOf } from './identity.js';
 import { keepLog } from './log.js';
@@ -44,13 +46,13 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
   store.db.keepJournalsInMemory();
   const client = clientWithFallback(identityOf(options, kinds), { browser: options.browser, resolver });
   let timeLimit: NodeJS.Timeout | undefined;
-  let ranOutOfTime = false;
+  const timeUp = new AbortController();
   let wired: WiredRun | undefined;
   try {
     wired = wire(run, client, stop);
-    const { scheduler, frontier, outages } = wired;
+    const { scheduler, frontier, outages, admission } = wired;
     const windDown = (): void => {
-      ranOutOfTime = true;
+      timeUp.abort();
       scheduler.windDown();
     };
     if (options.timeLimit) timeLimit = setTimeout(windDown, options.timeLimit);
@@ -66,6 +68,11 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
       render: run.render,
       notice,
     }).catch((error: unknown) => stop.abort(error));
+    const signal = AbortSignal.any([stop.signal, timeUp.signal]);
+    setMaxListeners(0, signal);
+    if (options.audit && !signal.aborted)
+      await checkOutsideLinks({ store, client, frontier, admission, clock: systemClock, signal, notice }, options);
+    const ranOutOfTime = timeUp.signal.aborted;
     if (stop.signal.aborted && !run.signal.aborted) throw stop.signal.reason;
     stop.abort();
     frontier.states.endLeases();

@@ -31,6 +31,7 @@ export interface WiredRun {
   readonly frontier: Frontier;
   readonly pipeline: Pipeline;
   readonly outages: Outages;
+  readonly admission: Admission;
 }
 
 /** Also adds the seeds. An error in any part aborts `stop`. */
@@ -66,5 +67,5 @@ export function wire(wiring: Wiring, client: HttpClient, stop: AbortController):
   discovery.addSeeds(options.seeds);
   // An earlier run may have ended before it had read the sitemaps of the seeds that it visited.
   for (const seed of store.urls.seeds()) siteFiles.noteVisited(seed);
-  return { scheduler, frontier, pipeline, outages };
+  return { scheduler, frontier, pipeline, outages, admission };
 }

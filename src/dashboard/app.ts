@@ -12,6 +12,7 @@ import { exportRoutes } from './api/exports.js';
 import { fileRoutes } from './api/files.js';
 import { optionRoutes } from './api/options.js';
 import { pageRoutes } from './api/pages.js';
+import { problemRoutes } from './api/problems.js';
 import { loopbackNamesOnly, ownPageOnly, rememberBrowser, tokenHoldersOnly } from './guard.js';
 
 const PUBLIC = fileURLToPath(new URL('./public', import.meta.url));
@@ -60,6 +61,7 @@ export function dashboardApp(workspace: Workspace, token?: string): Hono {
     .route('/api/options', optionRoutes(workspace))
     .route('/api/crawls', crawlRoutes(workspace))
     .route('/api/crawls', pageRoutes(workspace.folders))
+    .route('/api/crawls', problemRoutes(workspace.folders))
     .route('/api/crawls', fileRoutes(workspace.folders))
     .route('/api/crawls', exportRoutes(workspace.folders))
     .all('/api/*', (c) => c.json({ error: `there is no route ${c.req.method} ${c.req.path}` }, 404))

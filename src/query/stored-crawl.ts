@@ -19,6 +19,7 @@ import { type Change, type ChangeOptions, changesOf } from './changes.js';
 import { datasetOf } from './dataset.js';
 import { type Explanation, explanationOf } from './explanation.js';
 import { rowOf } from './lookup.js';
+import type { ProblemReport } from './problems/report.js';
 import { type SearchHit, type SearchOptions, searchSimilar, searchWords } from './search/search.js';
 
 export interface ReadPage extends PageRecord {
@@ -85,6 +86,11 @@ export class StoredCrawl {
   /** The linked URLs that failed, the most linked first, each with up to `mostPages` of the pages that hold it. */
   brokenLinks(mostPages = 100): BrokenLink[] {
     return new LinkGraph(this.#store.db).broken(mostPages);
+  }
+
+  /** What is wrong across the site, each cause once, and what was not looked at. It reads every saved page. */
+  async problems(): Promise<ProblemReport> {
+    return (await import('./problems/report.js')).problemsOf(this.#store);
   }
 
   /** What a recrawl found. */

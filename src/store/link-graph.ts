@@ -63,6 +63,10 @@ export class LinkGraph {
     return this.db.sql<string>('SELECT text FROM links WHERE fromId = ? AND toId = ?').pluck().get(fromId, toId);
   }
 
+  failed(): { url: string; message: string }[] {
+    return this.db.sql<{ url: string; message: string }>(`SELECT url, message FROM urls WHERE ${BROKEN}`).all();
+  }
+
   /** The most linked first, each with up to `mostSources` of the pages that hold it. */
   broken(mostSources: number): BrokenLink[] {
     type Row = Omit<BrokenLink, 'linkedFrom'> & { id: number };

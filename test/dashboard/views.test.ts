@@ -43,6 +43,7 @@ test('every view can be read in both themes, and has all within reach on a phone
     [`${crawl}/gallery`]: '.empty',
     [`${crawl}/map?prefix=`]: '.tile span',
     [`${crawl}/failures`]: '.evidence',
+    [`${crawl}/problems`]: '.evidence a',
     [`${crawl}/changes`]: '.added',
     [`${crawl}/export`]: '.download',
     [`${crawl}/options`]: 'code',

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { addExplainCommand } from '../reading/explain.js';
 import { addExportCommand } from '../reading/export.js';
 import { addGetCommand } from '../reading/get.js';
+import { addProblemsCommand } from '../reading/problems.js';
 import { addRecrawlCommands } from '../reading/recrawl.js';
 import { addSearchCommand } from '../reading/search.js';
 import { addShotCommand } from '../reading/shot.js';
@@ -12,6 +13,7 @@ export function addReadingCommands(program: Command): void {
   addExportCommand(program);
   addSearchCommand(program);
   addExplainCommand(program);
+  addProblemsCommand(program);
   addGetCommand(program);
   addShotCommand(program);
   addRecrawlCommands(program);

@@ -9,6 +9,7 @@ import { Gallery } from './crawl/gallery.js';
 import { Items } from './crawl/items.js';
 import { Overview } from './crawl/overview.js';
 import { Pages } from './crawl/pages.js';
+import { Problems } from './crawl/problems.js';
 import { SiteMap } from './crawl/site-map.js';
 import { Crawls } from './crawls.js';
 import { CrawlOptions } from './form/crawl-options.js';
@@ -38,6 +39,7 @@ createRoot(document.getElementById('app') as HTMLElement).render(
           <Route path="gallery" element={<Gallery />} />
           <Route path="map" element={<SiteMap />} />
           <Route path="failures" element={<Failures />} />
+          <Route path="problems" element={<Problems />} />
           <Route path="changes" element={<Changes />} />
           <Route path="export" element={<Downloads />} />
           <Route path="options" element={<CrawlOptions />} />

@@ -44,11 +44,13 @@ export class Finisher {
 
     const { reading, appraisal } = snapshot;
     const content = withLinks(snapshot.page.content, bannerLinks);
-    const page = { ...snapshot.page, content, cutShort: snapshot.page.cutShort ?? reading.frames.cutShort };
-    const { fetchedBy, url, status, headers } = page;
-    const whole = act ? undefined : this.#views.sameAs(page);
+    const read = { ...snapshot.page, content, cutShort: snapshot.page.cutShort ?? reading.frames.cutShort };
+    const { fetchedBy, url, status, headers } = read;
+    const whole = act ? undefined : this.#views.sameAs(read);
     if (whole) return { kind: 'redirect', fetchedBy, url, status, headers, to: whole };
     await recorder?.pageRead();
+    // Lazy images have failed by now. What goes wrong while exploring may be the crawler's doing, and is left out.
+    const page = { ...read, diagnostics: tab.diagnostics() };
     if (!appraisal.survey || isErrorPage(page, navigation.url)) return page;
     const explorable = { page, source: reading, survey: appraisal.survey };
     const explored = await explore(tab, explorable, settings, this.#actionStats.forPage(url, settings.explore));

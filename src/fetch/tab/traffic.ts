@@ -12,6 +12,7 @@ const LEAST_PATIENCE_MS = 500;
 const POLLS = { url: 2, path: 8 };
 const UNAWAITED =
   /^(Image|Media|Font|EventSource|WebSocket|Ping|Prefetch|Manifest|CSPViolationReport|Preflight|TextTrack)$/;
+const SEEN_BY_VISITORS = /^(Image|Media|Font)$/;
 const DATA = /^(XHR|Fetch|EventSource)$/;
 const MOST_REMEMBERED = 2000;
 const MOST_FAILURES = 50;
@@ -68,9 +69,11 @@ export class Traffic {
       onBytes(requestId, request.bytes);
     });
     cdp.on('Network.loadingFinished', ({ requestId }) => this.#end(requestId));
-    cdp.on('Network.loadingFailed', ({ requestId, errorText, canceled, blockedReason }) => {
-      const request = this.#pending.get(requestId);
-      if (request?.isAwaited && !canceled) this.#noteFailure(request.url, errorText || `blocked (${blockedReason})`);
+    cdp.on('Network.loadingFailed', ({ requestId, type, errorText, canceled, blockedReason }) => {
+      const request = canceled ? undefined : this.#pending.get(requestId);
+      const error = errorText || `blocked (${blockedReason})`;
+      if (request?.isAwaited) this.#noteFailure(request.url, error);
+      else if (request && SEEN_BY_VISITORS.test(type)) this.#listFailure(request.url, error);
       this.#end(requestId);
     });
   }
@@ -175,6 +178,10 @@ export class Traffic {
     if (url.endsWith('/favicon.ico')) return;
     // A "not found" is an answer, which a full load would get too.
     this.hasFailedData ||= this.#isOwn(url) && status !== 404;
+    this.#listFailure(url, error, status);
+  }
+
+  #listFailure(url: string, error: string, status?: number): void {
     if (this.failures.length < MOST_FAILURES)
       this.failures.push({ url: url.slice(0, 500), error, ...(status && { status }) });
   }

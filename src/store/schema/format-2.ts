@@ -24,6 +24,9 @@ UPDATE urls SET host = ${HOST_OF_URL} WHERE state = 'waiting' AND redirects IS N
 CREATE INDEX urlsWaitingAgain ON urls (host, notBefore, visitOrder) WHERE state = 'waiting' AND visitOrder IS NOT NULL;
 CREATE INDEX pagesCutShort ON pages (id) WHERE details ->> 'cutShort' IS NOT NULL;
 CREATE INDEX pagesWithItems ON pages (id, ${ITEM_COUNT}) WHERE ${ITEM_COUNT} > 0;
+
+-- What --audit found at the URLs outside the scope. The outcome is ok, broken or unknown.
+CREATE TABLE linkChecks (urlId INTEGER PRIMARY KEY, at INTEGER NOT NULL, outcome TEXT NOT NULL, message TEXT NOT NULL);
 `;
 
 /** `../learned.ts` says what each key and column means. */

@@ -16,6 +16,7 @@ const TABS = {
   gallery: 'Gallery',
   map: 'Map',
   failures: 'Failures',
+  problems: 'Problems',
   changes: 'Changes',
   export: 'Export',
   options: 'Options',

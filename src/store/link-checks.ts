@@ -1,0 +1,41 @@
+/** What `--audit` found when it asked for the links that leave the scope. */
+import type { Database } from './database.js';
+
+export interface LinkCheck {
+  /** `unknown`: it was not asked for, or its server turned the crawler away. */
+  readonly outcome: 'ok' | 'broken' | 'unknown';
+  readonly message: string;
+}
+
+export interface OutsideLink {
+  readonly id: number;
+  /** Where it leads: a link within the scope may redirect out of it. */
+  readonly url: string;
+  readonly text: string;
+}
+
+/** A recrawl asks for each again. A form's address is nothing that a visitor asks for as it stands. */
+const UNCHECKED = `FROM urls LEFT JOIN linkChecks ON urlId = id WHERE reason = 'out-of-scope' AND via <> 'form'
+  AND ifnull(at, -1) < (SELECT ifnull(max(startedAt), 0) FROM recrawls)`;
+
+export class LinkChecks {
+  constructor(private readonly db: Database) {}
+
+  due(): OutsideLink[] {
+    const text = "ifnull((SELECT text FROM links WHERE fromId = parentId AND toId = id), '')";
+    return this.db.sql<OutsideLink>(`SELECT id, ifnull(finalUrl, url) AS url, ${text} AS text ${UNCHECKED}`).all();
+  }
+
+  countDue(): number {
+    return this.db.sql<number>(`SELECT count(*) ${UNCHECKED}`).pluck().get() ?? 0;
+  }
+
+  set(urlId: number, { outcome, message }: LinkCheck, at: number): void {
+    this.db.sql('INSERT OR REPLACE INTO linkChecks VALUES (?, ?, ?, ?)').run(urlId, at, outcome, message);
+  }
+
+  withOutcome(outcome: LinkCheck['outcome']): { url: string; message: string }[] {
+    const source = 'SELECT url, c.message FROM linkChecks c JOIN urls ON id = urlId WHERE outcome = ? ORDER BY id';
+    return this.db.sql<{ url: string; message: string }>(source).all(outcome);
+  }
+}
