@@ -38,6 +38,9 @@ const LABEL_CHARS = 200;
 
 export const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
+/** An empty button before a line of code is no indent. */
+const asCode = (line: string): string => line.replace(/^\v+/, '').replaceAll(GAP, ' ').trimEnd();
+
 const isAnchor = ({ name, attribs }: Element): boolean => (name === 'a' || name === 'area') && 'href' in attribs;
 
 /** Hidden words that touch shown ones would spoil them, so they are left out of the line. Others stay. */
@@ -88,7 +91,7 @@ class Walker implements Outline {
     if (this.#openAnchor) this.#openAnchor.text += ' ';
     const squeezed = squeeze(raw);
     if (!squeezed) return;
-    for (const text of inPre ? raw.split('\n').map((each) => each.replaceAll(GAP, ' ').trimEnd()) : [squeezed]) {
+    for (const text of inPre ? raw.split('\n').map(asCode) : [squeezed]) {
       if (text) this.lines.push({ text, inMenu, inMain, inOverlay, isHeading });
     }
     if (isHeading) this.#heading = squeezed.slice(0, LABEL_CHARS);

@@ -8,7 +8,7 @@ import { missedThreshold } from '../discovery/thresholds.js';
 import { POSTPONED } from '../frontier/priority.js';
 import type { Store } from '../store/store.js';
 import type { UrlRow } from '../store/urls.js';
-import { duplicateOf, type Transition } from './decide.js';
+import { duplicateOf, samePageAs, type Transition } from './decide.js';
 import type { PageRules } from './decide-page.js';
 
 export class Screening {
@@ -34,6 +34,8 @@ export class Screening {
     const { rules } = this;
     const skipped = missedThreshold(row, rules) ?? this.#traps.trapReason(row, this.#copiedParent(row));
     if (skipped) return { kind: 'skip', ...skipped };
+    const owner = this.store.urls.savedAt(row.url);
+    if (owner) return samePageAs(owner);
     const url = rules.keepDuplicates ? undefined : this.#parameters.preferredUrl(row.url, this.#bareRoute);
     const other = url ? this.discovery.addInPlaceOf(row, url) : undefined;
     const isUsable = other && (other.state === 'waiting' || other.state === 'processing' || other.digest !== null);

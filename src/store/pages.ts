@@ -3,6 +3,7 @@ import { type PageTokens, pageTokens } from '../text/search-tokens.js';
 import type { Database } from './database.js';
 import type { Learned } from './learned.js';
 import { Menus, withoutMenus } from './menus.js';
+import { withoutMainText } from './page-text.js';
 import { Recrawls } from './recrawls.js';
 import { SearchIndex } from './search-index.js';
 
@@ -58,9 +59,10 @@ export class Pages {
   save(id: number, { file, isHtml, title, details, terms, mainText, text, tokens }: SavedPage): void {
     this.#recrawls.keepEarlierPage(id);
     this.#remove(id);
+    const { text: rest, mainTextAt } = withoutMainText(text, mainText);
     this.db
-      .sql('INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)')
-      .run(id, file, Number(isHtml), title, JSON.stringify(details), JSON.stringify(terms), mainText, text);
+      .sql('INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)')
+      .run(id, file, Number(isHtml), title, JSON.stringify(details), JSON.stringify(terms), mainText, rest, mainTextAt);
     const { url, host } = this.db
       .sql<{ url: string; host: string }>('SELECT url, host FROM urls WHERE id = ?')
       .get(id) ?? { url: '', host: '' };

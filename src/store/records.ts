@@ -6,6 +6,7 @@ import { compilePattern } from '../config/values.js';
 import type { PageRecord, State } from '../model.js';
 import { withoutNulls } from './attempts.js';
 import type { Database } from './database.js';
+import { withMainText } from './page-text.js';
 
 export interface RecordFilter {
   /** Saved pages only, unless this says otherwise. */
@@ -33,6 +34,9 @@ interface Row {
   readonly details: string | null;
   readonly file: string | null;
   readonly isHtml: number | null;
+  readonly text?: string | null;
+  readonly mainText?: string | null;
+  readonly mainTextAt?: number | null;
 }
 
 /** A page that a recrawl has yet to judge is still a saved page. */
@@ -48,7 +52,7 @@ const select = (texts: string): string => `
   LEFT JOIN urls parent ON parent.id = u.parentId
   LEFT JOIN urls original ON original.id = u.duplicateOf
   WHERE u.id = ?`;
-const WHOLE = select('p.text, p.mainText, p.isHtml,');
+const WHOLE = select('p.text, p.mainText, p.mainTextAt, p.isHtml,');
 const WITHOUT_TEXT = select('');
 
 function testOf({ states, minRelevance = 0, include = [], exclude = [] }: RecordFilter): (brief: Brief) => boolean {
@@ -97,7 +101,8 @@ export class Records {
   #record(source: string, id: number): PageRecord | undefined {
     const found = this.db.sql<Row>(source).get(id);
     if (!found) return undefined;
-    const { details, isHtml, fetchedAt, ...row } = found;
+    const { details, isHtml, fetchedAt, mainTextAt = null, ...row } = found;
+    if (typeof row.text === 'string') row.text = withMainText({ text: row.text, mainTextAt }, row.mainText ?? '');
     const path = isHtml && row.file ? join(this.db.dir, row.file) : undefined;
     return withoutNulls({
       ...row,

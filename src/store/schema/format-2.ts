@@ -21,6 +21,9 @@ UPDATE urls SET state = 'waiting', reason = NULL, message = NULL, redirects = NU
   WHERE reason = 'robots' AND message LIKE '%/robots.txt is unavailable (HTTP %';
 UPDATE urls SET host = ${HOST_OF_URL} WHERE state = 'waiting' AND redirects IS NULL AND finalUrl IS NOT NULL;
 
+-- See ../page-text.ts.
+ALTER TABLE pages ADD mainTextAt INTEGER;
+
 CREATE INDEX urlsWaitingAgain ON urls (host, notBefore, visitOrder) WHERE state = 'waiting' AND visitOrder IS NOT NULL;
 CREATE INDEX pagesCutShort ON pages (id) WHERE details ->> 'cutShort' IS NOT NULL;
 CREATE INDEX pagesWithItems ON pages (id, ${ITEM_COUNT}) WHERE ${ITEM_COUNT} > 0;
