@@ -3,7 +3,7 @@ import type { Document, Element } from 'domhandler';
 import { type Extraction, NO_EXTRACTION, selectorsAt } from '../config/extraction.js';
 import { LIMITS, TooLargeError } from '../limits.js';
 import type { Content, Link } from '../model.js';
-import { documentOf } from './document.js';
+import { documentOf, elementsOf } from './document.js';
 import { selected } from './fields.js';
 import { linksOf } from './links.js';
 import { metadataOf } from './metadata.js';
@@ -22,6 +22,17 @@ export interface Reading {
   /** For selectors: see `documentOf`. */
   readonly document: Document;
   readonly elements: readonly Element[];
+}
+
+/** A document whose text has not been read yet. */
+export interface Parsed extends Omit<Reading, 'content'> {
+  readonly source: Source;
+}
+
+/** Throws a TooLargeError for a page past one of the limits. */
+export function parseSource(source: Source): Parsed {
+  const document = documentOf(source.html);
+  return { source, document, elements: elementsOf(document) };
 }
 
 const joined = (lines: readonly Line[]): string => lines.map(({ text }) => text).join('\n');

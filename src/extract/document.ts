@@ -74,3 +74,13 @@ export function documentOf(html: string, frameDepth = 0): Document {
   openParts(document, frameDepth, []);
   return document;
 }
+
+/** In the order of the markup, with those of shadow roots and frames. */
+export function elementsOf(parent: ParentNode, found: Element[] = []): Element[] {
+  for (const node of parent.children) {
+    if (!isTag(node)) continue;
+    found.push(node);
+    elementsOf(node, found);
+  }
+  return found;
+}

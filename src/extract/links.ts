@@ -28,9 +28,8 @@ export function withoutAnchor(url: string): string {
 
 /** Gives the page that a link leads to: without its fragment, if that only names a place. */
 function placeRemover(elements: readonly Element[], pageUrl: string): (url: string) => string {
-  const ids = new Set(
-    elements.flatMap(({ name, attribs }) => (name === 'a' ? [attribs.id, attribs.name] : attribs.id)),
-  );
+  const ids = new Set<string | undefined>();
+  for (const { name, attribs } of elements) ids.add(attribs.id).add(name === 'a' ? attribs.name : undefined);
   const hasScripts = elements.some(({ name }) => name === 'script');
   // A long reference with ids such as "tag/pets" may draw the targets of its other links only as they are scrolled to.
   const hasPathsAsIds = [...ids].some((id) => id?.includes('/'));
@@ -70,10 +69,12 @@ const isLinkToPage = ({ attribs: { rel = '', hreflang } }: Element): boolean =>
 export function linksOf({ anchors, elements }: Outline, base: Base, pageUrl: string): Link[] {
   const links: Link[] = [];
   const withoutPlace = placeRemover(elements, pageUrl);
-  for (const { element, ...anchor } of anchors) {
+  for (const { element, text, context, trail, inMenu } of anchors) {
     const url = resolveLink(element.attribs.href ?? '', base);
     const method = (element.attribs['data-method'] ?? element.attribs['data-turbo-method'])?.toUpperCase();
-    if (url) links.push({ ...anchor, url: withoutPlace(url), via: 'link', ...(method && { method }) });
+    if (!url) continue;
+    const link: Link = { text, context, trail, inMenu, url: withoutPlace(url), via: 'link' };
+    links.push(method ? { ...link, method } : link);
   }
   const add = (href: string | undefined, via: Link['via']): void => {
     const url = href ? resolveLink(href, base) : undefined;

@@ -36,7 +36,7 @@ const GAP = '\v';
 const CONTEXT_CHARS = 120;
 const LABEL_CHARS = 200;
 
-export const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
+export const squeeze = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 
 /** An empty button before a line of code is no indent. */
 const asCode = (line: string): string => line.replace(/^\v+/, '').replaceAll(GAP, ' ').trimEnd();
@@ -80,6 +80,7 @@ class Walker implements Outline {
 
   endLine({ inMenu, inMain, inOverlay, inPre, isHeading }: Place): void {
     const line = this.#line;
+    if (!line && !this.#openAnchor && !this.#anchorsOnLine.length && !this.#variants.length) return;
     for (const { anchor, at } of this.#anchorsOnLine) {
       anchor.context = squeeze(line.slice(Math.max(0, at - CONTEXT_CHARS), at + anchor.text.length + CONTEXT_CHARS));
     }

@@ -14,7 +14,7 @@ export async function visitAll(source: VisitSource, settings: RenderSettings, ma
   const { signal, concurrency = defaultConcurrency() } = machine;
   const client = clientWithFallback(settings.identity, machine);
   const http = { settings, client, signal };
-  const fetch: Fetch = async (visit, started) => (await fetchAndRead(visit, started, http)).capture;
+  const fetch: Fetch = (visit, started) => fetchAndRead(visit, started, http);
   const keeper: SessionKeeper = {
     signIn: async (account) => (await import('./sign-in/own-browser.js')).signInOnce(account, settings, machine),
   };

@@ -75,7 +75,7 @@ export class Visitor {
     if (!looksLikeDocument(capture.content.text))
       return { ...capture, url: withoutScriptState(capture.url, visit.url) };
     // The browser has shown a file that was sent as HTML, and does not keep its bytes.
-    const { capture: again } = await fetchAndRead(visit, () => {}, this.#httpOptions);
+    const again = await fetchAndRead(visit, () => {}, this.#httpOptions);
     return again.kind === 'page' && again.status === capture.status ? capture : again;
   }
 

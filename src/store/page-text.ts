@@ -8,7 +8,9 @@ export interface StoredText {
 
 export function withoutMainText(text: string, mainText: string): StoredText {
   const at = text.indexOf(mainText);
-  return at < 0 ? { text, mainTextAt: null } : { text: text.slice(0, at) + text.slice(at + mainText.length), mainTextAt: at };
+  return at < 0
+    ? { text, mainTextAt: null }
+    : { text: text.slice(0, at) + text.slice(at + mainText.length), mainTextAt: at };
 }
 
 export const withMainText = ({ text, mainTextAt: at }: StoredText, mainText: string): string =>

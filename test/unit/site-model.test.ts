@@ -1,7 +1,7 @@
 // What is learned from full loads, with no browser: each page is given as its server sends it and as its scripts leave it.
 import { expect, test } from 'vitest';
 import { NO_EXTRACTION } from '../../dist/config/extraction.js';
-import { readHtml } from '../../dist/extract/content.js';
+import { parseSource, readDocument, readHtml } from '../../dist/extract/content.js';
 import { SiteModel, serverPage } from '../../dist/fetch/shortcuts/learning/site-model.js';
 
 const ORIGIN = 'http://site.test';
@@ -47,10 +47,10 @@ class Site {
   /** The content that plain HTTP would give, or why the page needs the browser. */
   judge(body?: string, data: Readonly<Record<string, string>> = {}) {
     const source = sourceOf('oak', htmlOf('oak', body));
-    const page = serverPage(source, readHtml(source));
+    const page = serverPage(parseSource(source));
     const files = new Map(this.model.filesOf(page).map((url) => [url, data[url.slice(ORIGIN.length)]]));
     const verdict = this.model.judge(page, files);
-    return verdict.kind === 'serve' ? verdict.prediction.content : verdict.why;
+    return verdict.kind === 'serve' ? readDocument(page.document, source, NO_EXTRACTION).content : verdict.why;
   }
 }
 
@@ -74,6 +74,21 @@ test('puts a label that scripts add to each block of code at each block of code'
   expect(site.judge('<pre>one</pre><p>then</p><pre>two</pre><p>end</p>')).toMatchObject({
     mainText: 'All about oak\none\nCopy\nthen\ntwo\nCopy\nend',
   });
+});
+
+test('is in doubt where a label has only been seen after a last block of code', async () => {
+  const site = await new Site().sample(() => ({ body: '<pre>plant</pre>', draw: inMain('<p>Copy</p>') }));
+  expect(site.judge('<pre>one</pre>')).toMatchObject({ mainText: 'All about oak\none\nCopy' });
+  expect(site.judge('<pre>one</pre><p>then</p>')).toMatch(/not known yet/);
+});
+
+test('is in doubt about a new language where each block of code is labelled with its own', async () => {
+  const code = (...languages: string[]) =>
+    languages.map((name) => `<pre data-language="${name}">plant</pre><hr>`).join('');
+  const draw = (html: string) => html.replace(/"(\w+)">plant<\/pre>/g, '$&<p>$1</p>');
+  const site = await new Site().sample(() => ({ body: code('c', 'go'), draw }));
+  expect(site.judge(code('go'))).toMatchObject({ mainText: 'All about oak\nplant\ngo' });
+  expect(site.judge(code('lisp'))).toMatch(/not known yet/);
 });
 
 test("a table of the page's own headings is no reason to render", async () => {

@@ -1,5 +1,5 @@
 /** A visit over plain HTTP, read as a browser with scripts would read it. */
-import { type Reading, readHtml, type Source } from '../../extract/content.js';
+import { type Parsed, parseSource, readDocument } from '../../extract/content.js';
 import { correctedHeaders } from '../../extract/file-type.js';
 import { decodeBody, isHtml } from '../../extract/parse.js';
 import { refreshTarget } from '../../extract/refresh.js';
@@ -15,6 +15,8 @@ import {
 import type { RenderSettings } from '../settings.js';
 import { followsMove } from './error-page-moves.js';
 
+const fetchedBy = 'http';
+
 const conditionalHeaders = ({ etag, lastModified }: Validators = {}): HeaderMap => ({
   ...(etag && { 'if-none-match': etag }),
   ...(lastModified && { 'if-modified-since': lastModified }),
@@ -29,23 +31,24 @@ export interface HttpOptions {
   readonly signal: AbortSignal;
 }
 
-export interface Fetching {
-  readonly capture: Capture;
-  readonly page?: { readonly source: Source; readonly reading: Reading };
+/** A page that has been parsed, and whose text has not been read yet. */
+export interface ParsedPage extends Parsed {
+  readonly kind: 'parsed';
+  readonly status: number;
+  readonly headers: HeaderMap;
   /** The page declares no encoding and is not UTF-8, so a browser may read it otherwise. */
   readonly isEncodingGuessed: boolean;
 }
 
-export async function fetchAndRead(
+const failureOf = (error: unknown): Capture => ({ kind: 'failure', fetchedBy, ...skipReasonFor(error) });
+
+export function fetchPage(
   visit: Visit,
   started: () => void,
   { settings, client, signal: stop }: HttpOptions,
-): Promise<Fetching> {
+): Promise<Capture | ParsedPage> {
   const { url } = visit;
-  const fetchedBy = 'http';
-  let page: Fetching['page'];
-  let isEncodingGuessed = false;
-  const load = async (signal: AbortSignal): Promise<Capture> => {
+  const load = async (signal: AbortSignal): Promise<Capture | ParsedPage> => {
     const cookies = client.cookies.ofVisit(visit);
     const response = await client.get(url, signal, conditionalHeaders(visit.validators), started, cookies);
     const { status, headers } = response;
@@ -59,25 +62,29 @@ export async function fetchAndRead(
       if (corrected || !isPage(headers))
         return { kind: 'file', fetchedBy, url, status, headers: corrected ?? headers, body };
       const { text: html, encoding, isGuessed } = decodeBody(body, headers['content-type']);
-      isEncodingGuessed = isGuessed;
-      const source = { html, url, encoding };
-      const reading = readHtml(source, settings.extract);
-      page = { source, reading };
-      const { content, elements } = reading;
-      const refresh = refreshTarget(elements, headers, { url, encoding });
+      const parsed = parseSource({ html, url, encoding });
+      const refresh = refreshTarget(parsed.elements, headers, { url, encoding });
       if (refresh && followsMove(status, url, refresh))
         return { kind: 'redirect', fetchedBy, url, status, headers, to: refresh };
-      return { kind: 'page', fetchedBy, url, status, headers, html, content, isStatic: true };
+      return { kind: 'parsed', ...parsed, status, headers, isEncodingGuessed: isGuessed };
     } finally {
       response.body.destroy();
     }
   };
-  const capture = await withTimeout(settings.timeout, stop, load).catch(
-    (error: unknown): Capture => ({
-      kind: 'failure',
-      fetchedBy,
-      ...skipReasonFor(error),
-    }),
-  );
-  return { capture, page, isEncodingGuessed };
+  return withTimeout(settings.timeout, stop, load).catch(failureOf);
 }
+
+/** Reads the page's tree as it now stands. */
+export function captureOf(fetched: Capture | ParsedPage, { settings }: HttpOptions): Capture {
+  if (fetched.kind !== 'parsed') return fetched;
+  const { source, document, status, headers } = fetched;
+  try {
+    const { content } = readDocument(document, source, settings.extract);
+    return { kind: 'page', fetchedBy, url: source.url, status, headers, html: source.html, content, isStatic: true };
+  } catch (error) {
+    return failureOf(error);
+  }
+}
+
+export const fetchAndRead = async (visit: Visit, started: () => void, http: HttpOptions): Promise<Capture> =>
+  captureOf(await fetchPage(visit, started, http), http);

@@ -142,7 +142,7 @@ export class InApp {
     else {
       // The router cannot know that the server has moved this page, or has a page of its own there.
       await this.options.cookies.takeFromBrowser();
-      const { capture } = await fetchAndRead(visit, started, this.options.http);
+      const capture = await fetchAndRead(visit, started, this.options.http);
       if (isClientBlocked(capture, url)) return missed();
       if (capture.kind !== 'page' || capture.status >= 400) return capture;
       if (shellOf(capture.html) !== app.shell) return missed();

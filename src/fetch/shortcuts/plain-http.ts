@@ -2,11 +2,12 @@
 import { LRUCache } from 'lru-cache';
 import { TooLargeError } from '../../limits.js';
 import type { Capture, PageCapture, Visit } from '../../model.js';
-import { fetchAndRead, type HttpOptions } from '../http/load.js';
+import { captureOf, fetchPage, type HttpOptions, type ParsedPage } from '../http/load.js';
 import type { CookieBridge } from '../load/cookie-bridge.js';
 import { isErrorPage } from '../load/page-snapshot.js';
 import type { Evidence } from './evidence.js';
-import { type ServerPage, serverPage } from './learning/site-model.js';
+import { htmlOf } from './learning/fragments.js';
+import { serverPage, type Verdict } from './learning/site-model.js';
 import { CLIENT_BLOCKED, isClientBlocked, needsBrowser } from './needs-browser.js';
 import { OriginState } from './origin-state.js';
 import { fetchOwnFiles } from './own-files.js';
@@ -60,14 +61,13 @@ export class PlainHttp {
   async load(visit: Visit, started: () => void): Promise<Capture> {
     this.#originOf(visit);
     await this.cookies.takeFromBrowser();
-    const { capture, page, isEncodingGuessed } = await fetchAndRead(visit, started, this.http);
+    const fetched = await fetchPage(visit, started, this.http);
+    if (fetched.kind === 'parsed' && fetched.status < 400)
+      return fetched.isEncodingGuessed ? this.#miss(visit, 'it declares no encoding') : this.#judge(visit, fetched);
+    const capture = captureOf(fetched, this.http);
     const isBlocked = isClientBlocked(capture, visit.url);
     if (isBlocked || capture.kind === 'failure') this.#failed.set(visit.id, true);
-    if (isBlocked) return needsBrowser(CLIENT_BLOCKED);
-    if (capture.kind !== 'page' || capture.status >= 400 || !page) return capture;
-    if (isEncodingGuessed) return this.#miss(visit, 'it declares no encoding');
-    if (isErrorPage(capture, visit.url)) return this.#miss(visit, 'without scripts it is blank or blocked');
-    return this.#judge(visit, capture, serverPage(page.source, page.reading));
+    return isBlocked ? needsBrowser(CLIENT_BLOCKED) : capture;
   }
 
   /** Whether a full load of this address has anything to teach. */
@@ -103,22 +103,15 @@ export class PlainHttp {
     return { isStatic, why, learned, disproved: disproved ? [disproved] : [] };
   }
 
-  async #judge(visit: Visit, capture: PageCapture, page: ServerPage): Promise<Capture> {
+  async #judge(visit: Visit, fetched: ParsedPage): Promise<Capture> {
+    const page = serverPage(fetched);
     const origin = this.#originOf(visit);
     const files = new Map<string, string | undefined>();
     for (let waits = 0; ; waits++) {
       const wanted = origin.model.filesOf(page).filter((address) => !files.has(address));
       for (const [address, text] of await fetchOwnFiles(visit.url, wanted, this.http)) files.set(address, text);
       const verdict = origin.model.judge(page, files);
-      if (verdict.kind === 'serve') {
-        const { trust, prediction } = verdict;
-        origin.hitRates.note(new URL(visit.url), 'served');
-        origin.blocks = 0;
-        if (trust.picksForCheck())
-          return this.#send(visit, 'it is a sample, to check that plain HTTP gives the same page');
-        const { html, content, hasAdditions } = prediction;
-        return { ...capture, html, content, isStatic: !hasAdditions && !verdict.hasOwnData, shortcut: trust.name };
-      }
+      if (verdict.kind === 'serve') return this.#serve(visit, fetched, verdict);
       const loading = waits < MOST_WAITS && this.#pending.covering(verdict.unknown);
       if (!loading) {
         this.#pending.add(visit.id, verdict.unknown);
@@ -126,6 +119,18 @@ export class PlainHttp {
       }
       await loading;
     }
+  }
+
+  #serve(visit: Visit, page: ParsedPage, { trust, prediction, hasOwnData }: Verdict & { kind: 'serve' }): Capture {
+    const origin = this.#originOf(visit);
+    const capture = captureOf(page, this.http);
+    if (capture.kind !== 'page') return this.#miss(visit, 'without scripts it could not be read');
+    if (isErrorPage(capture, visit.url)) return this.#miss(visit, 'without scripts it is blank or blocked');
+    origin.hitRates.note(new URL(visit.url), 'served');
+    origin.blocks = 0;
+    if (trust.picksForCheck()) return this.#send(visit, 'it is a sample, to check that plain HTTP gives the same page');
+    const html = prediction.isChanged ? htmlOf(page.document) : capture.html;
+    return { ...capture, html, isStatic: !prediction.hasAdditions && !hasOwnData, shortcut: trust.name };
   }
 
   #miss(visit: Visit, why: string): Capture {

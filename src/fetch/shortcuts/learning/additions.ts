@@ -1,13 +1,15 @@
 /** What scripts add alike to every page of a template, such as a sidebar or a "Copy" button, and where. Pure. */
-import { type Element, isTag } from 'domhandler';
+import type { Element } from 'domhandler';
 import { type Fragment, place } from './fragments.js';
+import { neighbourOf, tagOf, traitsOf } from './traits.js';
 
 /** One page's addition may be its own content. */
 const PAGES_TO_CONFIRM = 2;
 const MOST_RULES = 50;
 const MOST_TRAITS = 20_000;
 const MOST_CHARS = 1_000_000;
-const [NOTHING, MIXED] = ['', '?'];
+/** Of the elements with one trait: none got anything, each got something or stood beside it, or only some did. */
+const [NOTHING, SOMETHING, MIXED] = ['', '+', '?'];
 
 interface Rule {
   readonly tag: string;
@@ -25,32 +27,15 @@ export interface SavedAdditions {
 /** What each element of a page got. `undefined` stands for a change that tells nothing. */
 export type Observation = ReadonlyMap<Element, readonly Fragment[] | undefined>;
 
-function namesOf({ attribs }: Element): string[] {
-  const names = (attribs.class?.match(/\S+/g) ?? []).map((name) => `.${name}`);
-  for (const key in attribs) {
-    if (key === 'id') names.push(`#${attribs.id}`);
-    else if (key === 'role' || key.startsWith('data-'))
-      names.push(`[${key}]`, `[${key}=${attribs[key]?.slice(0, 100)}]`);
-  }
-  return names;
-}
-
-/** The ways in which a selector could describe an element: by its own names, its parent's or its grandparent's. */
-function traitsOf(element: Element): string[] {
-  const traits = [element.name, ...namesOf(element).map((name) => element.name + name)];
-  let outer = element.parent;
-  for (const step of ['<', '<<']) {
-    if (!outer || !isTag(outer)) break;
-    for (const name of [outer.name, ...namesOf(outer)]) traits.push(element.name + step + name);
-    outer = outer.parent;
-  }
-  return traits;
-}
+const neighboursOf = (anchor: Element, fragments: readonly Fragment[] = []): Element[] =>
+  fragments.flatMap(({ position }) => neighbourOf(anchor, position) ?? []);
 
 export class Additions {
   readonly #rules: Map<string, Rule>;
-  /** For each trait, the rule that all its elements followed, or NOTHING, or MIXED. */
+  /** For each trait, the rule that all its elements followed, or NOTHING, SOMETHING or MIXED. */
   readonly #outcomes: Map<string, string>;
+  /** Those that any addition has been tied to. */
+  #tags?: ReadonlySet<string>;
 
   constructor(saved?: SavedAdditions) {
     this.#rules = new Map(saved?.rules);
@@ -68,10 +53,12 @@ export class Additions {
   with(elements: readonly Element[], observation: Observation): Additions {
     const next = new Additions(this.save());
     const counted = new Set<string>();
+    const neighbours = new Set([...observation].flatMap(([anchor, added]) => neighboursOf(anchor, added)));
     for (const element of elements) {
       const fragments = observation.get(element);
       if (!fragments && observation.has(element)) continue;
-      const id = fragments ? `${element.name} ${fragments.map(({ digest }) => digest)}` : NOTHING;
+      const without = neighbours.has(element) ? SOMETHING : NOTHING;
+      const id = fragments ? `${element.name} ${fragments.map(({ digest }) => digest)}` : without;
       const traits = traitsOf(element);
       for (const trait of traits) next.#noteOutcome(trait, id);
       if (fragments) next.#noteRule(id, { tag: element.name, fragments, traits, pages: counted.has(id) ? 0 : 1 });
@@ -82,18 +69,24 @@ export class Additions {
 
   /** Adds to the tree, and gives how many elements got something. Gives nothing, and adds nothing, where it is in doubt. */
   applyTo(elements: readonly Element[]): number | undefined {
-    const found: [Element, Rule][] = [];
     const rules = this.confirmed.map((id) => [id, this.#rules.get(id) as Rule] as const);
+    if (!rules.length) return 0;
+    this.#tags ??= new Set([...this.#outcomes].flatMap(([trait, id]) => (id && id !== MIXED ? tagOf(trait) : [])));
+    const found: [Element, Rule][] = [];
+    const expectingSomething: Element[] = [];
     for (const element of elements) {
-      let traits: ReadonlySet<string> | undefined;
+      if (!this.#tags.has(element.name)) continue;
+      const traits = traitsOf(element);
       for (const [id, rule] of rules) {
         if (rule.tag !== element.name) continue;
-        traits ??= new Set(traitsOf(element));
-        const shared = rule.traits.filter((trait) => traits?.has(trait));
+        const shared = rule.traits.filter((trait) => traits.includes(trait));
         if (shared.length === rule.traits.length) found.push([element, rule]);
         else if (shared.some((trait) => this.#outcomes.get(trait) === id)) return undefined;
       }
+      if (traits.some((trait) => this.#outcomes.get(trait) === SOMETHING)) expectingSomething.push(element);
     }
+    const covered = new Set(found.flatMap(([anchor, { fragments }]) => [anchor, ...neighboursOf(anchor, fragments)]));
+    if (expectingSomething.some((element) => !covered.has(element))) return undefined;
     for (const [element, { fragments }] of found) for (const fragment of fragments) place(fragment, element);
     return found.length;
   }
@@ -104,7 +97,8 @@ export class Additions {
 
   #noteOutcome(trait: string, id: string): void {
     const known = this.#outcomes.get(trait);
-    if (known !== undefined && known !== id) this.#outcomes.set(trait, MIXED);
+    if (known !== undefined && known !== id)
+      this.#outcomes.set(trait, known && id && known !== MIXED ? SOMETHING : MIXED);
     else if (known === undefined && this.#outcomes.size < MOST_TRAITS) this.#outcomes.set(structuredClone(trait), id);
   }
 

@@ -62,7 +62,9 @@ function keysOf(element: Element, contact: Contact): string[] {
   return [`${near} < ${nameOf(element.parent?.parent)}`, near, own];
 }
 
-function contactsIn(body: Element): ReadonlyMap<Element, Contact> {
+export type Contacts = ReadonlyMap<Element, Contact>;
+
+export function contactsIn(body: Element): Contacts {
   const finder = new ContactFinder();
   finder.walk(body.children, false);
   return finder.contacts;
@@ -90,9 +92,9 @@ export class Displays {
   }
 
   /** As marks, the named elements in a server's tree that join two words and have never been seen rendered. */
-  unknownIn(body: Element): string[] {
+  unknownOf(contacts: Contacts): string[] {
     const marks = new Set<string>();
-    for (const [element, contact] of contactsIn(body)) {
+    for (const [element, contact] of contacts) {
       if (contact !== 'word' || (!element.attribs.class && element.name !== 'span')) continue;
       const key = keysOf(element, contact)[element.attribs.class ? 2 : 1] as string;
       if (!this.#known.has(key) && this.#known.size < MOST_KEYS) marks.add(`style\n${key.replace('word ', '')}`);
@@ -101,9 +103,9 @@ export class Displays {
   }
 
   /** Writes the notes into a server's tree, and gives their number. */
-  applyTo(body: Element): number {
+  applyTo(contacts: Contacts): number {
     let noted = 0;
-    for (const [element, contact] of contactsIn(body)) {
+    for (const [element, contact] of contacts) {
       const display = keysOf(element, contact)
         .map((key) => this.#known.get(key))
         .find((each) => each !== undefined);

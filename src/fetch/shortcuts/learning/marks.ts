@@ -97,6 +97,12 @@ function controlMark(element: Element, title: string): string | undefined {
   return `control\n${isScriptLink && label && title.includes(label) ? 'its title' : plain(label)}`;
 }
 
+/** A site has code in many languages, and those that no script names are all alike. */
+function withoutLanguage(name: string, vocabulary: Vocabulary): string {
+  const [, stem = '', language = ''] = /^(lang(?:uage)?-|)(.*)/s.exec(name) ?? [];
+  return vocabulary.singlesOut(name) || vocabulary.singlesOut(language) ? name : stem;
+}
+
 function markElement(element: Element, vocabulary: Vocabulary, marks: Set<string>, seen: Set<string>): void {
   const { name, attribs } = element;
   const isNew = (key: string): boolean => seen.size < seen.add(key).size;
@@ -106,11 +112,16 @@ function markElement(element: Element, vocabulary: Vocabulary, marks: Set<string
     if (key === 'class') {
       const slot = NAMED_FOR_THE_PAGE.test(name) ? `*class ${name}` : 'class';
       if (isNew(`${slot} ${value}`))
-        for (const each of value.split(/\s+/)) if (each && vocabulary.uses(each)) marks.add(`${slot}\n${plain(each)}`);
+        for (const each of value.split(/\s+/)) {
+          if (!each || !vocabulary.uses(each)) continue;
+          marks.add(`${slot}\n${plain(/^lang(uage)?-/.test(each) ? withoutLanguage(each, vocabulary) : each)}`);
+        }
     } else if (key === 'id') {
       if (!/^(h\d|a|span|dt)$/.test(name) && vocabulary.uses(value)) marks.add(`*id ${name}\n${plain(value)}`);
     } else if (key.startsWith('data-') || name.includes('-')) {
-      if (isNew(`${key} ${name} ${value}`) && vocabulary.uses(key)) marks.add(`*${key} ${name}\n${plain(value)}`);
+      if (!isNew(`${key} ${name} ${value}`) || !vocabulary.uses(key)) continue;
+      const isLanguage = /^data-lang(uage)?$/.test(key) && (name === 'pre' || name === 'code');
+      marks.add(isLanguage ? `language\n${withoutLanguage(value, vocabulary)}` : `*${key} ${name}\n${plain(value)}`);
     } else if (isNew(`[${key}]`) && (/[-:@]/.test(key) || key === 'hidden') && vocabulary.selects(key))
       marks.add(`attribute\n${key}`);
   }

@@ -7,7 +7,7 @@ import { type Edit, editsBetween, substanceOf } from './edits.js';
 import { type Fragment, fragmentOf, hrefsIn } from './fragments.js';
 import { bodyOf } from './prediction.js';
 
-export const wordsOf = (raw: Reading): string => substanceOf(bodyOf(raw)).replaceAll('\0', '');
+export const wordsOf = (raw: Pick<Reading, 'elements'>): string => substanceOf(bodyOf(raw)).replaceAll('\0', '');
 
 export function observe(url: string, raw: Reading, rendered: Reading): Observation {
   const declared = raw.elements.find(({ name }) => name === 'base')?.attribs.href;

@@ -1,32 +1,25 @@
-/** A server's page with what the browser is known to do to it. Pure, but for the tree that it is given. */
-
+/** Does to a server's page what the browser is known to do to it. Pure, but for the tree that it is given. */
 import type { Element } from 'domhandler';
-import type { Extraction } from '../../../config/extraction.js';
-import { type Reading, readDocument, type Source } from '../../../extract/content.js';
-import type { Content } from '../../../model.js';
+import type { Reading } from '../../../extract/content.js';
 import type { Additions } from './additions.js';
-import type { Displays } from './displays.js';
-import { htmlOf } from './fragments.js';
+import type { Contacts, Displays } from './displays.js';
 
 export interface Prediction {
-  readonly html: string;
-  readonly content: Content;
+  /** Scripts would have added to the page. */
   readonly hasAdditions: boolean;
+  readonly isChanged: boolean;
 }
 
 export const bodyOf = ({ elements }: Pick<Reading, 'elements'>): Element =>
   elements.find(({ name }) => name === 'body') ?? (elements[0] as Element);
 
-/** Gives nothing where it is in doubt. */
+/** Gives nothing, and changes nothing, where it is in doubt. */
 export function predict(
-  source: Source,
-  raw: Reading,
-  { additions, displays, extraction }: { additions: Additions; displays: Displays; extraction: Extraction },
+  elements: readonly Element[],
+  contacts: Contacts,
+  { additions, displays }: { additions: Additions; displays: Displays },
 ): Prediction | undefined {
-  const added = additions.applyTo(raw.elements);
+  const added = additions.applyTo(elements);
   if (added === undefined) return undefined;
-  const noted = displays.applyTo(bodyOf(raw));
-  if (!added && !noted) return { html: source.html, content: raw.content, hasAdditions: false };
-  const { content } = readDocument(raw.document, source, extraction);
-  return { html: htmlOf(raw.document), content, hasAdditions: added > 0 };
+  return { hasAdditions: added > 0, isChanged: displays.applyTo(contacts) + added > 0 };
 }

@@ -1,13 +1,13 @@
 /** One page that was loaded in full, and whether plain HTTP would have done as well. Pure. */
 import type { Extraction } from '../../../config/extraction.js';
-import { readHtml, type Source } from '../../../extract/content.js';
+import { type Parsed, parseSource, type Reading, readDocument, type Source } from '../../../extract/content.js';
 import type { Content } from '../../../model.js';
 import type { Additions } from './additions.js';
 import { differenceBetween, newLines, newLinks, quoted, withoutSpaces } from './comparison.js';
 import type { DataAddresses } from './data-addresses.js';
-import type { Displays } from './displays.js';
+import { contactsIn, type Displays } from './displays.js';
 import { wordsOf } from './observation.js';
-import { predict } from './prediction.js';
+import { bodyOf, predict } from './prediction.js';
 import type { SharedThings } from './shared-things.js';
 
 export interface Sample {
@@ -61,13 +61,19 @@ function ownRequest({ source, first, requests }: Sample, { dataAddresses, shared
   return others.find((request) => !expected.has(request));
 }
 
-export function assess(sample: Sample, knowledge: Knowledge): Assessment {
+/** `raw` is the server's page, if it has been read already. Its tree is changed. */
+export function assess(
+  sample: Sample,
+  knowledge: Knowledge,
+  raw: Parsed & Partial<Reading> = parseSource(sample.source),
+): Assessment {
   const { source, first } = sample;
-  const raw = readHtml(source, knowledge.extraction);
   const words = wordsOf(raw);
-  const predicted = predict(source, raw, knowledge);
+  const predicted = predict(raw.elements, contactsIn(bodyOf(raw)), knowledge);
   if (!predicted) return { kind: 'unsure', why: 'what scripts add to it is not known yet' };
-  const why = differenceBetween({ url: source.url, content: predicted.content, words }, first);
+  const content =
+    (predicted.isChanged ? undefined : raw.content) ?? readDocument(raw.document, source, knowledge.extraction).content;
+  const why = differenceBetween({ url: source.url, content, words }, first);
   if (why) return { kind: 'differs', why };
   const exploring = assessExploring(sample, knowledge.shared);
   if (exploring) return exploring;

@@ -1,12 +1,13 @@
 /** Learns from full loads which of one origin's pages plain HTTP can serve. It makes no request of its own. */
 
 import { LRUCache } from 'lru-cache';
-import type { Extraction } from '../../../config/extraction.js';
-import { type Reading, readHtml, type Source } from '../../../extract/content.js';
+import { type Extraction, selectorsAt } from '../../../config/extraction.js';
+import { type Parsed, parseSource, readDocument } from '../../../extract/content.js';
+import { selected } from '../../../extract/fields.js';
 import type { Evidence } from '../evidence.js';
 import type { Trust } from '../trust.js';
 import { readAnswers } from './answers.js';
-import { Displays, type SavedDisplays } from './displays.js';
+import { contactsIn, Displays, type SavedDisplays } from './displays.js';
 import { HarmlessMarks, type SavedMarks } from './harmless-marks.js';
 import { type Files, InputReader, type Inputs } from './inputs.js';
 import { describeMark, mountMark, type Scripts, scriptsOf, selectedMarks } from './marks.js';
@@ -20,9 +21,7 @@ import { type SavedTemplate, Template } from './template.js';
 const MATCHES_NEEDED = { site: 3, template: 2, withoutScripts: 1 };
 const MOST_TEMPLATES = 100;
 
-export interface ServerPage {
-  readonly source: Source;
-  readonly reading: Reading;
+export interface ServerPage extends Parsed {
   readonly scripts: Scripts;
 }
 
@@ -51,10 +50,9 @@ export interface SavedSite {
   readonly templates: readonly (readonly [string, SavedTemplate])[];
 }
 
-export const serverPage = (source: Source, reading: Reading): ServerPage => ({
-  source,
-  reading,
-  scripts: scriptsOf({ url: source.url, elements: reading.elements }),
+export const serverPage = (parsed: Parsed): ServerPage => ({
+  ...parsed,
+  scripts: scriptsOf({ url: parsed.source.url, elements: parsed.elements }),
 });
 
 export class SiteModel {
@@ -93,7 +91,7 @@ export class SiteModel {
 
   /** A page that is served has had its tree changed. */
   judge(page: ServerPage, files: Files): Verdict {
-    const { source, reading, scripts } = page;
+    const { source, elements, scripts } = page;
     if (scripts.hasFrames) return { kind: 'render', why: 'it has a frame', unknown: [] };
     const template = this.#templates.get(scripts.template);
     if (!template || this.#missing(scripts.template, template)) {
@@ -102,9 +100,10 @@ export class SiteModel {
     }
     const inputs = this.#inputsOf(page, files);
     const unknown = this.#marks.unknownOf(inputs.marks);
-    if (!unknown.length) unknown.push(...this.#displays.unknownIn(bodyOf(reading)));
+    const contacts = contactsIn(bodyOf(page));
+    unknown.push(...this.#displays.unknownOf(contacts));
     if (unknown[0]) return { kind: 'render', why: describeMark(unknown[0]), unknown };
-    const prediction = predict(source, reading, this.#knowledgeOf(template));
+    const prediction = predict(elements, contacts, this.#knowledgeOf(template));
     if (!prediction) return { kind: 'render', why: 'what scripts add to it is not known yet', unknown: ['addition\n'] };
     for (const address of scripts.preloads) this.#inputs.clear(address);
     return {
@@ -118,7 +117,9 @@ export class SiteModel {
   async learn(evidence: Evidence): Promise<Finding> {
     const { url, original, encoding, first, explored, isPartial } = evidence;
     const source = { html: original, url, encoding };
-    const { reading, scripts } = serverPage(source, readHtml(source, this.extraction));
+    const page = serverPage(parseSource(source));
+    const { scripts } = page;
+    const reading = { ...page, content: readDocument(page.document, source, this.extraction).content };
     const isServerRendered = 2 * reading.content.mainText.length > first.content.mainText.length;
     const found = { wasServable: false, isServerRendered, isStatic: false };
     if (scripts.hasFrames) return { ...found, assessment: { kind: 'differs', why: 'it has a frame' } };
@@ -128,8 +129,8 @@ export class SiteModel {
 
     const template = this.#templateFor(scripts.template);
     const isInUse = !this.#missing(scripts.template, template);
-    const inputs = this.#inputsOf({ source, reading, scripts }, files);
-    const isKnown = !this.#marks.unknownOf(inputs.marks).length && !this.#displays.unknownIn(bodyOf(reading)).length;
+    const inputs = this.#inputsOf(page, files);
+    const unknown = [...this.#marks.unknownOf(inputs.marks), ...this.#displays.unknownOf(contactsIn(bodyOf(page)))];
     const sample = { source, first: first.content, explored, requests, isPartial };
     this.#displays.learn(bodyOf(first));
     this.#shared.note(thingsOf(sample), url);
@@ -138,20 +139,20 @@ export class SiteModel {
       evidence.answers.flatMap(({ kind, name }) => (kind === 'data' ? name : [])),
     );
     const observation = observe(url, reading, first);
+    const filled = [...observation].flatMap(
+      ([box, drawn]) => (drawn && mountMark(box, this.#inputs.vocabulary, scripts.template)) ?? [],
+    );
     if (!template.observe(reading.elements, observation, isInUse)) this.#startOver();
     this.#reassess(template);
 
-    const assessment = assess(sample, this.#knowledgeOf(template));
-    const wasServable = isInUse && isKnown;
+    const assessment = assess(sample, this.#knowledgeOf(template), reading);
+    const wasServable = isInUse && !unknown.length;
     const isStatic = assessment.kind === 'match' && !evidence.answers.some(({ kind }) => kind === 'data');
     const finding = { ...found, assessment, wasServable, isStatic };
     if (assessment.kind === 'match') this.#noteMatch(template, inputs);
     else if (!isInUse || wasServable) template.why = assessment.why;
     if (assessment.kind === 'unsure') template.keep({ sample, inputs });
     if (assessment.kind !== 'differs') return finding;
-    const filled = [...observation].flatMap(
-      ([box, drawn]) => (drawn && mountMark(box, this.#inputs.vocabulary, scripts.template)) ?? [],
-    );
     const difference = this.#marks.noteDifference(inputs.marks, filled);
     template.keep({ sample, inputs, difference });
     if (difference.candidates.length) return finding;
@@ -170,10 +171,10 @@ export class SiteModel {
   }
 
   /** Scripts may change what the user's selectors read, which only a page on which they match can show. */
-  #inputsOf({ source, reading: { elements, content }, scripts }: ServerPage, files: Files): Inputs {
+  #inputsOf({ source, document, elements, scripts }: ServerPage, files: Files): Inputs {
     const inputs = this.#inputs.read({ url: source.url, elements }, scripts, files);
-    const selected = scripts.template ? selectedMarks(content) : [];
-    return selected.length ? { ...inputs, marks: new Set([...inputs.marks, ...selected]) } : inputs;
+    const marks = scripts.template ? selectedMarks(selected(document, selectorsAt(this.extraction, source.url), source)) : [];
+    return marks.length ? { ...inputs, marks: new Set([...inputs.marks, ...marks]) } : inputs;
   }
 
   /** What the latest page has confirmed may explain the pages before it. */

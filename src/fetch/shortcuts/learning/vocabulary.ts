@@ -4,6 +4,7 @@ const NAME = /[A-Za-z_][\w-]{0,80}/g;
 /** A string that is a call's first argument, unless properties follow it, as they do where an element is being made. */
 const SELECTOR =
   /(?<!createElement)\(\s{0,9}["'`]((?:[^"'`\n]|(?<==)["'][^"'`\n]{0,80}["']){1,200})["'`](?!,\s?(\{|null))/g;
+const QUOTED = /(["'`])([\w+#-]{1,40})\1/g;
 const PATH = /["'`](\/[\w%./-]{1,200})["'`]/g;
 const MOST_NAMES = 200_000;
 const MOST_SCRIPTS = 5000;
@@ -15,6 +16,7 @@ export class Vocabulary {
   readonly #scripts = new Set<string>();
   readonly #names = new Set<string>();
   readonly #selectorNames = new Set<string>();
+  readonly #quoted = new Set<string>();
   /** Some script could not be read, so any name may be in use. */
   #isPartial = false;
 
@@ -32,6 +34,7 @@ export class Vocabulary {
     const add = (names: Set<string>, name: string): unknown => names.has(name) || names.add(structuredClone(name));
     for (const name of source.match(NAME) ?? []) add(this.#names, name);
     if (URL.canParse(script)) for (const [, path = ''] of source.matchAll(PATH)) add(this.#names, withoutSlash(path));
+    for (const [, , word = ''] of source.matchAll(QUOTED)) add(this.#quoted, word);
     for (const [, selector = ''] of source.matchAll(SELECTOR))
       for (const name of selector.match(NAME) ?? []) add(this.#selectorNames, name);
   }
@@ -49,6 +52,11 @@ export class Vocabulary {
   /** For tags and standard attributes, whose names are common words in any script. */
   selects(name: string): boolean {
     return this.#isPartial || this.#selectorNames.has(name);
+  }
+
+  /** Whether a script could single out this very value, as one that draws diagrams does the name of their language. */
+  singlesOut(value: string): boolean {
+    return this.selects(value) || this.#quoted.has(value);
   }
 
   namesPath(path: string): boolean {
