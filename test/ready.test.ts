@@ -14,14 +14,26 @@ const LATE: Record<string, string> = {
   worker: `new Worker('/worker.js').onmessage = ({ data }) => show(data)`,
   socket: `new WebSocket('ws://' + location.host).onmessage = ({ data }) => show(data)`,
   'never-idle': `new EventSource('/stream'); setInterval(() => get('/quick'), 200); setInterval(() => (document.title = Date.now()), 50); get('/quick').then(show)`,
+  debounce: `const { now } = Date; const due = now() + 900; (function wait() { now() < due ? setTimeout(wait, due - now()) : show('at last') })()`,
+  'clocks-agree': `const clocks = (frame) => [Date.now(), +new Date(), performance.now(), new Event('x').timeStamp, frame ?? performance.now()]; const before = clocks();
+    setTimeout(() => requestAnimationFrame((frame) => show(clocks(frame).every((time, n) => time - before[n] > 2400) && new Date().constructor === Date ? 'at last' : 'early')), 2500)`,
+  'timers-in-order': `let words = ''; const never = setTimeout(() => (words = 'x'), 2000); setTimeout(() => show(words), 2900); setTimeout((word) => { words += word; clearTimeout(never) }, 1500, 'st');
+    const letters = [...'at la']; const typing = setInterval(() => { document.body.append('.'); words += letters.shift(); if (!letters.length) clearInterval(typing) }, 200)`,
+  transition: `slot.style.cssText = 'transition: opacity 1s'; slot.offsetTop; slot.style.opacity = 0.5; slot.ontransitionend = () => show('at last'); setTimeout(() => {}, 1500)`,
+  'server-job': `const ask = () => setTimeout(() => get('/job').then((words) => (words ? show(words) : ask())), 1000); ask()`,
   'replaced-built-ins': `JSON.stringify = Array.prototype.map = document.querySelectorAll = null; setTimeout(show, 300, 'at last')`,
 };
 
 test('waits for a page to finish, however it gets its content', async () => {
+  let jobBegun: number | undefined;
   const site = await serve({
     '/': doc('home', anchors(Object.keys(LATE))),
     '/slow': text('at last', 2500),
     '/quick': text('at last', 50),
+    '/job': () => {
+      jobBegun ??= Date.now();
+      return text(Date.now() > jobBegun + 1500 ? 'at last' : '');
+    },
     '/part.js': { type: 'text/javascript', body: `export const words = 'at last'`, afterMs: 200 },
     '/worker.js': { type: 'text/javascript', body: `setTimeout(() => postMessage('at last'), 400)` },
     '/stream': ({ response }) =>

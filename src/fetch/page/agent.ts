@@ -10,7 +10,7 @@ import { scroll } from './agent/explore/scrolling.js';
 import { type Survey, survey } from './agent/explore/survey.js';
 import { adoptRoot } from './agent/explore/view.js';
 import { announceAddress, goTo, hasRouter } from './agent/routing.js';
-import { pendingWork, settle } from './agent/settle.js';
+import { pendingWork, settle, skipIdleTime } from './agent/settle.js';
 import { refuseSpeculation } from './agent/speculation.js';
 
 export interface Appraisal {
@@ -57,6 +57,7 @@ const agent = {
   removeBanner,
   scroll,
   settle,
+  skipIdleTime,
   survey,
   takeChanges,
   undoChanges,

@@ -16,6 +16,10 @@ export type ListenerKind = 'press' | 'hover' | 'change' | 'toggle' | 'scroll' | 
 export interface ProbeCalls {
   /** One piece of work that the page has scheduled and that is worth waiting for. */
   pendingWork(isPatient: boolean): string | undefined;
+  /** For how long the page will only wait for a timer, if that time can be skipped, or else 0. */
+  idleMs(): number;
+  /** Puts the page's clock forward by that time, and gives it. */
+  skipIdleTime(): number;
   /** Something has come of the waiting, so loops that had been given up on count again. */
   resetRounds(): void;
   /** Timers that are running now, such as a clock's, belong to the background. */

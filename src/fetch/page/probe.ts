@@ -1,12 +1,13 @@
 /** Runs in the page's own world, before its scripts. */
 import { ANSWER, ASK, HELLO, type ProbeCalls } from './channel.js';
 import { blockWrites } from './probe/block-writes.js';
+import { replaceClocks } from './probe/clock.js';
 import { hurryIdleCallbacks, watchIdleCallbacks } from './probe/idle-callbacks.js';
 import { announce, listeners, watchListeners } from './probe/listeners.js';
 import { watchMessages } from './probe/messages.js';
 import { markBackground, pendingWork, resetRounds, waitForBackground } from './probe/pending-work.js';
 import { openShadowRoots } from './probe/shadow-roots.js';
-import { restart, stopTimers, watchTimers } from './probe/timers.js';
+import { idleMs, restart, skipIdleTime, stopTimers, watchTimers } from './probe/timers.js';
 import { disableUnloadHandlers } from './probe/unload-handlers.js';
 import { listen } from './probe/wrap.js';
 
@@ -18,6 +19,8 @@ const calls: ProbeCalls = {
   listeners,
   resetRounds,
   restart,
+  idleMs,
+  skipIdleTime,
   blockWrites,
   hurryIdleCallbacks,
   stopTimers,
@@ -35,6 +38,7 @@ function serve({ relatedTarget: channel }: MouseEvent): void {
 
 listen(window, HELLO, (event) => serve(event as MouseEvent), { once: true });
 watchIdleCallbacks();
+replaceClocks();
 watchTimers();
 watchMessages();
 openShadowRoots();

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '../../limits.js';
 import type { Tab } from './tab.js';
+import { TimeSkipper } from './time-skipper.js';
 import { GoneDocumentError } from './worlds.js';
 
 export interface Waiting {
@@ -39,6 +40,7 @@ export async function waitUntilReady(
 ): Promise<Readiness> {
   const { traffic, worlds, waitedFor } = tab;
   const begun = Date.now();
+  const skipper = new TimeSkipper(tab);
   let state = { isUnfinished: false, isEmpty: true, lacksSelector: false };
   let seenEpoch = -1;
   let lastBusyAt = begun;
@@ -68,6 +70,7 @@ export async function waitUntilReady(
       mayGrow,
       selector,
       isAfterAction,
+      maySkip: !state.isUnfinished && skipper.maySkip(),
     };
     const report = await worlds.call(worlds.main, 'settle', asked).catch((error: unknown) => {
       if (!(error instanceof GoneDocumentError)) throw error;
@@ -79,6 +82,7 @@ export async function waitUntilReady(
     if (report.hasGrown && mayGrow) traffic.noteProgress();
     if (report.hasGrown && !mayGrow) cutShort = 'the page to stop growing';
     for (const work of report.waitedFor) waitedFor.add(work);
+    if (report.isIdle && !report.isUnfinished && traffic.epoch === epoch) await skipper.skip();
     const inFrame = report.pendingWork ? undefined : await busyFrame(tab);
     const pending = report.pendingWork ?? inFrame ?? traffic.awaited(state.isUnfinished)?.url;
     if (pending) noteBusy(pending);

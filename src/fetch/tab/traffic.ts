@@ -21,6 +21,8 @@ interface Pending {
   readonly url: string;
   readonly path: string;
   readonly isAwaited: boolean;
+  /** False for a worker's script, whose end is not reported here. */
+  readonly isOurs: boolean;
   readonly isForeignExtra: boolean;
   readonly since: number;
   lastDataAt?: number;
@@ -76,6 +78,11 @@ export class Traffic {
       else if (request && SEEN_BY_VISITORS.test(type)) this.#listFailure(request.url, error);
       this.#end(requestId);
     });
+  }
+
+  /** No request is under way, whether awaited or not. */
+  get isIdle(): boolean {
+    return ![...this.#pending.values()].some(({ isOurs }) => isOurs);
   }
 
   /** Forgets the previous page. */
@@ -147,6 +154,7 @@ export class Traffic {
       url,
       path,
       isAwaited,
+      isOurs,
       isForeignExtra,
       since: Date.now(),
       bytes: 0,

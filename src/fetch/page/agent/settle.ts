@@ -10,6 +10,8 @@ export interface SettleRequest {
   readonly mayGrow: boolean;
   readonly selector?: string;
   readonly isAfterAction: boolean;
+  /** Ends the slice as soon as the page only waits for a timer. */
+  readonly maySkip?: boolean;
 }
 
 export interface SettleReport {
@@ -17,6 +19,8 @@ export interface SettleReport {
   readonly pendingWork?: string;
   readonly waitedFor: readonly string[];
   readonly hasGrown: boolean;
+  /** It only waits for a timer. */
+  readonly isIdle: boolean;
   readonly isEmpty: boolean;
   readonly isUnfinished: boolean;
   readonly lacksSelector: boolean;
@@ -47,21 +51,25 @@ export function pendingWork(isPatient = false): string | undefined {
   return ask('pendingWork', isPatient);
 }
 
+export const skipIdleTime = (): number => ask('skipIdleTime');
+
 export async function settle({
   sliceMs,
   hasNews,
   mayGrow,
   selector,
   isAfterAction,
+  maySkip = false,
 }: SettleRequest): Promise<SettleReport> {
   const until = performance.now() + sliceMs;
   const pending = new Set<string>();
   let hasGrown = false;
   let nextMeasuring = 0;
+  let idle = 0;
   let work: string | undefined;
   if (hasNews) ask('resetRounds');
-  for (let calm = 0; calm < CALM_TURNS && !(work && performance.now() > until); ) {
-    await pause(work ? POLL_MS : 0);
+  for (let calm = 0; calm < CALM_TURNS && idle < CALM_TURNS && !(work && performance.now() > until); ) {
+    await pause(work && !idle ? POLL_MS : 0);
     // Measuring a huge page at every turn would leave it no time to draw.
     const began = performance.now();
     const size = work && began < nextMeasuring ? 0 : sizeOfPage();
@@ -73,6 +81,7 @@ export async function settle({
     }
     work = document.readyState === 'loading' ? 'the page to load' : pendingWork();
     calm = work ? 0 : calm + 1;
+    idle = maySkip && work && document.readyState === 'complete' && ask('idleMs') ? idle + 1 : 0;
     if (work) pending.add(work);
   }
   const lacksSelector = selector ? !document.querySelector(selector) : false;
@@ -81,5 +90,5 @@ export async function settle({
     work = pendingWork(true);
     if (work) await pause(5 * POLL_MS);
   }
-  return { pendingWork: work, waitedFor: [...pending], hasGrown, lacksSelector, ...look };
+  return { pendingWork: work, waitedFor: [...pending], hasGrown, isIdle: idle >= CALM_TURNS, lacksSelector, ...look };
 }

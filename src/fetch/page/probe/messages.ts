@@ -1,4 +1,5 @@
 /** Makes the crawler wait for answers that arrive by no request: from ports, workers, sockets, databases and promises. */
+import { pinClock } from './clock.js';
 import { waitFor } from './pending-work.js';
 import { afterNew, listen, wrap } from './wrap.js';
 
@@ -19,6 +20,7 @@ function watchPeer(name: string, what: string, send?: string): void {
   const awaitReply = (peer: EventTarget, ms: number): void =>
     doneOn(peer, ['message', 'error', 'close'], waitFor(what, ms, 3));
   afterNew<EventTarget>(name, (peer) => {
+    if (name !== 'Worker') pinClock();
     awaitReply(peer, REPLY_MS);
     listen(peer, 'message', () => awaitReply(peer, FOLLOW_UP_MS));
   });

@@ -9,6 +9,8 @@ export interface PendingWork {
   readonly until: number;
   /** Until when it is waited for by a page that looks unfinished, however often it has come round. */
   readonly patientUntil?: number;
+  /** For work that only waits for the page's clock. */
+  timer?: { readonly due: number };
 }
 
 const pending = new Set<PendingWork>();
@@ -42,15 +44,29 @@ export function waitFor(what: string, ms: number, rounds = 10): () => void {
   };
 }
 
-export function pendingWork(isPatient: boolean): string | undefined {
+function forEachAwaited(isPatient: boolean, visit: (work: PendingWork) => void): void {
   const time = now();
-  let found: string | undefined;
   pending.forEach((work) => {
     const { until, patientUntil = 0, key, rounds } = work;
     if (time > until && time > patientUntil) pending.delete(work);
     else if (!waitsForBackground && background.has(key)) return;
-    else if ((isPatient && time < patientUntil) || (time < until && (idleRounds.get(key) ?? 0) < rounds))
-      found ??= work.what;
+    else if ((isPatient && time < patientUntil) || (time < until && (idleRounds.get(key) ?? 0) < rounds)) visit(work);
+  });
+}
+
+export function pendingWork(isPatient: boolean): string | undefined {
+  let found: string | undefined;
+  forEachAwaited(isPatient, ({ what }) => {
+    found ??= what;
   });
   return found;
+}
+
+/** When the first awaited timer is due, by the page's clock. It is 0 unless timers are all that is awaited. */
+export function nextDue(): number {
+  let first: number | undefined;
+  forEachAwaited(false, ({ timer }) => {
+    first = Math.min(first ?? Number.POSITIVE_INFINITY, timer?.due ?? 0);
+  });
+  return first ?? 0;
 }

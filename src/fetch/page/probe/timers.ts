@@ -1,5 +1,6 @@
 /** Makes the crawler wait for the page's short timers, animation frames and idle callbacks. */
-import { begin, cancel, countRound, now, type PendingWork, waitFor } from './pending-work.js';
+import { addTimer, maySkip, noteFired, pageTime, pinClock, removeTimer, skip, type Timer } from './clock.js';
+import { begin, cancel, countRound, nextDue, now, type PendingWork, waitFor } from './pending-work.js';
 import { type Arguments, wrap } from './wrap.js';
 
 /** A longer timer is taken for a refresh, a carousel or a give-up, and not for a step of loading. */
@@ -7,6 +8,8 @@ const LONGEST_TIMEOUT_MS = 3000;
 const LONGEST_INTERVAL_MS = 1500;
 /** How long a page that looks unfinished is given for any timer. */
 const PATIENCE_MS = 10_000;
+/** A shorter wait is over before the crawler could have skipped it. */
+const LEAST_SKIP_MS = 20;
 const FOREVER = Number.POSITIVE_INFINITY;
 
 const { requestAnimationFrame: nextFrame, setTimeout: later } = window;
@@ -35,39 +38,60 @@ function timerWork(handler: unknown, delay: unknown, repeats: boolean): PendingW
   };
 }
 
+function timerOf(id: number, [handler, delay, ...given]: Arguments, repeats: boolean): Timer {
+  // As the browser reads a delay.
+  const ms = Math.max(0, delay | 0);
+  return { id, due: pageTime() + ms, period: repeats ? ms : undefined, run: () => handler.apply(window, given) };
+}
+
+interface Scheduled {
+  readonly work: PendingWork;
+  readonly timer?: Timer;
+}
+
 function watch(
   set: string,
   clears: readonly string[],
-  pending: Map<unknown, PendingWork>,
+  pending: Map<unknown, Scheduled>,
   workOf: (args: Arguments) => PendingWork,
 ): void {
+  const isTimer = set === 'setTimeout' || set === 'setInterval';
   wrap(window, set, (call, args) => {
     const handler = args[0];
     const work = workOf(args);
     const onRound = (): void => {
       countRound(work);
+      if (timer) noteFired(timer);
       if (set === 'setInterval') return;
       cancel(work);
       pending.delete(id);
     };
     // Code given as text cannot be wrapped under every CSP, so a twin timer marks its time.
-    if (typeof handler !== 'function') call(onRound, args[1]);
-    else {
+    if (typeof handler !== 'function') {
+      pinClock();
+      call(onRound, args[1]);
+    } else {
       args[0] = function (this: unknown, ...given: unknown[]): unknown {
         onRound();
+        if (set === 'requestAnimationFrame') given[0] = pageTime(given[0] as number);
         return areStopped ? undefined : handler.apply(this, given);
       };
     }
-    const id = call(...args);
-    pending.set(id, work);
+    const id = call(...args) as number;
+    const timer = isTimer && typeof handler === 'function' ? timerOf(id, args, set === 'setInterval') : undefined;
+    if (timer) addTimer(timer);
+    work.timer = timer;
+    pending.set(id, { work, timer });
     begin(work);
     return id;
   });
   for (const clear of clears) {
     wrap(window, clear, (call, args) => {
-      const work = pending.get(args[0]);
+      const id = Number(args[0]);
+      const { work, timer } = pending.get(id) ?? {};
       if (work) cancel(work);
-      pending.delete(args[0]);
+      if (timer) removeTimer(timer);
+      pending.delete(id);
       return call(...args);
     });
   }
@@ -79,8 +103,20 @@ export function waitForFrame(what: string): void {
   nextFrame(() => later(release));
 }
 
+/** For how long the page will do nothing but wait for a timer. It is 0 where that time cannot be skipped. */
+export function idleMs(): number {
+  const ms = Math.floor(nextDue() - pageTime());
+  return ms >= LEAST_SKIP_MS && maySkip(ms) ? ms : 0;
+}
+
+export function skipIdleTime(): number {
+  const ms = idleMs();
+  if (ms && skip(ms)) waitForFrame('an animation');
+  return ms;
+}
+
 export function watchTimers(): void {
-  const timers = new Map<unknown, PendingWork>();
+  const timers = new Map<unknown, Scheduled>();
   const named = (what: string) => (): PendingWork => ({
     what,
     key: what,
