@@ -26,6 +26,7 @@ export class Launcher {
   context?: BrowserContext;
   readonly #network: BrowserNetwork;
   readonly #browsers: Promise<StartedBrowser>[] = [];
+  #early?: Promise<StartedBrowser>;
   #isClosed = false;
 
   constructor(
@@ -40,11 +41,17 @@ export class Launcher {
     return 'chromium';
   }
 
+  /** Starts the browser that the first `launch` will give. That call also reports its failure. */
+  startEarly(): void {
+    this.#early = this.#begin();
+    this.#early.then(({ context }) => context.once('close', () => (this.#early = undefined))).catch(() => {});
+  }
+
   /** Crawlee's launch options are passed over: they would send the browser through its own proxy. */
   async launch(): Promise<PooledBrowser> {
     if (this.#isClosed) throw new Error('the crawl has ended');
-    const starting = this.#start();
-    this.#browsers.push(starting);
+    const starting = this.#early ?? this.#begin();
+    this.#early = undefined;
     const { context, close } = await starting.catch((error: unknown) => {
       this.failure =
         error instanceof CrawlError ? error : new CrawlError(`the browser did not start: ${causeOf(error)}`);
@@ -70,8 +77,14 @@ export class Launcher {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    await Promise.allSettled(this.#browsers.map(async (browser) => (await browser).close()));
+    await Promise.allSettled(this.#browsers.splice(0).map(async (browser) => (await browser).close()));
     this.#network.close();
+  }
+
+  #begin(): Promise<StartedBrowser> {
+    const starting = this.#start();
+    this.#browsers.push(starting);
+    return starting;
   }
 
   async #start(): Promise<StartedBrowser> {

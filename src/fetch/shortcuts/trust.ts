@@ -28,6 +28,10 @@ export class Trust {
     return Math.max(0, this.matchesNeeded - this.#matches);
   }
 
+  get hasMatched(): boolean {
+    return this.#matches > 0;
+  }
+
   get isEarned(): boolean {
     return !this.isDropped && this.matchesMissing === 0;
   }
@@ -40,8 +44,10 @@ export class Trust {
     return true;
   }
 
+  /** A page that was loaded in full for any reason serves as a check too. */
   noteMatch(): void {
     this.#matches++;
+    this.#sinceCheck = 0;
   }
 
   forgetMatches(): void {

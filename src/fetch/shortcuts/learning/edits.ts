@@ -1,6 +1,7 @@
 /** What scripts did to a page's text and links, as edits to the tree that its server sent. Pure. */
 import { diffArrays } from 'diff';
 import { type AnyNode, type Element, isTag, isText } from 'domhandler';
+import { shownValue } from '../../../extract/form-values.js';
 import { UNSEEN } from '../../../extract/notes.js';
 
 export type Position = 'before' | 'after' | 'first' | 'last' | 'children' | 'self';
@@ -36,7 +37,8 @@ export function substanceOf(node: AnyNode): string {
   if (substance === undefined) {
     const { href = '#' } = node.attribs;
     const isLink = /^(a|area)$/.test(node.name) ? /^(?!#(?![/!])|javascript:)/.test(href) : node.name === 'iframe';
-    substance = (isLink ? '\0' : '') + node.children.map(substanceOf).join('');
+    substance =
+      (isLink ? '\0' : '') + (shownValue(node)?.replace(/\s+/g, '') ?? node.children.map(substanceOf).join(''));
     substances.set(node, substance);
   }
   return substance;
@@ -61,6 +63,10 @@ class Differ {
 
   element(raw: Element, rendered: Element): void {
     if (substanceOf(raw) === substanceOf(rendered)) return;
+    if (shownValue(rendered) !== undefined) {
+      this.edits.push({ anchor: raw, position: 'self', nodes: [rendered] });
+      return;
+    }
     const [before, after] = [raw.children.filter(isShown), rendered.children.filter(isShown)];
     const start = this.edits.length;
     if (this.#children(raw, before, after)) return;

@@ -1,6 +1,7 @@
 /** Sorts what scripts did to one page by the element that they did it to. Pure. */
 import type { Element } from 'domhandler';
 import type { Reading } from '../../../extract/content.js';
+import { shownValue } from '../../../extract/form-values.js';
 import type { Observation } from './additions.js';
 import { targetOf, withoutSpaces } from './comparison.js';
 import { type Edit, editsBetween, substanceOf } from './edits.js';
@@ -18,8 +19,9 @@ export function observe(url: string, raw: Reading, rendered: Reading): Observati
   const isRepeat = (node: Edit['nodes'][number]): boolean =>
     words.includes(substanceOf(node).replaceAll('\0', '')) || ('children' in node && node.children.every(isRepeat));
   /** It only repeats the page's own words outside its main text, as a table of its headings does. */
-  const tellsNothing = ({ nodes }: Edit): boolean =>
+  const tellsNothing = ({ anchor, nodes }: Edit): boolean =>
     isMainSame &&
+    shownValue(anchor) === undefined &&
     nodes.every(isRepeat) &&
     hrefsIn(nodes).every(
       (href) =>

@@ -173,7 +173,9 @@ export class SiteModel {
   /** Scripts may change what the user's selectors read, which only a page on which they match can show. */
   #inputsOf({ source, document, elements, scripts }: ServerPage, files: Files): Inputs {
     const inputs = this.#inputs.read({ url: source.url, elements }, scripts, files);
-    const marks = scripts.template ? selectedMarks(selected(document, selectorsAt(this.extraction, source.url), source)) : [];
+    const marks = scripts.template
+      ? selectedMarks(selected(document, selectorsAt(this.extraction, source.url), source))
+      : [];
     return marks.length ? { ...inputs, marks: new Set([...inputs.marks, ...marks]) } : inputs;
   }
 

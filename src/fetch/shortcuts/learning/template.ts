@@ -32,6 +32,7 @@ export class Template {
   readonly unexplained = new Set<Difference>();
   /** Why its latest page did not match. */
   why?: string;
+  #fromLatest?: Additions;
 
   constructor(name: string, matchesNeeded: number, saved?: SavedTemplate) {
     this.trust = new Trust(name, matchesNeeded, saved?.trust);
@@ -49,7 +50,15 @@ export class Template {
     const confirmed = new Set(next.confirmed);
     const isConsistent = this.additions.confirmed.every((rule) => confirmed.has(rule));
     if (isConsistent || !isInUse) this.additions = next;
+    this.#passOverOutliers(elements, observation);
     return isConsistent || isInUse;
+  }
+
+  /** A site's first page often gets other additions than the rest. Until one has matched, the latest two may overrule it. */
+  #passOverOutliers(elements: readonly Element[], observation: Observation): void {
+    const pair = this.trust.hasMatched ? undefined : this.#fromLatest?.with(elements, observation);
+    if (pair && pair.confirmed.length > this.additions.confirmed.length) this.additions = pair;
+    this.#fromLatest = this.trust.hasMatched ? undefined : new Additions().with(elements, observation);
   }
 
   keep(pending: Pending): void {
