@@ -69,7 +69,8 @@ export function decodeBody(body: Uint8Array, contentType: string | undefined): D
   const charset = mediaType(contentType)?.params.get('charset') ?? undefined;
   // Browsers honour a <meta charset> anywhere in the head, not only in the standard's first 1,024 bytes.
   const sniffer = new Sniffer({ transportLayerEncodingLabel: charset, maxBytes: 16_384 });
-  sniffer.write(body);
+  // Only a byte order mark outranks the header.
+  sniffer.write(sniffer.resultType === ResultType.PASSED ? body.subarray(0, 3) : body);
   const isDeclared = sniffer.resultType !== ResultType.DEFAULT;
   const decoder = new TextDecoder(isDeclared ? sniffer.encoding : guessEncoding(body));
   const encoding = labelToName(decoder.encoding) ?? decoder.encoding;

@@ -136,6 +136,12 @@ test('a difference that no mark explains ends the shortcut', async () => {
   expect(site.judge()).toMatch(/Surprise/);
 });
 
+test("a menu that exploring opens on every page is the site's, and a link on one page alone ends the shortcut", async () => {
+  const site = await new Site().sample(() => ({ reveal: inMenu('<a href="/index">Index</a>') }));
+  expect(site.judge()).toMatchObject(SERVED);
+  expect((await site.load('yew', { reveal: inMenu('<a href="/yew/berries">Index</a>') })).disproved).toContain(ORIGIN);
+});
+
 test('embedded data that repeats the page is hydration, and other prose or a rare value is a reason to render', async () => {
   const state = (name: string, more = {}) =>
     `<script type="application/json">${JSON.stringify({ heading: `All about ${name}`, notice: null, stock: name.length, ...more })}</script>`;

@@ -1,9 +1,13 @@
 /** How plain HTTP stands at one origin. */
+
+import { availableParallelism } from 'node:os';
 import type { Extraction } from '../../config/extraction.js';
-import { FirstLoads } from './first-loads.js';
 import { HitRates } from './hit-rates.js';
 import { type Finding, type SavedSite, SiteModel } from './learning/site-model.js';
+import { LoadQueue } from './load-queue.js';
 
+/** One load keeps one core busy. */
+const LOADS_AT_ONCE = Math.max(2, availableParallelism());
 /** A site that has let the browser in this often, after turning plain HTTP away, is left to the browser. */
 const MOST_BLOCKS = 3;
 /** The site's visits wait for its first loads until this many have been made, or this many have differed. */
@@ -16,7 +20,12 @@ const SAVE_EVERY = 16;
 export class OriginState {
   readonly model: SiteModel;
   readonly hitRates = new HitRates();
-  readonly firstLoads = new FirstLoads(() => this.#loadsWanted);
+  /** Holds all visits back while the first few loads show whether they need a tab. */
+  readonly firstLoads = new LoadQueue(() =>
+    this.isEarning ? Math.min(this.#loadsWanted, LOADS_AT_ONCE) : Number.POSITIVE_INFINITY,
+  );
+  /** For the pages that plain HTTP has sent to the browser. */
+  readonly laterLoads = new LoadQueue(() => LOADS_AT_ONCE);
   blocks = 0;
   /** Why its latest page that was examined needed the browser. */
   why?: string;

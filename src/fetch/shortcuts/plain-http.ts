@@ -43,7 +43,6 @@ export class PlainHttp {
     const origin = this.#originOf(visit);
     const choose = async (onStart = (): void => {}): Promise<Capture> => {
       if (this.#suits(visit)) return this.load(visit, started);
-      this.#pending.begin(visit.id);
       try {
         const capture = await inBrowser(() => {
           onStart();
@@ -55,7 +54,9 @@ export class PlainHttp {
         this.#pending.end(visit.id);
       }
     };
-    return origin.isEarning ? origin.firstLoads.run(choose) : choose();
+    this.#pending.begin(visit.id);
+    if (origin.isEarning) return origin.firstLoads.run(choose);
+    return this.#missed.has(visit.id) ? origin.laterLoads.run(choose) : choose();
   }
 
   async load(visit: Visit, started: () => void): Promise<Capture> {

@@ -17,6 +17,8 @@ export interface Sample {
   /** Its requests for data, but for those that its HTML names. */
   readonly requests: readonly string[];
   readonly isPartial: boolean;
+  /** Plain HTTP would have been trusted with it. */
+  readonly wasServable: boolean;
 }
 
 export interface Knowledge {
@@ -39,14 +41,18 @@ export function thingsOf({ source, first, explored, requests }: Sample): string[
 }
 
 /** A menu that exploring opens on every page is no reason to render: its links were followed from the first. */
-function assessExploring({ source, first, explored }: Sample, shared: SharedThings): Assessment | undefined {
+function assessExploring(
+  { source, first, explored, wasServable }: Sample,
+  shared: SharedThings,
+): Assessment | undefined {
   if (explored === first) return undefined;
   const isOwn = (thing: string): boolean => !shared.has(thing);
   const inMain = newLines(explored.mainText, withoutSpaces(first.mainText));
   const ownInMain = inMain.find(isOwn);
   if (ownInMain) return { kind: 'differs', why: `exploring reveals text: ${quoted(ownInMain)}` };
   const link = newLinks(explored, first, source.url).find(isOwn);
-  if (link) return { kind: 'unsure', why: `exploring reveals a link to ${link}` };
+  // On a site's first pages it may yet prove to be a menu's.
+  if (link) return { kind: wasServable ? 'differs' : 'unsure', why: `exploring reveals a link to ${link}` };
   const line = inMain[0] ?? newLines(explored.text, withoutSpaces(first.text)).find(isOwn);
   return line === undefined ? undefined : { kind: 'unsure', why: `exploring reveals text: ${quoted(line)}` };
 }

@@ -131,7 +131,8 @@ export class SiteModel {
     const isInUse = !this.#missing(scripts.template, template);
     const inputs = this.#inputsOf(page, files);
     const unknown = [...this.#marks.unknownOf(inputs.marks), ...this.#displays.unknownOf(contactsIn(bodyOf(page)))];
-    const sample = { source, first: first.content, explored, requests, isPartial };
+    const wasServable = isInUse && !unknown.length;
+    const sample = { source, first: first.content, explored, requests, isPartial, wasServable };
     this.#displays.learn(bodyOf(first));
     this.#shared.note(thingsOf(sample), url);
     template.dataAddresses.notePage(
@@ -146,7 +147,6 @@ export class SiteModel {
     this.#reassess(template);
 
     const assessment = assess(sample, this.#knowledgeOf(template), reading);
-    const wasServable = isInUse && !unknown.length;
     const isStatic = assessment.kind === 'match' && !evidence.answers.some(({ kind }) => kind === 'data');
     const finding = { ...found, assessment, wasServable, isStatic };
     if (assessment.kind === 'match') this.#noteMatch(template, inputs);

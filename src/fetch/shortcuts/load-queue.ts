@@ -1,16 +1,13 @@
-/** Holds a site's visits back while its first few full loads show whether they need a tab at all. */
+/** Lets only a few of a site's full loads run at once, where most of its pages may need no tab. A new tab costs as much as several loads. */
 
 /** A load keeps its place for this long after its request has left, so that a slow server still gets more tabs. */
 const TURN_MS = 2500;
-/** Two loads keep two cores busy, and a further tab costs more than it saves. */
-const MOST_AT_ONCE = 2;
 
-export class FirstLoads {
+export class LoadQueue {
   readonly #waiting: (() => void)[] = [];
   #running = 0;
 
-  /** `wanted` gives how many more loads could spare the others a tab, or 0 when there is no reason to wait. */
-  constructor(private readonly wanted: () => number) {}
+  constructor(private readonly mostAtOnce: () => number) {}
 
   /** `work` calls its argument when its request leaves. */
   async run<T>(work: (started: () => void) => Promise<T>): Promise<T> {
@@ -33,8 +30,7 @@ export class FirstLoads {
   }
 
   #admit(): void {
-    const wanted = this.wanted();
-    while (this.#waiting.length && (!wanted || this.#running < Math.min(wanted, MOST_AT_ONCE))) {
+    while (this.#waiting.length && this.#running < this.mostAtOnce()) {
       this.#running++;
       this.#waiting.shift()?.();
     }
