@@ -7,8 +7,8 @@ import type { Outage } from '../frontier/outages.js';
 import type { Notice, VisitSource } from '../model.js';
 import type { Resolver } from '../net/address-guard.js';
 import { unusedProxyHint } from '../net/proxy/settings.js';
-import { concludeRecrawl } from '../recrawl/conclude.js';
 import type { Ending } from '../store/meta.js';
+import { Recrawls } from '../store/recrawls.js';
 import { checkOutsideLinks } from './audit.js';
 import { type Drive, drive } from './drive.js';
 import { addressKindsOf, identityOf } from './identity.js';
@@ -28,12 +28,18 @@ const CLOCK_MS = 1000;
 
 const HOSTS_NAMED = 5;
 
+/** The code that compares pages and pictures is loaded only for a recrawl. */
+async function concludeRecrawl(store: Run['store'], outage?: string): Promise<boolean> {
+  if (!new Recrawls(store.db).unfinished()) return false;
+  return (await import('../recrawl/conclude.js')).concludeRecrawl(store, outage);
+}
+
 /** Only hosts that are out of reach have URLs left. A recrawl that could check no page at all has ended too. */
-function outOfReach({ store, options }: Run, outages: readonly Outage[]): CrawlError {
+async function outOfReach({ store, options }: Run, outages: readonly Outage[]): Promise<CrawlError> {
   const { done, waiting } = store.stats.states();
   const causes = outages.slice(0, HOSTS_NAMED).map(({ origin, cause }) => `${origin} is out of reach: ${cause}`);
   const more = outages.length > HOSTS_NAMED ? [`So are ${outages.length - HOSTS_NAMED} more sites`] : [];
-  const next = concludeRecrawl(store, outages[0]?.cause)
+  const next = (await concludeRecrawl(store, outages[0]?.cause))
     ? `No page could be checked, and all are kept as they were: "dowser recrawl ${store.db.dir}" tries again`
     : `${done} saved, and ${waiting} still waiting: "dowser resume ${store.db.dir}" goes on`;
   return new OutOfReachError([...causes, ...more, ...unusedProxyHint(options.proxy)].join('. '), next);
@@ -78,7 +84,7 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
     frontier.states.endLeases();
     if (run.signal.aborted) return 'interrupted';
     if (!store.stats.states().waiting) return 'complete';
-    if (!ranOutOfTime && outages.blocking().length) throw outOfReach(run, outages.blocking());
+    if (!ranOutOfTime && outages.blocking().length) throw await outOfReach(run, outages.blocking());
     return frontier.budgetIsSpent || !ranOutOfTime ? 'max-pages' : 'time-limit';
   } finally {
     clearTimeout(timeLimit);
@@ -130,7 +136,7 @@ export async function runCrawl(run: Run): Promise<Ending> {
     closeLog = keepLog(db.dir, run.events);
     const ending = await crawlUntilStopped(run, stop);
     if (ending !== 'interrupted') requireFetchedSeed(run);
-    if (ending !== 'interrupted') concludeRecrawl(run.store);
+    if (ending !== 'interrupted') await concludeRecrawl(run.store);
     note({ ending, unmatched: ending === 'interrupted' ? [] : unmatchedIn(run.store, run.options) });
     return ending;
   } catch (cause) {

@@ -13,6 +13,7 @@ export const EXPORT_FORMATS = [
   'graphml',
   'chunks',
   'llms-txt',
+  'site',
 ] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
@@ -23,7 +24,7 @@ export interface Format {
   readonly extension: string;
   readonly mediaType: string;
   output(selection: Selection): Promise<Output>;
-  /** Present if a path names a folder, unless it ends in `.gz`. */
+  /** Present if a path names a folder, unless it ends in `.gz`, or in `.zip` for a ZIP file. */
   writeFolder?(selection: Selection, dir: string): Promise<void>;
   /** It holds no text of pages, or holds them exactly as they were, so `content` and `drop` cannot apply. */
   readonly hasWholePages?: true;
@@ -87,5 +88,12 @@ export const FORMATS: Readonly<Record<ExportFormat, Format>> = {
     mediaType: 'text/plain',
     output: async (selection) => (await import('./llms-txt.js')).llmsTxt(selection),
     writeFolder: async (selection, dir) => (await import('./llms-txt.js')).writeLlmsFolder(selection, dir),
+  },
+  site: {
+    extension: 'site.zip',
+    mediaType: 'application/zip',
+    output: async (selection) => (await import('./site.js')).siteZip(selection),
+    writeFolder: async (selection, dir) => (await import('./site.js')).writeSiteFolder(selection, dir),
+    hasWholePages: true,
   },
 };

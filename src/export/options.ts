@@ -21,6 +21,8 @@ export interface ExportOptions extends RecordFilter, PartOptions {
   readonly unique?: boolean;
   /** Called for each page that is left out because `content` matches nothing in it. */
   onNoContent?(url: string): void;
+  /** Is told what an offline copy or a WACZ file lacks. */
+  onNotice?(message: string): void;
 }
 
 export const DEFAULT_CHUNK_TOKENS = 500;

@@ -20,7 +20,7 @@ async function replace(path: string, write: (to: string) => Promise<void>): Prom
   }
 }
 
-export const replaceWithText = (path: string, text: string | Iterable<string>): Promise<void> =>
+export const replaceWithText = (path: string, text: string | Uint8Array | Iterable<string>): Promise<void> =>
   replace(path, (to) => writeFile(to, text));
 
 export const replaceByStream = (path: string, fill: (file: Writable) => Promise<void>): Promise<void> =>

@@ -38,7 +38,7 @@ function indexLine({ url, at, method, sent, status, headers, body }: Exchange, o
 
 function* compressedWarc(selection: Selection, index: ScratchSet): Generator<Uint8Array> {
   let offset = 0;
-  for (const { bytes, answer } of archiveEntries(selection)) {
+  for (const { bytes, answer } of archiveEntries(selection, true)) {
     const member = gzipSync(bytes);
     if (answer) index.add(indexLine(answer, offset, member.length));
     offset += member.length;
@@ -55,6 +55,10 @@ function* pageList({ store, options }: Selection): Generator<string> {
 }
 
 export async function* wacz(selection: Selection): AsyncGenerator<Uint8Array> {
+  if (!selection.store.meta.get('options')?.archive)
+    selection.options.onNotice?.(
+      'The pages replay as rendered, without scripts. Crawl with --archive to keep all that they load.',
+    );
   const zip = new ZipFile();
   const output = zip.outputStream as Readable;
   const index = new ScratchSet();

@@ -42,7 +42,8 @@ function checkOptions(format: ExportFormat, isFolder: boolean, options: ExportOp
   if (unique && !items) throw new UsageError('--unique needs --items');
   if (FORMATS[format].hasWholePages && (content?.length || drop?.length))
     throw new UsageError(`--content and --drop do not apply to ${format}`);
-  if (localLinks && !isFolder) throw new UsageError('--local-links needs markdown or llms-txt, and a folder as -o');
+  if (localLinks && (!isFolder || format === 'site'))
+    throw new UsageError('--local-links needs markdown or llms-txt, and a folder as -o');
   if (chunkTokens === undefined) return;
   if (format !== 'chunks') throw new UsageError('--chunk-tokens needs --format chunks');
   if (!Number.isSafeInteger(chunkTokens) || chunkTokens < FEWEST_CHUNK_TOKENS)
@@ -61,7 +62,8 @@ export async function writeExport(
   if (!EXPORT_FORMATS.includes(format))
     throw new UsageError(`there is no format "${format}"; choose from ${EXPORT_FORMATS.join(', ')}`);
   const { output, writeFolder } = FORMATS[format];
-  const isFolder = typeof to === 'string' && !to.endsWith('.gz') && writeFolder !== undefined;
+  const namesFile = format === 'site' ? /\.(gz|zip)$/i : /\.gz$/;
+  const isFolder = typeof to === 'string' && !namesFile.test(to) && writeFolder !== undefined;
   checkOptions(format, isFolder, options);
   const selection = await Selection.of(store, options);
   if (typeof to !== 'string') await pipeline(streamOf(await output(selection)), to);

@@ -100,7 +100,8 @@ export class StoredCrawl {
 
   /**
    * Writes to a path, or to a stream, which is then ended. A name in `.gz` is compressed; otherwise a path for
-   * `markdown` or `llms-txt` is a folder. Gives the number of records that passed the filter.
+   * `markdown`, `llms-txt` or `site` is a folder, unless it is a `site` in `.zip`.
+   * Gives the number of records that passed the filter.
    */
   export(format: ExportFormat, to: string | NodeJS.WritableStream, options?: ExportOptions): Promise<number>;
   export(format: ExportFormat, to: string | NodeJS.WritableStream, filter?: RecordFilter): Promise<number>;

@@ -118,11 +118,6 @@ export class Listing {
       .map((row) => withoutNulls(row));
   }
 
-  /** The path, within the crawl's folder, of the URL's saved HTML. */
-  htmlFileOf(url: string): string | undefined {
-    return this.db.sql<string>('SELECT file FROM urls JOIN pages USING (id) WHERE url = ? AND isHtml').pluck().get(url);
-  }
-
   /** The saved pages that the unfinished recrawl has not saved again: how many, and the first `most`. */
   notSavedAgain(most: number): { total: number; pages: { url: string; message: string }[] } {
     const rows = `urls WHERE ${HELD_BY_RECRAWL} AND +state != 'done'`;

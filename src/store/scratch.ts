@@ -20,3 +20,23 @@ export class ScratchSet {
     this.#db.close();
   }
 }
+
+/** Likewise, a map from texts to JSON. */
+export class ScratchMap<Value> {
+  readonly #db = openSqlite('').exec('CREATE TABLE pairs (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID; BEGIN');
+  readonly #set = this.#db.prepare('INSERT OR REPLACE INTO pairs VALUES (?, ?)');
+  readonly #get = this.#db.prepare<[string], string>('SELECT value FROM pairs WHERE key = ?').pluck();
+
+  set(key: string, value: Value): void {
+    this.#set.run(key, JSON.stringify(value));
+  }
+
+  get(key: string): Value | undefined {
+    const value = this.#get.get(key);
+    return value === undefined ? undefined : JSON.parse(value);
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+}

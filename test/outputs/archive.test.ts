@@ -9,7 +9,7 @@ import { expect, test } from 'vitest';
 import { CDXIndexer, WARCParser } from 'warcio';
 import type { StoredCrawl } from '../../dist/index.js';
 import { scratch } from '../rig/dowser.js';
-import { anchors, doc, js, movedTo, text } from '../rig/site.js';
+import { anchors, doc, js, movedTo, prose, text } from '../rig/site.js';
 import { browserPage } from './browser.js';
 import { crawled } from './stored.js';
 
@@ -135,3 +135,40 @@ test('without --archive, the rendered pages are resource records', async () => {
   expect([info?.type, page?.type, page?.url, rest]).toEqual(['warcinfo', 'resource', site.url(), []]);
   expect(page?.body.toString()).toContain('rendered 中');
 });
+
+test.each([true, false])(
+  'a player finds every page and every address that leads to one (archive: %s)',
+  async (archive) => {
+    const app = js(
+      `(onhashchange = () => (view.innerHTML = location.hash ? '<p>${prose('pots')}' : '<a href="#/pots">pots</a>'))()`,
+    );
+    const { stored, site } = await crawled(
+      {
+        '/': doc('Home', `${anchors('/refreshes', '/script', '/pushes')}<main id=view></main>${app}`),
+        '/refreshes': '<meta http-equiv=refresh content="0; url=/one">',
+        '/script': js('location.replace("/two")'),
+        '/pushes': doc('Three', js('history.replaceState(null, "", "/three")')),
+        '/one': doc('One', '<img srcset="/1x.png 1x, /2x.png 2x">'),
+        '/two': doc('Two'),
+        rest: { type: 'image/png', body: LOGO },
+      },
+      { render: 'always', explore: false, archive },
+    );
+    const zip = new Zip(await exported(stored, 'wacz', 'site.wacz'));
+    const records = await recordsOf(zip.readFile('archive/data.warc.gz') ?? Buffer.alloc(0));
+    const bodies = Object.fromEntries(
+      records.map(({ url, body }) => [url?.replace(site.url(''), ''), body.toString()]),
+    );
+    expect(Object.keys(bodies).filter((path) => path.includes('#'))).toEqual([]);
+    expect(bodies['/refreshes']).toContain(`url=${site.url('/one')}`);
+    expect(bodies['/script']).toContain(`url=${site.url('/two')}`);
+    expect(bodies['/pushes']).toContain('/three');
+    expect(bodies['/three']).toContain('<h1>Three</h1>');
+    if (archive) expect(bodies['/2x.png']).toBe(LOGO.toString());
+    else {
+      expect(bodies['/']).toContain(`href="${site.url('/?_escaped_fragment_=%2Fpots')}"`);
+      expect(bodies['/?_escaped_fragment_=%2Fpots']).toContain(prose('pots'));
+      expect(bodies['/?_escaped_fragment_=%2Fpots']).not.toContain('<script');
+    }
+  },
+);

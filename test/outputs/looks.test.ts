@@ -67,7 +67,7 @@ test('animations, carets, late fonts and masked parts are no change, and what st
         <div class=advert style="height: 30px; background: hsl(${nth * 90} 90% 50%)"></div>
         <p style="color: ${colour}; font-family: late">steady</p><p style="font-family: optional">optional</p>${script}`,
         `<style>@font-face { font-family: late; src: url(/late.ttf); font-display: swap }
-        @font-face { font-family: optional; src: url(/late.ttf); font-display: optional }</style>`,
+        @font-face { font-family: optional; src: url(/late.ttf?optional); font-display: optional }</style>`,
       ),
     '/frame': `${spin}<p class=slides>framed</p>`,
     '/blink.gif': { type: 'image/gif', body: blinkingGif() },
@@ -80,7 +80,7 @@ test('animations, carets, late fonts and masked parts are no change, and what st
 });
 
 const PROBE = js(`document.body.append([innerWidth, devicePixelRatio, navigator.maxTouchPoints > 0,
-  matchMedia('(prefers-color-scheme: dark)').matches].join('/'))`);
+  matchMedia('(prefers-color-scheme: dark)').matches, matchMedia('(hover)').matches].join('/'))`);
 const RESPONSIVE = '<meta name=viewport content="width=device-width">';
 
 test('a device and a colour scheme hold for every page, and each page is printed', async () => {
@@ -89,7 +89,7 @@ test('a device and a colour scheme hold for every page, and each page is printed
     { render: 'auto', device: 'pixel 7', colorScheme: 'dark', pdf: true, screenshot: 'viewport', concurrency: 1 },
   );
   for (const { text, pdf = '', screenshot = '' } of crawl.records) {
-    expect(text).toContain('412/2.625/true/true');
+    expect(text).toContain('412/2.625/true/true/false');
     expect(readFileSync(join(crawl.dir, pdf), 'latin1')).toMatch(/^%PDF-/);
     expect(PNG.sync.read(readFileSync(join(crawl.dir, screenshot))).width).toBe(1082);
   }
@@ -100,7 +100,7 @@ test('a device and a colour scheme hold for every page, and each page is printed
 test('shot takes a device, whose window gives way to one that is named', async () => {
   const site = await serve({ '/': doc('One', PROBE, RESPONSIVE) });
   const { files } = await shot(site.url(), { out: scratch(), device: 'iPhone 15', viewport: '300x500', pdf: true });
-  expect(readFileSync(files.rendered ?? '', 'utf8')).toContain('300/3/true/false');
+  expect(readFileSync(files.rendered ?? '', 'utf8')).toContain('300/3/true/false/false');
   expect(readFileSync(files.pdf ?? '', 'latin1')).toMatch(/^%PDF-/);
   const refused = await command('shot', site.url(), '--device', 'Pixel 700');
   expect(refused.stderr).toMatch(/--device: expected a device .* but got "Pixel 700"/);

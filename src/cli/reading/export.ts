@@ -32,7 +32,7 @@ function formatByName(path = ''): ExportFormat | undefined {
 async function exportCrawl(dir: string, { format: given, out, all, state, ...options }: Flags): Promise<void> {
   const path = out === '-' ? undefined : out;
   const format = given ?? formatByName(path) ?? 'jsonl';
-  if (!path && process.stdout.isTTY && (format === 'warc' || format === 'wacz'))
+  if (!path && process.stdout.isTTY && (format === 'warc' || format === 'wacz' || format === 'site'))
     throw new UsageError(`${format} is not text; give a file with -o, or redirect the output`);
   const states = state ?? (all ? STATES : undefined);
   const leftOut = { count: 0, first: '' };
@@ -41,7 +41,7 @@ async function exportCrawl(dir: string, { format: given, out, all, state, ...opt
     leftOut.first ||= url;
   };
   const written = await withCrawl(dir, (crawl) =>
-    crawl.export(format, path ?? process.stdout, { ...options, states, onNoContent }),
+    crawl.export(format, path ?? process.stdout, { ...options, states, onNoContent, onNotice: say }),
   );
   if (path)
     say(`Exported ${number(written)} ${options.items ? 'item' : 'record'}${written === 1 ? '' : 's'} to ${path}`);
@@ -58,7 +58,7 @@ export function addExportCommand(program: Command): void {
     )
     .option(
       '-o, --out <path>',
-      'a file, or a folder for markdown and llms-txt; a name in .gz is compressed (default: standard output)',
+      'a file, or a folder for markdown, llms-txt and site; a name in .gz is compressed (default: standard output)',
     )
     .option('--items', 'a row an item, in place of a row a page; for jsonl and csv')
     .option('--unique', 'with --items, leave out an item whose fields are all those of an earlier one')

@@ -4,7 +4,6 @@ import { basename, join, relative, sep } from 'node:path';
 import { Readable } from 'node:stream';
 import { Hono } from 'hono';
 import { text } from '../../config/values.js';
-import { Listing } from '../../store/listing.js';
 import { NotFoundError } from '../../workspace/errors.js';
 import type { Folders } from '../../workspace/folders.js';
 import { SNAPSHOT_POLICY, snapshotOf } from '../snapshot.js';
@@ -35,9 +34,12 @@ export function fileRoutes(folders: Folders): Hono {
     .get('/:id/snapshot', (c) => {
       const id = c.req.param('id');
       const { url } = queryOf(c, { url: text() });
-      const file = folders.read(id, ({ db }) => new Listing(db).htmlFileOf(url));
-      if (!file) throw new NotFoundError(`this crawl has no saved HTML for ${url}`);
-      const html = new TextDecoder().decode(readFileSync(fileIn(folders.dirOf(id), file)));
-      return c.html(snapshotOf(html), 200, { 'Content-Security-Policy': SNAPSHOT_POLICY });
+      const record = folders.read(id, ({ urls, records }) => records.withoutText(urls.find(url)?.id ?? 0));
+      const dir = folders.dirOf(id);
+      const read = (path: string): Buffer | undefined =>
+        existsSync(join(dir, path)) ? readFileSync(fileIn(dir, path)) : undefined;
+      const snapshot = record && snapshotOf(record, { read });
+      if (!snapshot) throw new NotFoundError(`this crawl has no saved HTML for ${url}`);
+      return c.html(snapshot, 200, { 'Content-Security-Policy': SNAPSHOT_POLICY });
     });
 }

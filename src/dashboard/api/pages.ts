@@ -1,5 +1,6 @@
 /** The routes that read what a crawl has found. */
 import { Hono } from 'hono';
+import type { Options } from '../../config/options.js';
 import { count, oneOf, share, text } from '../../config/values.js';
 import { UsageError } from '../../errors.js';
 import { type PageRecord, STATES } from '../../model.js';
@@ -21,11 +22,16 @@ import { atMost, queryOf, reason, yesOrNo } from './input.js';
 export interface PageDetail {
   readonly record: Omit<PageRecord, 'html'>;
   readonly hasSnapshot: boolean;
+  /** What the page was shown on. */
+  readonly screen: Pick<Options, 'viewport' | 'colorScheme'>;
   readonly explanation: Explanation;
   readonly links: readonly LinkRow[];
 }
 
 export interface ChangeList {
+  /** The recrawl that found them, and when each that has concluded did so. */
+  readonly recrawl?: number;
+  readonly recrawls: readonly { readonly recrawl: number; readonly endedAt: string }[];
   readonly total: number;
   readonly changes: readonly Change[];
   /** The saved pages that the latest recrawl could not check, or has not yet. Only the first are listed. */
@@ -68,7 +74,9 @@ function detailOf(store: Store, url: string): PageDetail {
   const row = knownRow(store, url);
   const { html, ...record } = store.records.byId(row.id) as PageRecord;
   const links = new Listing(store.db).linksFrom(row.id);
-  return { record, hasSnapshot: html !== undefined, explanation: explanationOf(store, row), links };
+  const { viewport, colorScheme = 'light' } = store.meta.get('options') as Options;
+  const screen = { viewport, colorScheme };
+  return { record, hasSnapshot: html !== undefined, screen, explanation: explanationOf(store, row), links };
 }
 
 function uncheckedOf({ db }: Store): Pick<ChangeList, 'unchecked' | 'uncheckedTotal'> {
@@ -77,13 +85,19 @@ function uncheckedOf({ db }: Store): Pick<ChangeList, 'unchecked' | 'uncheckedTo
   return { unchecked: pages.slice(0, MOST_UNCHECKED), uncheckedTotal: total };
 }
 
-/** Of the latest recrawl that has concluded. Only the changes in the window are given a diff. */
-function changeListOf(store: Store, offset: number, limit: number): ChangeList {
-  const recrawls = new Recrawls(store.db);
-  const latest = recrawls.all().findLast(({ endedAt }) => endedAt)?.id;
-  const ids = latest ? recrawls.changedIn(latest) : [];
-  const changes = ids.slice(offset, offset + limit).flatMap((id) => historyOf(store, id, latest));
-  return { total: ids.length, changes: changes.filter(({ recrawl }) => recrawl === latest), ...uncheckedOf(store) };
+/** Of the latest recrawl that has concluded, unless one is named. Only the changes in the window are given a diff. */
+function changeListOf(store: Store, offset: number, limit: number, wanted?: number): ChangeList {
+  const stored = new Recrawls(store.db);
+  const recrawls = stored
+    .all()
+    .flatMap(({ id, endedAt }) => (endedAt ? { recrawl: id, endedAt: new Date(endedAt).toISOString() } : []));
+  const recrawl = wanted ?? recrawls.at(-1)?.recrawl;
+  if (wanted && !recrawls.some((each) => each.recrawl === wanted))
+    throw new NotFoundError(`there is no finished recrawl ${wanted}; this crawl has ${recrawls.length}`);
+  const ids = recrawl ? stored.changedIn(recrawl) : [];
+  const history = ids.slice(offset, offset + limit).flatMap((id) => historyOf(store, id, recrawl));
+  const changes = history.filter((change) => change.recrawl === recrawl);
+  return { recrawl, recrawls, total: ids.length, changes, ...uncheckedOf(store) };
 }
 
 function itemTableOf({ db }: Store, offset: number, limit: number): ItemTable {
@@ -111,7 +125,7 @@ export function pageRoutes(folders: Folders): Hono {
       });
     })
     .get('/:id/changes', (c) => {
-      const { offset, limit } = queryOf(c, WINDOW);
-      return c.json(folders.read(c.req.param('id'), (store) => changeListOf(store, offset, limit)));
+      const { offset, limit, recrawl } = queryOf(c, { ...WINDOW, recrawl: count(1).optional() });
+      return c.json(folders.read(c.req.param('id'), (store) => changeListOf(store, offset, limit, recrawl)));
     });
 }

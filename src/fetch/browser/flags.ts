@@ -36,6 +36,8 @@ const FEATURES_OFF = [
 
 /** Animated GIF, PNG, WebP and SVG images stay at their first frame. */
 const STILL_IMAGES = ',imageAnimationPolicy=2';
+/** A headless browser has no mouse, and would be drawn as a touch screen is. A device's touch outranks this. */
+const MOUSE = ',primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4';
 
 export function flagsFor({ withImages, isStill }: { withImages: boolean; isStill?: boolean }): string[] {
   return [
@@ -46,7 +48,7 @@ export function flagsFor({ withImages, isStill }: { withImages: boolean; isStill
     '--block-new-web-contents',
     '--autoplay-policy=user-gesture-required',
     '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
-    `--blink-settings=defaultTextEncodingName=utf-8,dnsPrefetchingEnabled=false,imagesEnabled=${withImages}${isStill ? STILL_IMAGES : ''}`,
+    `--blink-settings=defaultTextEncodingName=utf-8,dnsPrefetchingEnabled=false,imagesEnabled=${withImages}${withImages ? MOUSE : ''}${isStill ? STILL_IMAGES : ''}`,
     ...(withImages ? [] : ['--disable-remote-fonts']),
   ];
 }

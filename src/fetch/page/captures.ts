@@ -3,7 +3,7 @@ import { candidatesOf } from '../../extract/srcset.js';
 import { MaskedAreas } from './captures/masked-areas.js';
 import { ScrollEffects } from './captures/scroll-effects.js';
 import { staticHtml } from './captures/static-html.js';
-import { holdStill } from './captures/stillness.js';
+import { holdStill, withoutTransitions } from './captures/stillness.js';
 
 /** A frame for the page's observers to run in, and a moment for those that put their work off. */
 const STEP_MS = 60;
@@ -39,7 +39,7 @@ function hiddenInPane(): number {
 
 let effects: ScrollEffects | undefined;
 let letMove: (() => void) | undefined;
-let masked: { areas: MaskedAreas; until: number } | undefined;
+let picture: { areas: MaskedAreas; until: number; allowTransitions(): void } | undefined;
 
 /**
  * Scrolls once over the page as tall as it is now, at most to `depth`, and holds in sight what that showed. Then waits
@@ -97,15 +97,20 @@ async function loadOtherSizes(ms: number): Promise<void> {
     await sleep(POLL_MS);
 }
 
-/** Begins to watch for what moves, just before a screenshot. */
-function watchMasks(selectors: readonly string[]): void {
-  masked = { areas: new MaskedAreas([...elementsIn(document)], selectors), until: Date.now() + WATCH_MS };
+/** Begins to watch for what moves, and for what `selectors` mask. */
+function beginPicture(selectors: readonly string[]): void {
+  const elements = [...elementsIn(document)];
+  const allowTransitions = withoutTransitions(elements);
+  picture = { areas: new MaskedAreas(elements, selectors), until: Date.now() + WATCH_MS, allowTransitions };
 }
 
-async function masks(isWholePage: boolean): Promise<ReturnType<MaskedAreas['end']>> {
-  if (!masked) return [];
-  await sleep(masked.until - Date.now());
-  return masked.areas.end(isWholePage);
+/** Gives the areas that are not to be compared. */
+async function endPicture(isWholePage: boolean): Promise<ReturnType<MaskedAreas['end']>> {
+  if (!picture) return [];
+  await sleep(picture.until - Date.now());
+  const areas = picture.areas.end(isWholePage);
+  picture.allowTransitions();
+  return areas;
 }
 
 const snapshot = (): { html: string; url: string; encoding: string } => ({
@@ -114,7 +119,7 @@ const snapshot = (): { html: string; url: string; encoding: string } => ({
   encoding: document.characterSet,
 });
 
-const captures = { hiddenInPane, load, still, release, loadOtherSizes, watchMasks, masks, snapshot };
+const captures = { hiddenInPane, load, still, release, loadOtherSizes, beginPicture, endPicture, snapshot };
 export type Captures = typeof captures;
 
 // The script is sent with every call, and the first copy keeps the state.

@@ -13,7 +13,7 @@ import {
   screenshotOf,
   withPaneUnfolded,
 } from './screenshot.js';
-import { staticSnapshotOf } from './static-snapshot.js';
+import { prepareForSnapshots, staticSnapshotOf } from './static-snapshot.js';
 import { Trace } from './trace.js';
 
 /** For a page that may hang. */
@@ -31,6 +31,7 @@ export interface Recorder {
 /** Called before the tab navigates. */
 export async function startRecording(tab: Tab, settings: SnapshotSettings): Promise<Recorder> {
   const { screenshot, mhtml, archive, pdf, audit, isForReplay, secretHeaders } = settings;
+  if (isForReplay) await prepareForSnapshots(tab);
   const trace = settings.trace ? await Trace.start(tab) : undefined;
   const responses = archive ? new Responses(tab.cdp, secretHeaders) : undefined;
   const taken: { -readonly [kind in keyof Attachments]: Uint8Array } = {};
@@ -40,8 +41,8 @@ export async function startRecording(tab: Tab, settings: SnapshotSettings): Prom
   async function takeSnapshots(): Promise<void> {
     await holdForCapture(tab, mhtml || archive || pdf || audit ? 'full' : screenshot || 'full');
     if (mhtml) taken.mhtml = Buffer.from((await tab.cdp.send('Page.captureSnapshot')).data);
-    if (screenshot) taken.screenshot = await comparablePicture(tab, screenshot, settings);
     if (isForReplay) taken.snapshot = await staticSnapshotOf(tab);
+    if (screenshot) taken.screenshot = await comparablePicture(tab, screenshot, settings);
     if (isForReplay && archive) await loadOtherSizes(tab);
     if (pdf) {
       const { data } = await tab.cdp.send('Page.printToPDF', { printBackground: true, preferCSSPageSize: true });

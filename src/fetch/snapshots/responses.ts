@@ -95,7 +95,7 @@ export class Responses {
     if (!url?.protocol.startsWith('http') || this.#asked.size >= MOST_RESPONSES) return;
     const contentType = withoutSecrets(request.headers, [])['content-type'];
     const sent = request.postData === undefined ? undefined : { contentType, text: request.postData };
-    const address = url.origin + url.pathname + url.search;
+    const address = url.origin + url.pathname + (/^[^?#]*(\?[^#]*)/.exec(url.href)?.[1] ?? '');
     this.#asked.set(requestId, { request: { url: address, at: Date.now(), method: request.method, sent }, bytes: 0 });
   };
 

@@ -61,7 +61,7 @@ export async function comparablePicture(
   area: ScreenshotArea,
   settings: Screen & Pick<SnapshotSettings, 'mask'>,
 ): Promise<Uint8Array> {
-  await inPage(tab, 'watchMasks', [settings.mask]);
+  await inPage(tab, 'beginPicture', [settings.mask]);
   const picture = await screenshotOf(tab, area, settings);
-  return withMasks(picture, await inPage(tab, 'masks', [area === 'full']));
+  return withMasks(picture, await inPage(tab, 'endPicture', [area === 'full']));
 }

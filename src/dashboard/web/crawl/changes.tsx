@@ -1,35 +1,66 @@
-/** What the latest recrawl found. */
+/** What a recrawl found. */
 import type { ReactNode } from 'react';
 import type { Change } from '../../../query/changes.js';
 import type { ChangeList } from '../../api/pages.js';
-import { counted, number } from '../format.js';
+import { filePath } from '../api.js';
+import { counted, dateTime, number, sentence } from '../format.js';
 import { Card, Empty, Loaded } from '../parts/notes.js';
 import { Pager, useOffset } from '../parts/table.js';
-import { Foreign, languageOf } from '../parts/text.js';
+import { Foreign } from '../parts/text.js';
+import { useViewState } from '../view-state.js';
 import { PageLink, useCrawl, useCrawlData } from './context.js';
+import { TextDiff } from './text-diff.js';
 
 const SHOWN = 20;
 const COLOURS = { new: 'done', changed: 'waiting', restyled: 'processing', gone: 'failed' };
-const LINE_KINDS: Readonly<Record<string, string>> = { '+': 'added', '-': 'removed', '@': 'faint' };
+const PICTURES = ['before', 'after', 'difference'] as const;
 
-function ChangeEntry({ change: { kind, url, message, diff } }: { change: Change }): ReactNode {
+function Pictures({ change }: { change: Change }): ReactNode {
+  const { id } = useCrawl();
+  return (
+    <div className="comparison">
+      {PICTURES.map((name) => (
+        <figure key={name}>
+          <figcaption className="faint">{sentence(name)}</figcaption>
+          <a href={filePath(id, change[name] ?? '')} target="_blank" rel="noreferrer" title="Open in full size">
+            <img src={filePath(id, change[name] ?? '')} alt={`${sentence(name)}: ${change.url}`} loading="lazy" />
+          </a>
+        </figure>
+      ))}
+    </div>
+  );
+}
+
+function ChangeEntry({ change }: { change: Change }): ReactNode {
+  const { kind, url, message, diff, difference, differingShare } = change;
+  const share = differingShare?.toLocaleString('en-US', { style: 'percent', maximumSignificantDigits: 2 });
   return (
     <li>
       <div className="row wrapping">
         <span className={`badge ${COLOURS[kind]}`}>{kind}</span>
         <PageLink url={url} />
-        <span className="faint">{message}</span>
+        <span className="faint">{message ?? (share && `${share} of the pixels differ`)}</span>
       </div>
-      {diff && (
-        <pre className="lines" lang={languageOf(diff)}>
-          {[...diff.matchAll(/.+/g)].map(({ 0: line, index }) => (
-            <div key={index} className={LINE_KINDS[line.charAt(0)]}>
-              {line}
-            </div>
-          ))}
-        </pre>
-      )}
+      {diff && <TextDiff diff={diff} />}
+      {difference && <Pictures change={change} />}
     </li>
+  );
+}
+
+function RecrawlChoice({ list: { recrawl, recrawls } }: { list: ChangeList }): ReactNode {
+  const { change } = useViewState();
+  if (recrawls.length < 2) return null;
+  return (
+    <label className="row">
+      Recrawl
+      <select value={recrawl} onChange={({ target }) => change({ recrawl: target.value })}>
+        {recrawls.toReversed().map((each) => (
+          <option key={each.recrawl} value={each.recrawl}>
+            {each.recrawl} · {dateTime(each.endedAt)}
+          </option>
+        ))}
+      </select>
+    </label>
   );
 }
 
@@ -57,11 +88,11 @@ function UncheckedPages({ list: { unchecked, uncheckedTotal } }: { list: ChangeL
   );
 }
 
-function Findings({ list: { total, changes, uncheckedTotal } }: { list: ChangeList }): ReactNode {
+function Findings({ list: { recrawl, total, changes, uncheckedTotal } }: { list: ChangeList }): ReactNode {
   const { recrawls, isRecrawling } = useCrawl();
   if (total)
     return (
-      <Card title={`Found by recrawl ${recrawls}`} flush>
+      <Card title={`Found by recrawl ${recrawl}`} flush>
         <ul className="entries">
           {changes.map((change) => (
             <ChangeEntry key={change.url} change={change} />
@@ -70,23 +101,28 @@ function Findings({ list: { total, changes, uncheckedTotal } }: { list: ChangeLi
         <Pager total={total} size={SHOWN} />
       </Card>
     );
-  if (isRecrawling || !recrawls)
+  const isLatest = recrawl === recrawls;
+  if (!recrawl || (isRecrawling && isLatest))
     return (
       <Empty title={isRecrawling ? 'The recrawl has not ended yet' : 'No recrawl yet'}>
-        A recrawl visits the pages again, and when it ends lists here those that are new, changed or gone.
+        A recrawl visits the pages again, and when it ends lists here those that are new, changed, restyled or gone.
       </Empty>
     );
-  if (uncheckedTotal)
-    return <p className="faint">Recrawl {recrawls} found no change in any page that it could check.</p>;
-  return <Empty title="Nothing has changed">Recrawl {recrawls} found no page that is new, changed or gone.</Empty>;
+  if (uncheckedTotal && isLatest)
+    return <p className="faint">Recrawl {recrawl} found no change in any page that it could check.</p>;
+  return (
+    <Empty title="Nothing has changed">Recrawl {recrawl} found no page that is new, changed, restyled or gone.</Empty>
+  );
 }
 
 export function Changes(): ReactNode {
+  const { recrawl } = useViewState().query;
   return (
-    <Loaded answer={useCrawlData<ChangeList>('changes', { offset: useOffset(), limit: SHOWN }, 3000)}>
+    <Loaded answer={useCrawlData<ChangeList>('changes', { recrawl, offset: useOffset(), limit: SHOWN }, 3000)}>
       {(list) => (
         <>
-          <UncheckedPages list={list} />
+          <RecrawlChoice list={list} />
+          {list.recrawl === list.recrawls.at(-1)?.recrawl && <UncheckedPages list={list} />}
           <Findings list={list} />
         </>
       )}

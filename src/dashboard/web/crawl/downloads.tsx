@@ -10,6 +10,7 @@ const FORMATS: Readonly<Record<ExportFormat, readonly [name: string, use: string
   jsonl: ['JSON Lines', 'A record a line, with every field, the text and the rendered HTML.'],
   csv: ['CSV', 'A row a page, for a spreadsheet.'],
   markdown: ['Markdown', 'The main content of the pages, in one file.'],
+  site: ['Offline copy', 'A ZIP file of pages that open from disk. Styles and images need a crawl with Archive.'],
   warc: ['WARC', 'The standard format of web archives.'],
   wacz: ['WACZ', 'A web archive with its index, ready to replay.'],
   graph: ['Graphviz', 'The links between the pages, in the DOT language.'],

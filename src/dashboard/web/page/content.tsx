@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { LinkRow } from '../../../store/listing.js';
 import type { PageDetail } from '../../api/pages.js';
-import { crawlPath, filePath } from '../api.js';
+import { filePath } from '../api.js';
 import { PageLink, useCrawl } from '../crawl/context.js';
 import { number, sentence } from '../format.js';
 import { Meter, StateBadge } from '../parts/marks.js';
@@ -11,6 +11,7 @@ import { Pager, Table, useOffset } from '../parts/table.js';
 import { Foreign, languageOf } from '../parts/text.js';
 import { useViewState } from '../view-state.js';
 import { Attempts } from './explanation.js';
+import { Snapshot } from './snapshot.js';
 
 const LINKS_SHOWN = 50;
 
@@ -41,20 +42,19 @@ function Links({ links }: { links: readonly LinkRow[] }): ReactNode {
   );
 }
 
-export function Content({ page: { record, hasSnapshot, links, explanation } }: { page: PageDetail }): ReactNode {
+export function Content({
+  page: { record, hasSnapshot, screen, links, explanation },
+}: {
+  page: PageDetail;
+}): ReactNode {
   const { id } = useCrawl();
   const { query, linkTo } = useViewState();
-  const { url, screenshot, text, language } = record;
+  const { screenshot, text, language } = record;
   const panels = Object.entries({
     screenshot: screenshot && (
       <img className="screenshot" src={filePath(id, screenshot)} alt="The page as it was captured" />
     ),
-    snapshot: hasSnapshot && (
-      <>
-        <p className="aside faint">The saved HTML, without its scripts and without anything from the network.</p>
-        <iframe key={url} title="Snapshot" sandbox="" src={`/api${crawlPath(id, 'snapshot', { url })}`} />
-      </>
-    ),
+    snapshot: hasSnapshot && <Snapshot record={record} screen={screen} />,
     text: text && (
       <div className="prose" dir="auto" lang={languageOf(text, language)}>
         {text}

@@ -1,4 +1,5 @@
 /** Finds the areas of a screenshot that a recrawl is not to compare: those the user names, and those that never rest. */
+import { rootsOf } from './stillness.js';
 
 type Area = [left: number, top: number, width: number, height: number];
 
@@ -28,8 +29,7 @@ export class MaskedAreas {
 
   constructor(elements: readonly Element[], selectors: readonly string[]) {
     const watched = { subtree: true, attributes: true, childList: true, characterData: true };
-    for (const root of [document, ...elements.flatMap(({ shadowRoot }) => shadowRoot ?? [])])
-      this.#observer.observe(root, watched);
+    for (const root of rootsOf(elements)) this.#observer.observe(root, watched);
     const canvases = elements.filter((element) => element instanceof HTMLCanvasElement);
     this.#drawings = new Map(canvases.map((canvas) => [canvas, thumbnailOf(canvas)]));
     // A selector that only Node's engine knows matches nothing here.

@@ -1,6 +1,6 @@
 /** Writes a document as HTML that looks the same with no script: with the styles, drawings and values that scripts made. */
 import { NOTES } from '../../../extract/notes.js';
-import { SCRIPT_STYLE } from '../../../extract/script-styles.js';
+import { CHANGED_SHEET, SCRIPT_FONTS, SCRIPT_STYLE } from '../../../extract/script-styles.js';
 
 const VOID = /^(area|base|br|col|embed|frame|hr|img|input|link|meta|source|track|wbr)$/;
 const LEFT_OUT = /^(script|noscript|template)$/;
@@ -23,13 +23,26 @@ function changedRules({ sheet, textContent }: HTMLStyleElement): string | undefi
   return textOf(own) === textOf(written.cssRules) ? undefined : textOf(sheet.cssRules);
 }
 
+const scriptStyle = (css: string, media = '', base = ''): string =>
+  `<style ${SCRIPT_STYLE}="${escaped(base)}" media="${escaped(media)}">${styleText(css)}</style>`;
+
 const adoptedBy = (root: Document | ShadowRoot): string =>
   root.adoptedStyleSheets
     .filter(({ disabled }) => !disabled)
-    .map(({ media, cssRules }) => {
-      return `<style ${SCRIPT_STYLE}="" media="${escaped(media.mediaText)}">${styleText(textOf(cssRules))}</style>`;
-    })
+    .map(({ media, cssRules }) => scriptStyle(textOf(cssRules), media.mediaText))
     .join('');
+
+/** Undefined if the server's file says it all. */
+function changedSheet(link: HTMLLinkElement): string | undefined {
+  const isMade = link.href.startsWith(`blob:${origin}/`);
+  if (!link.sheet || !(isMade || link.hasAttribute(CHANGED_SHEET))) return undefined;
+  return scriptStyle(textOf(link.sheet.cssRules), link.media, isMade ? '' : (link.sheet.href ?? ''));
+}
+
+function madeFonts(): string {
+  const rules = document.documentElement.getAttribute(SCRIPT_FONTS);
+  return rules ? scriptStyle(rules) : '';
+}
 
 /** Undefined for one that another origin has drawn on, or that has no size. */
 function pictureOf(source: HTMLCanvasElement | HTMLImageElement): string | undefined {
@@ -71,6 +84,8 @@ class Writer {
 
   #element(element: Element): string {
     if (LEFT_OUT.test(element.localName) || (element as Partial<LinkStyle>).sheet?.disabled) return '';
+    const sheet = element instanceof HTMLLinkElement ? changedSheet(element) : undefined;
+    if (sheet) return sheet;
     const attributes = new Map([...element.attributes].map(({ name, value }) => [name, value]));
     const isDrawing = element instanceof HTMLCanvasElement;
     const picture =
@@ -99,7 +114,7 @@ class Writer {
     // The parser drops a line break at the start of these two.
     if (element instanceof HTMLTextAreaElement) return `\n${escaped(element.value)}`;
     if (localName === 'pre') return `\n${this.#children(element)}`;
-    if (element === document.head) return this.#children(element) + adoptedBy(document);
+    if (element === document.head) return this.#children(element) + madeFonts() + adoptedBy(document);
     const shadow =
       shadowRoot && `<template shadowrootmode="open">${this.root(shadowRoot)}${adoptedBy(shadowRoot)}</template>`;
     return (shadow ?? '') + this.#children(element);
@@ -110,6 +125,8 @@ function noteState(element: Element, attributes: Map<string, string>): void {
   const toggle = (name: string, isOn: boolean): unknown => (isOn ? attributes.set(name, '') : attributes.delete(name));
   if (element instanceof HTMLImageElement && element.currentSrc.startsWith('http'))
     attributes.set(NOTES.image, element.currentSrc);
+  // A script may have changed the page's address since the sheet was loaded.
+  if (element instanceof HTMLLinkElement && element.sheet?.href) attributes.set('href', element.sheet.href);
   if (element instanceof HTMLOptionElement) toggle('selected', element.selected);
   if (!(element instanceof HTMLInputElement)) return;
   if (/^(checkbox|radio)$/.test(element.type)) toggle('checked', element.checked);

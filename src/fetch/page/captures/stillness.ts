@@ -1,9 +1,14 @@
 /** Holds a page still, so that two pictures of it differ only if the page does. */
 
+export const rootsOf = (elements: readonly Element[]): (Document | ShadowRoot)[] => [
+  document,
+  ...elements.flatMap(({ shadowRoot }) => shadowRoot ?? []),
+];
+
 /** Gives the function that lets it move again. */
 export function holdStill(elements: readonly Element[]): () => void {
   const undos: (() => void)[] = [];
-  const roots = [document, ...elements.flatMap(({ shadowRoot }) => shadowRoot ?? [])];
+  const roots = rootsOf(elements);
   for (const animation of roots.flatMap((root) => root.getAnimations())) {
     if (animation.playState !== 'running' || animation.timeline !== document.timeline) continue;
     if (animation.playbackRate && Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
@@ -21,5 +26,19 @@ export function holdStill(elements: readonly Element[]): () => void {
   }
   return () => {
     for (const undo of undos) undo();
+  };
+}
+
+/**
+ * Chromium shrinks the window for a moment to take a picture of a whole page, which would start the transitions between
+ * the page's layouts. Gives the function that allows them again.
+ */
+export function withoutTransitions(elements: readonly Element[]): () => void {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync('*, ::before, ::after { transition: none !important }');
+  const roots = rootsOf(elements);
+  for (const root of roots) root.adoptedStyleSheets.push(sheet);
+  return () => {
+    for (const root of roots) root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet);
   };
 }
