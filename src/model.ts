@@ -193,6 +193,8 @@ export interface FileCapture extends Answered {
 export interface RedirectCapture extends Answered {
   readonly kind: 'redirect';
   readonly to: string;
+  /** The site sent nobody anywhere: the address showed what `to` has shown. */
+  readonly isSamePage?: boolean;
 }
 
 export interface FailureCapture extends Fetched, SkipReason {

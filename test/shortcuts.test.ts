@@ -123,6 +123,15 @@ test("takes an app's pages through its router, with the records that full loads 
   expect(comparable(auto)).toEqual(comparable(await crawlSite(site, { ...IN_TURN, render: 'always' })));
 });
 
+test('leaves the router alone where the server writes each page itself', async () => {
+  const site = await staticSite(
+    `onpopstate = () => fetch('/routed'); document.body.append(location.pathname.repeat(3))`,
+  );
+  const { records } = await crawlSite(site, { ...IN_TURN, maxPages: 5 });
+  expect(waysOf(records, 'browser')).toBe(5);
+  expect(site.paths(/routed/)).toEqual([]);
+});
+
 test.each([
   ['has no router', 'draw()'],
   ['ignores its router', 'onpopstate = () => {}; draw()'],

@@ -28,6 +28,7 @@ export interface VariantResult {
 export interface BareRoute {
   readonly state: UrlRow['state'];
   mainText(): string | undefined;
+  html(): string | undefined;
 }
 
 const LEAST_SAME = 2;
@@ -40,6 +41,13 @@ function isSpelledIn(text: string, value: string): boolean {
   const terms = new Set(termsOf(text));
   const wanted = termsOf(value).filter((term) => !/^\d+$/.test(term));
   return wanted.length > 0 && wanted.every((term) => terms.has(term));
+}
+
+/** The page has a heading or a bare anchor with this id, and links to its own places by this parameter. */
+function hasPlace(html: string, { bare, name, value }: Variant): boolean {
+  const at = html.indexOf(` id="${value}"`);
+  const tag = at < 0 ? '' : html.slice(html.lastIndexOf('<', at), html.indexOf('>', at));
+  return /^<(h[1-6]|a) (?!.*href=)/s.test(tag) && html.includes(`${bare.slice(bare.indexOf('#'))}?${name}=`);
 }
 
 /** The URLs that this one might be another address of. */
@@ -67,6 +75,7 @@ export class UrlParameters {
     const known = bareRoute(bare);
     if (!known) return isUsuallyAnchor ? bare : undefined;
     if (known.state === 'waiting' || known.state === 'processing' || this.#isAnchor(`${name} ${bare}`)) return bare;
+    if (hasPlace(known.html() ?? '', variant)) return bare;
     // Elsewhere on the site the same parameter may choose the content, so it must name something in this page.
     return isUsuallyAnchor && isSpelledIn(known.mainText() ?? '', value) ? bare : undefined;
   }

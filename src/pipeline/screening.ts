@@ -19,7 +19,7 @@ export class Screening {
   readonly #standIns = new LRUCache<string, number>({ max: 10_000 });
 
   constructor(
-    private readonly store: Pick<Store, 'urls' | 'fingerprints' | 'learned'>,
+    private readonly store: Pick<Store, 'urls' | 'fingerprints' | 'records' | 'learned'>,
     private readonly discovery: Pick<Discovery, 'addInPlaceOf'>,
     private readonly rules: PageRules,
   ) {
@@ -65,8 +65,12 @@ export class Screening {
 
   readonly #bareRoute = (url: string): BareRoute | undefined => {
     const row = this.store.urls.find(url);
-    return (
-      row && { state: row.state, mainText: () => this.store.fingerprints.original(row.duplicateOf ?? row.id)?.mainText }
-    );
+    if (!row) return undefined;
+    const id = row.duplicateOf ?? row.id;
+    return {
+      state: row.state,
+      mainText: () => this.store.fingerprints.original(id)?.mainText,
+      html: () => this.store.records.byId(id)?.html,
+    };
   };
 }

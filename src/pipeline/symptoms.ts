@@ -25,7 +25,7 @@ function ofRedirect(from: string, to: string): Symptom {
 /** `isLastTry`: a failure would now be for good. */
 export function symptomOf(capture: Capture, outcome: Outcome, isLastTry = false): Symptom | undefined {
   if (capture.kind === 'redirect') {
-    const isSuspect = !isPermanentRedirect(capture.status) && /^https?:/.test(capture.to);
+    const isSuspect = !capture.isSamePage && !isPermanentRedirect(capture.status) && /^https?:/.test(capture.to);
     return isSuspect && placeOf(capture.to) !== placeOf(capture.url) ? ofRedirect(capture.url, capture.to) : undefined;
   }
   const status = 'status' in capture ? capture.status : 0;

@@ -31,6 +31,11 @@ test.each([
     'One\n\nTwo  \nthree',
   ],
   [
+    'a box that only holds a zero-width space goes',
+    '<p>One</p><div>&#8203;</div><p>T&#8203;wo</p>',
+    'One\n\nT\u200bwo',
+  ],
+  [
     'a head makes a header',
     '<table><thead><tr><td>A<td>B<tbody><tr><td>a<td>b</table>',
     '| A | B |\n| --- | --- |\n| a | b |',

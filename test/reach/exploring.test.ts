@@ -125,6 +125,37 @@ test('opens every panel of an accordion that shows one at a time', async () => {
   for (const name of names) expect(at('/').text).toContain(prose(name, 12));
 });
 
+test('finds controls that an earlier press has only given a handler or a shadow root', async () => {
+  const { saved } = await crawlHome(
+    `<div><p><span id="a">Eins</span></p><p><span id="b">Zwei</span></p><p><span id="c">Drei</span></p><p><span id="d"></span></p></div>
+    <p id="out"></p><button id="one" aria-expanded="false">Erst</button><button id="two">Dann</button>
+    ${js(`const go = (name) => () => (location.href = '/by-' + name);
+      one.onclick = () => (out.innerHTML = '<b>${prose('one', 8)}</b>');
+      two.onclick = () => {
+        out.innerHTML += '<b>${prose('two', 8)}</b>';
+        a.onclick = go('property');
+        b.addEventListener('click', go('listener'));
+        c.setAttribute('onclick', 'go("attribute")()');
+        if (!d.shadowRoot) d.attachShadow({ mode: 'open' }).innerHTML = '<i onclick="go(\\'shadow\\')()">Vier</i>';
+      }`)}`,
+  );
+  expect(saved).toEqual(['/', '/by-attribute', '/by-listener', '/by-property', '/by-shadow']);
+});
+
+test('adds no table of contents that a button draws, but does a list of other pages or with words of its own', async () => {
+  const list = (...links: string[][]) => links.map(([to, name]) => `<li><a href=${to}>${name}</a></li>`).join('');
+  const panels = [
+    list(['#sow', 'Sowing'], ['#reap', 'Reaping']),
+    list(['/tools', 'Tools'], ['#sow', 'Tools']),
+    list(['#reap', 'When to bring it in']),
+  ];
+  const { at } = await crawlHome(
+    `<h2 id="sow">Sowing</h2><h2 id="reap">Reaping</h2>${panels.map((_, n) => `<div><button class="kind${'abc'[n]}" aria-expanded="false">List</button><ul></ul></div>`).join('')}
+    ${js(`document.querySelectorAll('button').forEach((one, n) => (one.onclick = () => (one.nextSibling.innerHTML = ${JSON.stringify(panels)}[n])))`)}`,
+  );
+  expect(at('/').text).toContain('Sowing\nReaping\nList\nList\nTools\nTools\nList\nWhen to bring it in');
+});
+
 test('changes nothing on the site, and still lets GraphQL read', async () => {
   const post = (query: string) => `fetch('/graphql', { method: 'POST', body: JSON.stringify({ query: '${query}' }) })`;
   const queries: string[] = [];

@@ -125,6 +125,12 @@ test('text stays text in the composed HTML', () => {
   expect(html).toContain('<p title="&quot;&gt;&lt;b&gt;">&lt;script&gt;&amp;amp;</p>');
 });
 
+test('of boxes that look alike, the one that was opened has the panel', () => {
+  const boxes = (...panels: string[]) =>
+    panels.map((panel) => `<div><button>More</button><p>${panel}</p></div>`).join('');
+  expect(lines([boxes('', '', ''), boxes('One', '', ''), boxes('One', '', 'Three')])).toBe('More|One|More|More|Three');
+});
+
 test('whatever the views, no word of any is lost, and a view that repeats the last adds nothing', () => {
   const { tree } = fc.letrec((tie) => ({
     tree: fc.oneof(

@@ -4,6 +4,7 @@ import { clickResultOf } from '../../dist/fetch/explore/click-result.js';
 import { NO_GAIN } from '../../dist/fetch/explore/findings.js';
 import { Plan } from '../../dist/fetch/explore/plan.js';
 import { onlyReads } from '../../dist/fetch/explore/read-only.js';
+import { Returns } from '../../dist/fetch/explore/returns.js';
 
 const PAGE = 'http://a.test/list';
 const control = (id: number, more = {}) => ({
@@ -18,10 +19,11 @@ const gainOf = (texts: string[], urls: string[] = []) => ({
 });
 
 /** The ids of each press that a plan makes, on a page whose controls stay as they are. */
-function presses(controls, effectOf = (_control) => ({})) {
+function presses(controls, effectOf = (_control) => ({}), isNarrowed = false) {
   const plan = new Plan({ favours: () => true, favoursScrolling: () => true });
   const made: number[][] = [];
   plan.see({ controls, scrollers: [] });
+  if (isNarrowed) plan.narrow();
   for (let move = plan.next(1000); move && made.length < 100; move = plan.next(1000)) {
     made.push([move.control, ...move.together].map(({ id }) => id));
     const ms = 10 * (move.together.length + 1);
@@ -46,6 +48,34 @@ test('a repetitive group waits for the rest of the page, and is still finished b
   const others = [control(100, { kind: 'tab', role: 'switch' }), control(101, { kind: 'more', role: 'onward' })];
   const made = presses([...many(40), ...others], () => ({ isRepetitive: true }));
   expect(made.map(([first]) => first)).toEqual([0, 1, 2, 101, 101, 34, 100]);
+});
+
+test('a few panels are opened before the many that would make the page slow, and pop-ups after them', () => {
+  const popups = many(3, { kind: 'list', hasPopup: true }, 200);
+  const made = presses([...popups, control(300, { kind: 'lone' }), ...many(40), ...many(4, { kind: 'model' }, 100)]);
+  expect(made.map(([first]) => first)).toEqual([100, 101, 102, 0, 1, 2, 34, 300, 200, 201, 202]);
+});
+
+test('a narrowed plan still opens a large group and turns pages, and leaves the rest', () => {
+  const others = ['open', 'plain', 'switch', 'onward'].map((role, n) => control(100 + n, { kind: role, role }));
+  const made = presses([...many(40), ...others], () => ({}), true).flat();
+  expect(new Set(made)).toEqual(new Set([...many(40).map(({ id }) => id), 103]));
+});
+
+/** The seconds at which exploring lapses, with a move each second. */
+function lapses(controls: number, shownAt: (second: number) => object, exploreTime = 60_000) {
+  const returns = new Returns(exploreTime);
+  return Array.from({ length: 20 }, (_, second) => second).filter((second) =>
+    returns.haveLapsed({ ms: 1000 * second, chars: 100_000, links: 0, ...shownAt(second) }, controls),
+  );
+}
+
+test('only a crowded page that has had a quarter of its time, and has ceased to grow, lapses', () => {
+  expect(lapses(2000, () => ({}))).toEqual([15, 17, 19]);
+  expect(lapses(200, () => ({}))).toEqual([]);
+  expect(lapses(2000, () => ({}), 120_000)).toEqual([]);
+  expect(lapses(2000, (second) => ({ links: second >> 1 }))).toEqual([]);
+  expect(lapses(2000, (second) => ({ chars: 100_000 + 400 * second }))).toEqual([]);
 });
 
 test('a control that gave nothing is not pressed again because the text around it has changed', () => {
@@ -86,6 +116,15 @@ test("a tab drops a menu's control as soon as other tabs have found it useless",
   expect(pages.map((page) => page.favours(theme))).toEqual([true, true, true]);
   for (const page of pages.slice(0, 2)) page.learn([theme], NO_GAIN, false);
   expect(pages[2].favours(theme)).toBe(false);
+});
+
+test('so it does one that is in no marked menu, once that has shown the same links on two pages', () => {
+  const stats = new ActionStats();
+  const [[tree, idle], pages] = [many(2, { role: 'plain' }), [1, 2, 3, 4, 5].map(() => stats.forPage(PAGE, true))];
+  expect(pages.every((page) => page.favours(tree) && page.favours(idle))).toBe(true);
+  for (const page of pages.slice(0, 2)) page.learn([tree], gainOf(['Guides'], ['http://a.test/guides']), false);
+  for (const page of pages.slice(0, 4)) page.learn([idle], NO_GAIN, false);
+  expect([pages[4].favours(tree), pages[4].favours(idle)]).toEqual([false, true]);
 });
 
 test('what was learned comes back from JSON, for the same site alone', () => {

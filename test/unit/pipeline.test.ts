@@ -103,6 +103,24 @@ test('a page that says "not found" fails only if the site says the same of an ad
   expect(crawl.asked.filter((path) => path.includes('no-such-page'))).toHaveLength(1);
 });
 
+test('an anchor that is a heading of its route costs no visit, and a tab or a record by that parameter does', async () => {
+  const places = ['#/api?id=getitem', '#/api?id=reviews', '#/api?id=kettle', '#/shop?id=top'];
+  const pages = {
+    '#/api': `<h2 id="getitem"><a href="#/api?id=getitem">get(item)</a></h2><a id="reviews" href="#/">Reviews</a>`,
+    '#/shop': '<h2 id="top">Best sellers</h2>',
+    '': anchors(...places, '#/api', '#/shop'),
+  };
+  const asked: string[] = [];
+  const crawl = cannedCrawl({ strategy: 'bfs' });
+  await crawl.run(({ hash }) => {
+    asked.push(hash);
+    return doc(`at ${hash}`, pages[hash] ?? '');
+  });
+  expect(asked).toEqual(expect.arrayContaining(places.slice(1)));
+  expect(asked).not.toContain(places[0]);
+  expect(crawl.at(`/${places[0]}`)).toMatchObject({ duplicateOf: `${SITE}/#/api` });
+});
+
 test('an anchor within a route that changes only the title is a duplicate, and any other page with its own title is not', async () => {
   const text = `<main><p>${prose('hooks', 30)}</p></main>`;
   const menu = anchors('#/hooks?id=first', '#/hooks', '#/hooks?id=second', '#/other', '/a', '/b');

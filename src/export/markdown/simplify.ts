@@ -109,7 +109,8 @@ function copyElement(parent: Element, element: Element, context: Context): void 
 }
 
 function copyNode(parent: Element, node: AnyNode, context: Context): void {
-  if (isText(node)) write(parent, node.data);
+  // A zero-width space on its own only gives an empty box its height.
+  if (isText(node) && node.data !== '\u200b') write(parent, node.data);
   if (!isTag(node) || isClutter(node)) return;
   const display = displayOf(node);
   const isSpaced =

@@ -166,8 +166,15 @@ function pairEquals(parts: readonly Part[], views: readonly ViewNode[]): Pair[] 
   for (const part of parts) if (part.isCurrent) offer(shapeOf(part.latest), part);
   for (const part of parts)
     for (const key of part.keys) if (key && !(part.isCurrent && key === part.latest.key)) offer(key, part);
-  const taken = new Set<Part>();
-  const take = (view: ViewNode): Pair => {
+  // Of several that look alike, each is the one that stood in its place.
+  const current = parts.filter(({ isCurrent }) => isCurrent);
+  const unmoved = views.map((view, at) => {
+    const part = current.length === views.length ? current[at] : undefined;
+    return part && shapeOf(part.latest) === shapeOf(view) ? part : undefined;
+  });
+  const taken = new Set(unmoved);
+  const take = (view: ViewNode, at: number): Pair => {
+    if (unmoved[at]) return { view, part: unmoved[at] };
     const candidates = byShape.get(shapeOf(view)) ?? [];
     let part = candidates.shift();
     while (part && taken.has(part)) part = candidates.shift();

@@ -45,6 +45,7 @@ export function flagsFor({ withImages, isStill }: { withImages: boolean; isStill
     '--disable-site-isolation-trials',
     '--disable-gpu',
     '--in-process-gpu',
+    '--disable-smooth-scrolling',
     '--block-new-web-contents',
     '--autoplay-policy=user-gesture-required',
     '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',

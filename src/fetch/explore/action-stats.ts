@@ -11,6 +11,8 @@ interface ActionStat {
   skips: number;
   /** What the action last showed, to tell news from the same menu on every page. */
   lastGain?: string;
+  /** It has shown the same links on two pages, as a menu does, though nothing marks it as one. */
+  isMenu?: boolean;
 }
 
 /** All that has been learned, as plain JSON. */
@@ -63,7 +65,8 @@ export class ActionStats {
 }
 
 export class PageActionStats {
-  readonly #answers = new Map<string, boolean>();
+  /** An answer is final if the action had been given up when it was made. */
+  readonly #answers = new Map<string, { stat: ActionStat; isWorthIt: boolean; isFinal: boolean }>();
 
   constructor(
     private readonly isFree: boolean,
@@ -102,7 +105,8 @@ export class PageActionStats {
       for (const stat of index ? [own] : [own, this.statOf(kind)]) {
         if (isNews || isContent) stat.waste = -CREDIT;
         else if (isFirst) stat.waste = Math.min(stat.waste, 0);
-        else if (isSameAgain && isKnownMenu && stat === own) stat.waste = MOST_WASTE.control;
+        else if (isSameAgain && isKnownMenu && stat === own)
+          Object.assign(stat, { waste: MOST_WASTE.control, isMenu: true });
         else stat.waste += stat === own || !inMenu ? cost : 1;
       }
     }
@@ -124,15 +128,15 @@ export class PageActionStats {
     return isKnown;
   }
 
-  /** The answer holds for the whole page, unless `isShared`: a menu's control is dropped once any tab finds it useless. */
-  #isWorthIt(name: string, mostWaste: number, isShared = false): boolean {
+  /** The answer holds for the whole page, but a menu's control is dropped as soon as any tab finds it useless. */
+  #isWorthIt(name: string, mostWaste: number, inMenu = false): boolean {
     if (!this.isFree) return false;
     const known = this.#answers.get(name);
-    if (known !== undefined) return known;
-    const stat = this.statOf(name);
-    if (isShared && stat.waste < mostWaste) return true;
-    const answer = stat.waste < mostWaste || ++stat.skips % RETRY_EVERY === 0;
-    this.#answers.set(name, answer);
-    return answer;
+    const stat = known?.stat ?? this.statOf(name);
+    const isSpent = stat.waste >= mostWaste;
+    if (known && (known.isFinal || !isSpent || !(inMenu || stat.isMenu))) return known.isWorthIt;
+    const isWorthIt = !isSpent || ++stat.skips % RETRY_EVERY === 0;
+    this.#answers.set(name, { stat, isWorthIt, isFinal: isSpent });
+    return isWorthIt;
   }
 }

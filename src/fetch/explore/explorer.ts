@@ -16,6 +16,7 @@ import { DocumentExplorer } from './document-explorer.js';
 import { Findings } from './findings.js';
 import { type Exploration, isSameSite, PageActions } from './page-actions.js';
 import { type Move, Plan } from './plan.js';
+import { type Progress, Returns } from './returns.js';
 import { WriteBlock } from './write-block.js';
 
 type ExploreSettings = Pick<RenderSettings, 'click' | 'exploreTime' | 'timeout' | 'allowUnsafe'>;
@@ -28,6 +29,7 @@ export interface Explorable {
 
 /** A batch is sized to take this much of the time that is left, since it may be slower than the one before. */
 const BATCH_SHARE = 0.8;
+const DWINDLED = 'had ceased to add to a crowded page, and left some controls; a longer --explore-time tries more';
 
 /** A bound of the exploring was reached. */
 class BoundError extends Error {}
@@ -45,6 +47,7 @@ class Explorer {
   readonly #findings = new Map<World, Findings>();
   readonly #begun: PageActions[] = [];
   readonly #metFrames = new Set<Frame>();
+  readonly #beganAt = Date.now();
   #presses = 0;
   #cutShort?: string;
 
@@ -57,7 +60,7 @@ class Explorer {
     const { exploreTime, timeout, allowUnsafe } = settings;
     const writeBlock = new WriteBlock(tab, allowUnsafe);
     const { frames } = explorable.source;
-    this.#exploration = { tab, frames, writeBlock, timeout, deadline: Date.now() + exploreTime };
+    this.#exploration = { tab, frames, writeBlock, timeout, deadline: this.#beganAt + exploreTime };
   }
 
   async run(): Promise<PageCapture> {
@@ -88,13 +91,14 @@ class Explorer {
     const actions = new PageActions(this.#exploration, world, source.url);
     const findings = new Findings(this.explorable.page.content, source, (html) => this.#withFrames(html));
     const explorer = new DocumentExplorer(actions, plan, findings, this.stats);
+    const returns = new Returns(this.settings.exploreTime);
     this.#findings.set(world, findings);
     this.#begun.push(actions);
     await actions.inTime(exposeClosedRoots(tab, world, source.html));
     await actions.inTime(Promise.all([writeBlock.begin(), actions.call('beginExploring')]));
     for (let move: Move | undefined = first; move; move = plan.next(this.#timeForMove())) {
-      this.#count(move);
       const isBatch = 'together' in move && move.together.length > 0;
+      this.#count(move);
       const isChanged = await actions.inTime(explorer.make(move)).catch(async (error: unknown) => {
         // A page that is still drawing a batch when the time is up has not hung.
         if (!(error instanceof DeadlineError && isBatch && this.#isLate)) throw error;
@@ -105,6 +109,9 @@ class Explorer {
       this.#checkTime();
       await this.#exploreNewFrames();
       if (isChanged) see(await actions.inTime(actions.call('survey', this.settings.click)));
+      // Panels that show little may hold others that show much.
+      if (!('opensGroup' in move && move.opensGroup)) this.#checkReturns(returns, plan, findings);
+      else returns.forget(this.#progressOf(findings));
     }
     this.#cutShort ??= survey.cutShort;
     // A control of the page may load another document into the frame.
@@ -132,6 +139,17 @@ class Explorer {
     this.#exploration.writeBlock.isChosenAction = control?.role === 'chosen';
     if (control && ++this.#presses > LIMITS.actionsPerPage)
       throw new BoundError(`reached ${LIMITS.actionsPerPage} actions`);
+  }
+
+  #progressOf({ chars, links }: Findings): Progress {
+    return { ms: Date.now() - this.#beganAt, chars, links: links.length };
+  }
+
+  /** The first lapse leaves only the moves most likely to pay, and the second ends the exploring. */
+  #checkReturns(returns: Returns, plan: Plan, findings: Findings): void {
+    if (!returns.haveLapsed(this.#progressOf(findings), plan.controlCount)) return;
+    if (plan.isNarrowed) throw new BoundError(DWINDLED);
+    if (plan.narrow()) this.#cutShort ??= `exploring ${DWINDLED}`;
   }
 
   #timeForMove(): number {

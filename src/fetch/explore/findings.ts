@@ -2,10 +2,11 @@
 import type { Source } from '../../extract/content.js';
 import { documentOf } from '../../extract/document.js';
 import { bareLink, linksOf } from '../../extract/links.js';
-import { type Line, outline } from '../../extract/outline.js';
+import { type Line, type Outline, outline } from '../../extract/outline.js';
 import { Composition } from '../../extract/views/composition.js';
 import type { ViewNode } from '../../extract/views/view.js';
 import type { Content, Link } from '../../model.js';
+import { routeOf } from '../../urls/normalise.js';
 import type { View } from './view-reader.js';
 
 /** What one action showed. It decides what is tried next; the text itself comes from the composed document. */
@@ -29,10 +30,20 @@ export const ROWS = 3;
 const withoutNumbers = (text: string): string => text.replace(/\d+/g, '0');
 export const charsOf = (lines: readonly Line[]): number => lines.reduce((sum, { text }) => sum + text.length, 0);
 
+/** It has nothing but links to places in the page. */
+function isTableOfContents({ lines, anchors }: Outline): boolean {
+  const isPlace = (href = ''): boolean => /^#./.test(href) && !routeOf(href);
+  const labels = new Set(anchors.map(({ text }) => text));
+  const areAllPlaces = anchors.length > 0 && anchors.every(({ element }) => isPlace(element.attribs.href));
+  return areAllPlaces && lines.every(({ text }) => labels.has(text));
+}
+
 export class Findings {
   readonly links: Link[] = [];
   /** Addresses that name a panel of this page, not another page. */
   readonly places = new Set<string>();
+  /** The length of the distinct lines that the page has shown. */
+  chars: number;
   readonly #seen: Set<string>;
   readonly #shapes: Set<string>;
   readonly #urls: Set<string>;
@@ -47,6 +58,7 @@ export class Findings {
   ) {
     const lines = known.text.split('\n');
     this.#seen = new Set(lines);
+    this.chars = [...this.#seen].join('').length;
     this.#shapes = new Set(lines.map(withoutNumbers));
     this.#urls = new Set([source.url, ...known.links.map(({ url }) => url)]);
   }
@@ -66,7 +78,8 @@ export class Findings {
     this.#composition ??= new Composition(view.first, view.doctype);
     this.#latest = view.root;
     const { html, keep } = this.#composition.add(view.root, { ...view.cause, isScroll });
-    return { ...this.#gainIn(html, addresses, label), keep };
+    const gain = this.#gainIn(html, addresses, label);
+    return gain === NO_GAIN ? gain : { ...gain, keep };
   }
 
   /** Of a view of another page, only the links count. */
@@ -79,6 +92,7 @@ export class Findings {
   add({ lines, links, keep }: Gain): void {
     keep?.();
     for (const { text } of lines) {
+      if (!this.#seen.has(text)) this.chars += text.length;
       this.#seen.add(text);
       this.#shapes.add(withoutNumbers(text));
     }
@@ -96,6 +110,7 @@ export class Findings {
       (link) => !this.#urls.has(link.url),
     );
     const lines = page.lines.filter(({ text }) => !this.#seen.has(text));
+    if (!lines.length && !reached.length && isTableOfContents(page)) return NO_GAIN;
     const isReal =
       links.length > 0 || lines.length >= ROWS || lines.some(({ text }) => !this.#shapes.has(withoutNumbers(text)));
     return { lines, links, placedLines: page.lines.length, isReal };

@@ -19,21 +19,38 @@ export const labelKey = ({ kind, label }: Control): string => `${kind} ${label}`
 /** Openers of one kind are a group. Tabs are one only with their namesakes in other tab bars. */
 export const groupOf = (control: Control): string => (control.role === 'switch' ? labelKey(control) : control.kind);
 
+export const isPanel = ({ role, hasPopup }: Control): boolean => role === 'open' && !hasPopup;
+
+/** Gives how many of `controls` are in the group of one. */
+export function groupSizes(controls: readonly Control[]): (control: Control) => number {
+  const sizes = new Map<string, number>();
+  for (const name of controls.map(groupOf)) sizes.set(name, (sizes.get(name) ?? 0) + 1);
+  return (control) => sizes.get(groupOf(control)) ?? 0;
+}
+
 export class Groups {
   readonly #groups = new Map<string, Group>();
+  /** The group of the last large batch, whose rest counts as large too. */
+  #lastBatch?: string;
 
   /** Its group may wait until the rest of the page has been opened. */
   canWait(control: Control): boolean {
     return this.#groups.get(groupOf(control))?.isRepetitive ?? false;
   }
 
-  /** A control of the group that has been begun and should be finished before anything else. */
+  /** A control of the latest group that has been begun and should be finished before anything else. */
   unfinished(untried: readonly Control[]): Control | undefined {
-    for (const [name, { first, staysOpen, isRepetitive }] of this.#groups) {
+    for (const [name, { first, staysOpen, isRepetitive }] of [...this.#groups].reverse()) {
       const members = staysOpen === false || isRepetitive ? [] : untried.filter((control) => groupOf(control) === name);
-      if (staysOpen ? members.length : first.role === 'open' && members.length >= LARGE_GROUP) return members[0];
+      if (staysOpen ? members.length : isPanel(first) && members.length >= LARGE_GROUP) return members[0];
     }
     return undefined;
+  }
+
+  /** It opens one of many panels that are not known to close each other. `size` is how many are left. */
+  isPromising(control: Control, size: number): boolean {
+    const isLarge = size >= LARGE_GROUP || groupOf(control) === this.#lastBatch;
+    return isPanel(control) && isLarge && this.#groups.get(groupOf(control))?.staysOpen !== false;
   }
 
   /** The others to press with `control`: as many as are likely to be drawn within `ms`. */
@@ -46,10 +63,12 @@ export class Groups {
   }
 
   /** A control, pressed alone, showed something. Gives the one before it, if that has been closed by it. */
-  noteSingle(control: Control, keepsPrevious: boolean): Control | undefined {
+  noteSingle(control: Control, keepsPrevious: boolean | undefined): Control | undefined {
     const group = this.#groups.get(groupOf(control));
     if (!group) this.#groups.set(groupOf(control), { first: control });
     if (!group || group.staysOpen !== undefined) return undefined;
+    // Another kind of control has closed the one before, which says nothing of this kind.
+    if (keepsPrevious === undefined) return undefined;
     // Plain controls of one kind may do unlike things, so only namesakes are taken for a group.
     group.staysOpen = keepsPrevious && (control.role !== 'plain' || group.first.label === control.label);
     return keepsPrevious ? undefined : group.first;
@@ -57,6 +76,9 @@ export class Groups {
 
   noteBatch(control: Control, count: number, ms: number, isRepetitive: boolean): void {
     const group = this.#groups.get(groupOf(control));
-    if (group) Object.assign(group, { msEach: Math.max(ms, 1) / count, isRepetitive });
+    // A few controls say little of a hundred, since every move has a cost of its own.
+    if (!group || count < LARGE_GROUP) return;
+    Object.assign(group, { msEach: Math.max(ms, 1) / count, isRepetitive });
+    this.#lastBatch = groupOf(control);
   }
 }

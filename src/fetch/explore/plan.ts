@@ -4,13 +4,15 @@ import type { Scroller } from '../page/agent/explore/scrolling.js';
 import type { Survey } from '../page/agent/explore/survey.js';
 import type { PageActionStats } from './action-stats.js';
 import { ClickHistory, turnsPages } from './click-history.js';
-import { Groups, labelKey } from './groups.js';
+import { Groups, groupSizes, isPanel, labelKey } from './groups.js';
 
 export interface Press {
   readonly control: Control;
   /** Others of its group, to be pressed with it. */
   readonly together: readonly Control[];
   readonly isRepeat: boolean;
+  /** It opens one or more of many panels of a kind. */
+  readonly opensGroup?: boolean;
 }
 
 /** `again` is a press that has been made before, and only leads back to where the exploring was. */
@@ -23,7 +25,7 @@ export interface Effect {
   readonly hasReplaced: boolean;
   /** It led to another page. */
   readonly hasLeft: boolean;
-  readonly keepsPrevious: boolean;
+  readonly keepsPrevious?: boolean;
   /** It fetched data. */
   readonly hasFetched: boolean;
   /** Nearly all that it showed stands elsewhere on the page too. */
@@ -53,7 +55,9 @@ const RANKS: Record<Role, number> = {
   switch: 6,
 };
 /** A repetitive group waits until just before the controls that could take it away. */
-const [REPEAT_RANK, SCROLL_RANK, REPETITIVE_RANK, HIDDEN_RANK] = [2, 3, 3.5, 7];
+const [POPUP_RANK, REPEAT_RANK, SCROLL_RANK, REPETITIVE_RANK, HIDDEN_RANK] = [1, 2, 3, 3.5, 7];
+const SMALL_GROUP = 3;
+const EARLY_SURVEYS = 30;
 /** Tries in vain, in a row, that end a label or a whole kind on this page. */
 const MOST_MISSES = { label: 3, kind: 15, repeat: 4 };
 
@@ -65,6 +69,7 @@ export class Plan {
   #surveys = 0;
   #lastPressed: readonly Control[] = [];
   #mayGoBack = false;
+  isNarrowed = false;
   readonly #history = new ClickHistory();
   readonly #born = new Map<string, number>();
   readonly #tried = new Map<string, Control>();
@@ -96,25 +101,47 @@ export class Plan {
     this.#lastPressed = [];
   }
 
+  get controlCount(): number {
+    return this.#controls.size;
+  }
+
+  /** From now on it only opens groups of panels, turns pages and scrolls. Tells how many controls were left to try. */
+  narrow(): number {
+    this.isNarrowed = true;
+    return [...this.#controls].filter(([key, control]) => this.#isWorthTrying(key, control)).length;
+  }
+
   /** `ms` is how long the move may take. */
   next(ms: number): Move | undefined {
     const again = this.#history.stepBack(this.#controls);
     if (again) return { again };
     const keys = new Map<Control, string>();
     for (const [key, control] of this.#controls) if (this.#isWorthTrying(key, control)) keys.set(control, key);
-    const untried = [...keys.keys()];
+    const sizeOf = groupSizes([...keys.keys()].filter(isPanel));
+    const opensGroup = (control: Control): boolean => this.#groups.isPromising(control, sizeOf(control));
+    const isLikely = (control: Control): boolean =>
+      turnsPages(control) || control.role === 'chosen' || opensGroup(control);
+    const untried = [...keys.keys()].filter((control) => !this.isNarrowed || isLikely(control));
     const press = (control: Control): Press => {
       const together = this.#groups.companions(control, untried, ms);
       for (const each of [control, ...together]) this.#tried.set(keys.get(each) as string, each);
       this.#lastPressed = [control, ...together];
-      return { control, together, isRepeat: false };
+      return { control, together, isRepeat: false, opensGroup: opensGroup(control) };
     };
     const unfinished = this.#groups.unfinished(untried);
     if (unfinished) return press(unfinished);
 
     // What appeared last goes first, while it is still there.
     const age = (control: Control): number => -(this.#born.get(keys.get(control) as string) ?? 0);
-    const [best] = untried.toSorted((a, b) => this.#rankOf(a) - this.#rankOf(b) || age(a) - age(b));
+    const [best] = untried
+      .map((control) => ({
+        control,
+        rank: this.#rankOf(control),
+        age: age(control),
+        turn: this.#turnOf(sizeOf(control)),
+      }))
+      .sort((a, b) => a.rank - b.rank || a.age - b.age || a.turn - b.turn)
+      .map(({ control }) => control);
     const rank = best ? this.#rankOf(best) : Number.POSITIVE_INFINITY;
     const repeat = rank >= REPEAT_RANK ? this.#repeat() : undefined;
     const scroller = this.#scrollers.find((each) => !this.#scrolled.has(each.id) && this.stats.favoursScrolling(each));
@@ -164,14 +191,22 @@ export class Plan {
 
   #rankOf(control: Control): number {
     if (control.isHidden && control.role !== 'chosen') return HIDDEN_RANK;
-    return Math.max(RANKS[control.role], this.#groups.canWait(control) ? REPETITIVE_RANK : 0);
+    const rank = control.role === 'open' && control.hasPopup ? POPUP_RANK : RANKS[control.role];
+    return Math.max(rank, this.#groups.canWait(control) ? REPETITIVE_RANK : 0);
+  }
+
+  /** Many open panels make a page slow to answer, so at first small groups go before large ones, and lone controls last. */
+  #turnOf(groupSize: number): number {
+    if (groupSize < SMALL_GROUP) return 0;
+    return this.#surveys < EARLY_SURVEYS ? -1 / groupSize : -groupSize;
   }
 
   /** The latest control that has kept giving, as it is now drawn. */
   #repeat(): Press | undefined {
     for (let last = this.#repeaters.at(-1); last; last = this.#repeaters.at(-1)) {
       const { id, kind } = last.control;
-      const isSpent = !last.isPromising && (this.#misses.get(`repeat ${kind}`) ?? 0) >= MOST_MISSES.repeat;
+      const misses = this.#misses.get(`repeat ${kind}`) ?? 0;
+      const isSpent = !last.isPromising && (misses >= MOST_MISSES.repeat || (this.isNarrowed && misses >= 0));
       const name = labelKey(last.control);
       const shown = isSpent ? [] : [...this.#controls.values()].filter(({ isHidden }) => !isHidden);
       const namesakes = shown.filter((each) => labelKey(each) === name);
@@ -207,7 +242,7 @@ export class Plan {
     for (const [key, control] of this.#tried) if (turnsPages(control)) this.#tried.delete(key);
   }
 
-  #noteGroup(control: Control, keepsPrevious: boolean): void {
+  #noteGroup(control: Control, keepsPrevious: boolean | undefined): void {
     const first = this.#groups.noteSingle(control, keepsPrevious);
     if (first?.role !== 'open') return;
     // The second has closed the first, whose panel may not have been looked into.

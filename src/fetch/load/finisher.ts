@@ -47,7 +47,7 @@ export class Finisher {
     const read = { ...snapshot.page, content, cutShort: snapshot.page.cutShort ?? reading.frames.cutShort };
     const { fetchedBy, url, status, headers } = read;
     const whole = act ? undefined : this.#views.sameAs(read);
-    if (whole) return { kind: 'redirect', fetchedBy, url, status, headers, to: whole };
+    if (whole) return { kind: 'redirect', fetchedBy, url, status, headers, to: whole, isSamePage: true };
     await recorder?.pageRead();
     // Lazy images have failed by now. What goes wrong while exploring may be the crawler's doing, and is left out.
     const page = { ...read, diagnostics: tab.diagnostics() };

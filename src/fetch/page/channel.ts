@@ -12,6 +12,17 @@ export const LISTENED = 'dowser:listened';
 /** What a page's scripts can listen for. `intersection` is an element coming into view; `route` a change of address. */
 export type ListenerKind = 'press' | 'hover' | 'change' | 'toggle' | 'scroll' | 'intersection' | 'route';
 
+/** The events whose `on…` attributes and properties count as listeners. */
+export const HANDLER_KINDS: Readonly<Record<string, ListenerKind>> = {
+  click: 'press',
+  mousedown: 'press',
+  mouseover: 'hover',
+  mouseenter: 'hover',
+  change: 'change',
+  toggle: 'toggle',
+  scroll: 'scroll',
+};
+
 /** What the agent can ask of the probe. Arguments and results are cloned, so they are plain data. */
 export interface ProbeCalls {
   /** One piece of work that the page has scheduled and that is worth waiting for. */
@@ -30,7 +41,7 @@ export interface ProbeCalls {
   restart(): void;
   /** What the page listens for on its window or document, and on anything at all. */
   listeners(): { onPage: ListenerKind[]; anywhere: ListenerKind[] };
-  /** Sends `LISTENED` on each element that the page has begun to listen on since the last call. */
+  /** Sends `LISTENED` on each element that has gained a listener or a shadow root since the last call. */
   announce(): void;
   /** While writes are blocked, the page can store nothing, and can send nothing that the interceptor would not see. */
   blockWrites(isBlocked: boolean): void;

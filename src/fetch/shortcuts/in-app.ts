@@ -25,6 +25,7 @@ const MATCHES_NEEDED = 3;
 const MOST_MISSES = 5;
 const MISSES_PAID_BY_A_PAGE = 0.25;
 const MOST_SHAPES = 200;
+const SHARED = '*';
 
 export interface InAppOptions {
   readonly settings: Pick<RenderSettings, 'timeout' | 'explore' | 'click' | 'extract' | 'allowUnsafe'>;
@@ -89,6 +90,8 @@ const isUsable = ({ trust, misses }: App): boolean => !trust.isDropped && misses
 
 export class InApp {
   readonly #apps = new LRUCache<string, App>({ max: 200 });
+  /** The first address for which each shell was sent, or `SHARED` once it has been sent for another. */
+  readonly #shells = new LRUCache<string, string>({ max: 200 });
   readonly #running = new WeakMap<Tab, Running>();
 
   constructor(private readonly options: InAppOptions) {}
@@ -96,8 +99,7 @@ export class InApp {
   /** Serves the visit; or tries the router, for the full load to be compared with; or has no app for it. */
   async attempt(visit: Visit, started: () => void): Promise<Capture | Trial | undefined> {
     const { tabs } = this.options;
-    const { origin } = new URL(visit.url);
-    const tab = tabs.takeIdle((each) => this.#runningIn(each)?.origin === origin);
+    const tab = tabs.takeIdle((each) => this.#mayDraw(this.#runningIn(each), visit.url));
     if (!tab) return undefined;
     const running = this.#runningIn(tab) as Running;
     const app = this.#appOf(running, tab);
@@ -117,6 +119,8 @@ export class InApp {
     const { status, headers } = page;
     const shell = shellOf(original);
     const place = { origin: new URL(url).origin, shell, answer: { status, headers }, document: withoutFragment(url) };
+    const isShared = (this.#shells.get(place.origin + shell) ?? place.document) !== place.document;
+    this.#shells.set(place.origin + shell, isShared ? SHARED : place.document);
     this.#note(tab, place, first, page);
     if (!trial) return undefined;
     const { app, content } = trial;
@@ -207,6 +211,12 @@ export class InApp {
     const { text } = page.content;
     const isChanged = tab.interceptor.isWatched && (last.kind !== 'page' || last.content.text !== text);
     this.#running.set(tab, { ...place, text, loads: tab.loads, isChanged });
+  }
+
+  /** Where the server writes each page's own HTML, the router is never of use, and is not tried. */
+  #mayDraw(running: Running | undefined, url: string): boolean {
+    if (running?.origin !== new URL(url).origin) return false;
+    return running.document === withoutFragment(url) || this.#shells.get(running.origin + running.shell) === SHARED;
   }
 
   #runningIn(tab: Tab): Running | undefined {

@@ -63,8 +63,10 @@ export class Worlds {
     name: Name,
     ...args: Parameters<Agent[Name]>
   ): Promise<Awaited<ReturnType<Agent[Name]>>> {
-    const { value } = await this.evaluate(world, `dowser.${name}(...${JSON.stringify(args)})`);
-    return value as Awaited<ReturnType<Agent[Name]>>;
+    // One string crosses much faster than the objects that it stands for.
+    const calling = `Promise.resolve(dowser.${name}(...${JSON.stringify(args)})).then(JSON.stringify)`;
+    const { value } = await this.evaluate(world, calling);
+    return value === undefined ? (value as never) : JSON.parse(value as string);
   }
 
   /** The document as HTML, with all its shadow roots in declarative form. */

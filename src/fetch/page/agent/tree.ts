@@ -1,14 +1,14 @@
 /** The page as one tree, shadow roots included. */
 
 export const parentOf = (node: Node): Element | null =>
-  node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement;
+  node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : null);
 
 export function* upwardsFrom(start: Element | null): Generator<Element> {
   for (let element = start; element; element = parentOf(element)) yield element;
 }
 
 export function findUpwards(start: Element | null, test: (element: Element) => boolean): Element | undefined {
-  for (const element of upwardsFrom(start)) if (test(element)) return element;
+  for (let element = start; element; element = parentOf(element)) if (test(element)) return element;
   return undefined;
 }
 

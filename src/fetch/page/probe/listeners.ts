@@ -1,43 +1,37 @@
 /** Notes what the page listens for, and where: only that tells a control from plain text. */
-import { LISTENED, type ListenerKind } from '../channel.js';
-import { shadowRootOf } from './shadow-roots.js';
+import { HANDLER_KINDS, LISTENED, type ListenerKind } from '../channel.js';
 import { wrap } from './wrap.js';
 
 const LISTENER_KINDS = new Map<string, ListenerKind>([
-  ['click', 'press'],
-  ['mousedown', 'press'],
+  ...Object.entries(HANDLER_KINDS),
   ['mouseup', 'press'],
   ['pointerdown', 'press'],
   ['pointerup', 'press'],
-  ['mouseover', 'hover'],
-  ['mouseenter', 'hover'],
   ['pointerenter', 'hover'],
-  ['change', 'change'],
   ['input', 'change'],
-  ['toggle', 'toggle'],
-  ['scroll', 'scroll'],
   ['scrollend', 'scroll'],
   ['popstate', 'route'],
   ['hashchange', 'route'],
 ]);
-/** The `on…` properties that are looked at on every element. Each costs a read, so rare ones are left out. */
-const ELEMENT_HANDLERS = ['click', 'mousedown', 'mouseover', 'mouseenter', 'change', 'toggle', 'scroll'];
+/** The `on…` properties that are watched on every element. */
+const ELEMENT_HANDLERS = Object.keys(HANDLER_KINDS);
 
-const { CustomEvent: NativeEvent } = globalThis;
+const { CustomEvent: NativeEvent, WeakRef: NativeRef } = globalThis;
 const { dispatchEvent: dispatch } = EventTarget.prototype;
 const onPage = new Set<ListenerKind>();
 const anywhere = new Set<ListenerKind>();
 const listened = new WeakMap<object, Set<ListenerKind>>();
-const announced = new WeakMap<object, number>();
+/** An element that is in no document yet stays here until it is, or is collected. */
+const unannounced = new Set<WeakRef<Element>>();
 
 function note(target: object | undefined, kind: ListenerKind | undefined): void {
   if (!kind) return;
   anywhere.add(kind);
   if (!target || target === window || target === document) onPage.add(kind);
-  else {
-    const holder = target instanceof ShadowRoot ? target.host : target;
-    listened.set(holder, (listened.get(holder) ?? new Set<ListenerKind>()).add(kind));
-  }
+  const element = target instanceof ShadowRoot ? target.host : target;
+  if (!(element instanceof Element) || listened.get(element)?.has(kind)) return;
+  listened.set(element, (listened.get(element) ?? new Set<ListenerKind>()).add(kind));
+  unannounced.add(new NativeRef(element));
 }
 
 function noteHandlers(target: object, types: Iterable<string>): void {
@@ -51,20 +45,36 @@ export function listeners(): { onPage: ListenerKind[]; anywhere: ListenerKind[] 
   return { onPage: [...onPage], anywhere: [...anywhere] };
 }
 
-export function announce(root: ParentNode = document): void {
-  root.querySelectorAll('*').forEach((element) => {
-    noteHandlers(element, ELEMENT_HANDLERS);
-    const all = listened.get(element);
-    if (all && all.size !== announced.get(element)) {
-      announced.set(element, all.size);
-      dispatch.call(element, new NativeEvent(LISTENED, { composed: true, detail: [...all].join() }));
-    }
-    const shadow = shadowRootOf(element);
-    if (shadow) announce(shadow);
+export function announce(): void {
+  const sent = new Set<Element>();
+  unannounced.forEach((reference) => {
+    const element = reference.deref();
+    if (element && !element.isConnected) return;
+    unannounced.delete(reference);
+    if (!element || sent.has(element)) return;
+    sent.add(element);
+    const detail = [...(listened.get(element) ?? [])].join();
+    dispatch.call(element, new NativeEvent(LISTENED, { composed: true, detail }));
   });
 }
 
+function watchHandler(prototype: object, type: string): void {
+  const descriptor = Object.getOwnPropertyDescriptor(prototype, `on${type}`) as PropertyDescriptor;
+  wrap(descriptor, 'set', (call, args, element) => {
+    if (args[0]) note(element, LISTENER_KINDS.get(type));
+    return call(...args);
+  });
+  Object.defineProperty(prototype, `on${type}`, descriptor);
+}
+
 export function watchListeners(): void {
+  // What is in a new shadow root is no mutation of the document.
+  wrap(Element.prototype, 'attachShadow', (call, args, host) => {
+    unannounced.add(new NativeRef(host));
+    return call(...args);
+  });
+  for (const { prototype } of [HTMLElement, SVGElement])
+    for (const type of ELEMENT_HANDLERS) watchHandler(prototype, type);
   wrap(EventTarget.prototype, 'addEventListener', (call, args, target) => {
     note(target, LISTENER_KINDS.get(args[0]));
     return call(...args);

@@ -2,7 +2,7 @@ import { wrap } from './wrap.js';
 
 const rootOf = Object.getOwnPropertyDescriptor(Element.prototype, 'shadowRoot')?.get;
 
-export const shadowRootOf = (element: Element): ShadowRoot | null => rootOf?.call(element);
+const shadowRootOf = (element: Element): ShadowRoot | null => rootOf?.call(element);
 
 /** Makes closed shadow roots open to the agent, while they still look closed to the page. */
 export function openShadowRoots(): void {

@@ -15,8 +15,8 @@ export interface Changes {
   readonly isInPlace: boolean;
   /** Anything at all has changed, so a survey may be out of date. */
   readonly isChanged: boolean;
-  /** What the previous action of this group brought is still there, untouched. */
-  readonly keepsPrevious: boolean;
+  /** It left untouched what the previous action of its group brought. Absent if that had gone before. */
+  readonly keepsPrevious?: boolean;
   /** Where the page tried to go. */
   readonly addresses: readonly string[];
 }
@@ -32,6 +32,8 @@ const WATCHED = {
   attributeFilter: ['href', 'disabled', 'aria-disabled', 'aria-expanded', NOTES.frame],
 };
 const IN_PLACE_CHARS = 100;
+/** So much of a panel's text tells whether it is still the same. */
+const PANEL_CHARS = 500;
 const POPUPS = 'dialog, [role$=dialog], [role=menu], [role=listbox], [role=tooltip]';
 /** A pop-up may come in this many wrappers. */
 const POPUP_DEPTH = 3;
@@ -80,6 +82,10 @@ export function notePressed(controls: Element[], inMenu = false): void {
   pressed = controls.at(-1);
   isMenuPressed = inMenu;
   noteControls(controls);
+  // Other actions may have opened more within a panel, or closed it.
+  for (const [group, { part }] of brought)
+    if (part.isConnected) brought.set(group, { part, text: startOfText(part, PANEL_CHARS) });
+    else brought.delete(group);
 }
 
 function noteOverlays(element: Element, depth: number): void {
@@ -139,7 +145,7 @@ export function takeChanges(group: string): Changes {
     taken.some(({ attributeName }) => attributeName === NOTES.frame);
   const previous = brought.get(group);
   const [largest] = parts.map((part) => [part, charsIn([part])] as const).sort((a, b) => b[1] - a[1])[0] ?? [];
-  if (largest) brought.set(group, { part: largest, text: startOfText(largest, 500) });
+  if (largest) brought.set(group, { part: largest, text: startOfText(largest, PANEL_CHARS) });
   const changes = {
     view: viewAfter(added),
     hasDrawn: parts.length > 0,
@@ -147,9 +153,10 @@ export function takeChanges(group: string): Changes {
     removedChars: charsIn(removed) + edited.reduce((sum, { oldValue }) => sum + (oldValue?.length ?? 0), 0),
     isInPlace: !hasNewElements && charsIn(parts) < IN_PLACE_CHARS,
     isChanged: taken.length > 0,
-    keepsPrevious: Boolean(
-      previous?.part.isConnected && previous.part !== largest && startOfText(previous.part, 500) === previous.text,
-    ),
+    keepsPrevious:
+      previous?.part.isConnected &&
+      previous.part !== largest &&
+      startOfText(previous.part, PANEL_CHARS) === previous.text,
     addresses,
   };
   records = [];

@@ -2,7 +2,7 @@
 import { findUpwards, parentOf, startOfText } from '../tree.js';
 import { isPageNumber, leadsBack, leadsOnward, wouldChangeSomething } from './labels.js';
 import { listensFor, listensForAll, reachesListener } from './listeners.js';
-import { cachedWhileUnchanged } from './view.js';
+import { cachedWhileUnchanged, finderOf } from './view.js';
 
 /**
  * `open` unfolds something; `onward` looks like "more" or "next"; `page` picks a page of a list; `switch` picks a tab or
@@ -25,6 +25,8 @@ export interface Control {
   readonly isOn: boolean;
   readonly isHidden: boolean;
   readonly inMenu: boolean;
+  /** It opens a menu or a list to choose from, and no panel. */
+  readonly hasPopup: boolean;
 }
 
 const PRESSABLE =
@@ -57,7 +59,7 @@ function styleName(element: Element | null): string {
   return [element.localName, element.role ?? '', ...names].join('.').replace(/\d+/g, '0');
 }
 
-export const kindOf = (element: Element): string => `${styleName(parentOf(element))}>${styleName(element)}`;
+export const kindOf = cachedWhileUnchanged((element) => `${styleName(parentOf(element))}>${styleName(element)}`);
 
 function showsPointer(element: Element | null): boolean {
   if (!element) return false;
@@ -80,18 +82,33 @@ function isTrueLink(element: Element): boolean {
   );
 }
 
+const isInTrueLink: (element: Element) => boolean = cachedWhileUnchanged((element) => {
+  const parent = parentOf(element);
+  return parent !== null && (isTrueLink(parent) || isInTrueLink(parent));
+});
+
+const isBareItem = cachedWhileUnchanged((each) => each.matches('li, tbody > tr') && !each.querySelector('a, button'));
+
 /** Rows and items that a list or a table listens on behalf of. */
 function isItemOfListener(element: Element): boolean {
-  if (!element.matches('li, tbody > tr') || element.querySelector('a, button')) return false;
+  if (!isBareItem(element)) return false;
   const list = element.parentElement as Element;
   return listensFor(list, 'press') || (list.matches('tbody') && listensFor(list.parentElement as Element, 'press'));
 }
 
 /** Not a list or a framework's root, which listen on behalf of what is in them. */
-const isOnePiece = (element: Element): boolean =>
-  !element.matches('ul, ol, table, tbody') &&
-  !listensForAll(element) &&
-  element.querySelectorAll('*').length <= MOST_PARTS;
+const isOnePiece = cachedWhileUnchanged(
+  (element) =>
+    !element.matches('ul, ol, table, tbody') &&
+    !listensForAll(element) &&
+    !element.getElementsByTagName('*')[MOST_PARTS],
+);
+
+const looksPressable = cachedWhileUnchanged(
+  (element) =>
+    element.matches(`a:not([name], [id]:not([href]):empty), ${PRESSABLE}`) ||
+    (showsPointer(element) && !showsPointer(parentOf(element)) && !element.querySelector('a[href], [aria-expanded]')),
+);
 
 function isPressable(element: Element): boolean {
   if (element.matches('a[href^="javascript:" i]')) return true;
@@ -102,11 +119,7 @@ function isPressable(element: Element): boolean {
   if (element instanceof HTMLButtonElement && element.form && element.type === 'submit')
     return listensFor(element, 'press');
   if (listensFor(element, 'press')) return isOnePiece(element) && !element.querySelector('[aria-expanded]');
-  const looksSo =
-    element.matches(`a:not([name], [id]:not([href]):empty), ${PRESSABLE}`) ||
-    isItemOfListener(element) ||
-    (showsPointer(element) && !showsPointer(parentOf(element)) && !element.querySelector('a[href], [aria-expanded]'));
-  return looksSo && reachesListener(element, 'press');
+  return (looksPressable(element) || isItemOfListener(element)) && reachesListener(element, 'press');
 }
 
 function roleOf(element: Element, label: string): Role {
@@ -130,13 +143,19 @@ function placeOf(element: Element): string {
   return around ? startOfText(around, 100) : '';
 }
 
-const identityOf = cachedWhileUnchanged((element): Pick<Control, 'kind' | 'label' | 'place' | 'inMenu'> => {
+type Identity = Omit<Control, 'isOn' | 'isHidden' | 'option'>;
+
+const identityOf = cachedWhileUnchanged((element): Identity => {
   const isSelect = element instanceof HTMLSelectElement;
+  const label = isSelect ? '' : labelOf(element);
   return {
+    id: idOf(element),
     kind: kindOf(element),
-    label: isSelect ? '' : labelOf(element),
+    label,
     place: isSelect ? element.name : placeOf(element),
+    role: roleOf(element, label),
     inMenu: Boolean(element.closest(MENUS) && !element.closest('main, article')),
+    hasPopup: element.matches('[role=combobox], [aria-haspopup]:not([aria-haspopup=false], [aria-haspopup=dialog])'),
   };
 });
 
@@ -146,8 +165,7 @@ function describe(element: Element, role?: Role): Control[] {
   const { label } = identity;
   const control: Control = {
     ...identity,
-    id: idOf(element),
-    role: role ?? roleOf(element, label),
+    role: role ?? identity.role,
     isOn: element.matches('[aria-expanded=true], [aria-selected=true], details[open] > summary, :checked'),
     isHidden: !element.checkVisibility(),
   };
@@ -162,16 +180,18 @@ function describe(element: Element, role?: Role): Control[] {
     .map(({ index, text, selected }) => ({ ...control, option: index, label: text.slice(0, 80), isOn: selected }));
 }
 
-/** Most elements are no control, whatever is around them. */
-const hasNoSignOfControl = cachedWhileUnchanged(
+/** Most elements are no control, whatever is around them. These may be, or hold a shadow root. */
+export const candidatesIn = finderOf(
   (element) =>
-    !element.matches(`a, summary, select, input, li, tr, ${PRESSABLE}`) &&
-    !(showsPointer(element) && !showsPointer(parentOf(element))),
+    listensFor(element, 'press') ||
+    listensFor(element, 'hover') ||
+    element.shadowRoot !== null ||
+    element.matches(`a, summary, select, input, ${PRESSABLE}`) ||
+    isBareItem(element) ||
+    (showsPointer(element) && !showsPointer(parentOf(element))),
 );
 
 export function controlsOf(element: Element, chosen: string): Control[] {
-  if (!chosen && !listensFor(element, 'press') && !listensFor(element, 'hover') && hasNoSignOfControl(element))
-    return [];
   if (element.matches(OFF)) return [];
   if (chosen && element.matches(chosen)) return describe(element, 'chosen');
   if (element.matches(NEVER)) return [];
@@ -179,7 +199,7 @@ export function controlsOf(element: Element, chosen: string): Control[] {
   if (isTrueLink(element))
     return element.matches('[aria-haspopup]') && reachesListener(element, 'hover') ? describe(element, 'hover') : [];
   if (!isPressable(element)) return opensOnHover ? describe(element, 'hover') : [];
-  if (findUpwards(parentOf(element), isTrueLink)) return [];
+  if (isInTrueLink(element)) return [];
   const isFormField = element.matches('select, input') && element.closest('form')?.querySelector(TYPED_INTO);
   if (isFormField) return [];
   // Hovering first would make the press close a menu that opens on either.

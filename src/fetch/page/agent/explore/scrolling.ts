@@ -5,7 +5,7 @@ import { findUpwards } from '../tree.js';
 import { hasChanges, lastChangedParts, notePressed } from './changes.js';
 import { elementOf, idOf, kindOf } from './controls.js';
 import { listensFor, pageListensFor, reachesListener } from './listeners.js';
-import { cachedWhileUnchanged } from './view.js';
+import { finderOf } from './view.js';
 
 export interface Scroller {
   readonly id: number;
@@ -25,7 +25,10 @@ const STEP = 0.85;
 const SHORT_STEPS = 6;
 /** A feed is among the last tall boxes of its page. */
 const LAST_BOXES = 4;
+/** One call scrolls for about this long, so that the exploring can be ended between two. */
+const MOVE_MS = 500;
 const MOST_FEATURES = 100;
+const HEADINGS = 'h1, h2, h3, h4, h5, h6';
 
 /** Elements that the page waits to see. Pictures are no reason to stop. */
 let observed: Element[] = [];
@@ -34,7 +37,7 @@ const nextFrame = (): Promise<unknown> =>
   Promise.race([new Promise(requestAnimationFrame).then(() => pause()), pause(250)]);
 const roomIn = (box: Element): number => box.scrollHeight - box.clientHeight;
 
-const mayScroll = cachedWhileUnchanged(
+const boxesIn = finderOf(
   (box) =>
     (box.firstElementChild ?? box.shadowRoot) !== null &&
     box !== document.scrollingElement &&
@@ -43,25 +46,25 @@ const mayScroll = cachedWhileUnchanged(
     /auto|scroll/.test(getComputedStyle(box).overflowY) &&
     !box.matches('textarea, select, pre'),
 );
+const observedIn = finderOf(
+  (element) => listensFor(element, 'intersection') && !element.matches('img, picture, video, a[href]'),
+);
+const listsIn = finderOf((element) => element.childElementCount > 4 && element.matches('div, ul, section, main'));
 
-export function scrollersAmong(elements: readonly Element[]): Scroller[] {
-  const seen = elements.filter(
-    (element) => listensFor(element, 'intersection') && !element.matches('img, picture, video, a[href]'),
-  );
-  observed = [...seen, ...document.querySelectorAll('iframe[loading=lazy]')];
-  const boxes = [document.body, ...elements].filter(
-    (box) => mayScroll(box) && roomIn(box) > 20 && box.clientHeight > 40,
-  );
+export function scrollersIn(body: Element): Scroller[] {
+  const seen = observedIn(body);
+  // A table of contents watches every heading. Only the last may stand where more is to come.
+  const lastHeading = seen.findLast((element) => element.matches(HEADINGS));
+  const stops = seen.filter((element) => element === lastHeading || !element.matches(HEADINGS));
+  observed = [...stops, ...document.querySelectorAll('iframe[loading=lazy]')];
+  const boxes = boxesIn(body).filter((box) => roomIn(box) > 20 && box.clientHeight > 40);
   const containsObserved = (box: Element): boolean =>
     observed.some((element) => findUpwards(element, (each) => each === box));
   const watched = boxes.filter((box) => reachesListener(box, 'scroll') || containsObserved(box));
   const page = document.scrollingElement;
   if (page && roomIn(page) > 0 && (pageListensFor('scroll') || observed.length)) watched.push(page);
   if (!watched.length) return [];
-  const lists = elements.filter(
-    (element) => element.childElementCount > 4 && element.matches('div, ul, section, main'),
-  );
-  const kinds = [...new Set([...lists.map(kindOf), ...observed.map((element) => `seen ${kindOf(element)}`)])];
+  const kinds = [...new Set([...listsIn(body).map(kindOf), ...observed.map((element) => `seen ${kindOf(element)}`)])];
   return watched.map((box) => {
     const own = kindOf(box);
     return { id: idOf(box), features: ['', ...kinds.slice(0, MOST_FEATURES)].map((kind) => `${own} ${kind}`) };
@@ -126,6 +129,7 @@ export async function scroll(
     await nextFrame();
   }
   let steps = idleSteps;
+  const until = performance.now() + MOVE_MS;
   for (let isCalm = true; isCalm; steps++) {
     const before = box.scrollTop;
     const stride = STEP * box.clientHeight * 2 ** Math.min(20, Math.max(0, steps - SHORT_STEPS));
@@ -134,7 +138,7 @@ export async function scroll(
     // Some pages only note the scroll, and look at it on a timer that has long been running.
     ask('waitForBackground', roomIn(box) - box.scrollTop <= 1);
     await nextFrame();
-    isCalm = !hasChanges() && !pendingWork() && steps < idleSteps + 50;
+    isCalm = !hasChanges() && !pendingWork() && (from === 'again' || performance.now() < until);
   }
   return { hasMoved: steps > idleSteps, idleSteps: steps };
 }

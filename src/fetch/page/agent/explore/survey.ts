@@ -1,9 +1,9 @@
 /** What there is to try on the page as it stands. */
 import { elementsIn } from '../tree.js';
 import { watchRoot } from './changes.js';
-import { type Control, controlsOf, kindOf, MOST_OPTIONS } from './controls.js';
+import { type Control, candidatesIn, controlsOf, kindOf, MOST_OPTIONS } from './controls.js';
 import { refreshListeners } from './listeners.js';
-import { type Scroller, scrollersAmong } from './scrolling.js';
+import { type Scroller, scrollersIn } from './scrolling.js';
 
 export interface Survey {
   readonly controls: readonly Control[];
@@ -24,7 +24,7 @@ export function survey(selectors: readonly string[]): Survey {
   const isInert =
     !listeners.length && !hasLazyFrames && !selectors.length && !document.querySelector('a[href^="javascript:" i]');
   if (isInert || !document.body) return { controls: [], scrollers: [] };
-  const elements = elementsIn(document.body);
+  const elements = selectors.length ? elementsIn(document.body) : candidatesIn(document.body);
   const controls: Control[] = [];
   let cutShort: string | undefined;
   const chosen = selectors.join();
@@ -44,5 +44,5 @@ export function survey(selectors: readonly string[]): Survey {
     }
   }
   const reactsToScroll = hasLazyFrames || listeners.includes('scroll') || listeners.includes('intersection');
-  return { controls, cutShort, scrollers: reactsToScroll ? scrollersAmong(elements) : [] };
+  return { controls, cutShort, scrollers: reactsToScroll ? scrollersIn(document.body) : [] };
 }

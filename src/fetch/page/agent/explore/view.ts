@@ -20,13 +20,17 @@ interface Copy {
   readonly attribs: Record<string, string>;
   readonly children: (Copy | string)[];
   id?: number;
+  /** To the questions that `cachedWhileUnchanged` has numbered. */
+  answers?: unknown[];
 }
 
 const WATCHED = { subtree: true, childList: true, characterData: true, attributes: true };
+const NONE: readonly Element[] = [];
 
 let copies = new WeakMap<Element, Copy>();
 let first: Copy | undefined;
 let sent = 0;
+let questions = 0;
 let pressed: Element[] = [];
 let pathsBefore: Copy[][] = [];
 const closedRoots = new WeakMap<Element, ShadowRoot>();
@@ -98,14 +102,37 @@ export function noteControls(controls: Element[]): void {
 
 /** Wraps a question about an element so that, while exploring, it is asked again only once something in it has changed. */
 export function cachedWhileUnchanged<T>(ask: (element: Element) => T): (element: Element) => T {
-  const answers = new WeakMap<Copy, T>();
+  const question = questions++;
   return (element) => {
-    const copy = copies.get(element);
-    if (copy && answers.has(copy)) return answers.get(copy) as T;
-    const answer = ask(element);
-    if (copy) answers.set(copy, answer);
-    return answer;
+    const copy = first && copies.get(element);
+    if (!copy) return ask(element);
+    copy.answers ??= [];
+    copy.answers[question] ??= ask(element);
+    return copy.answers[question] as T;
   };
+}
+
+/** Something that no mutation shows has changed in the element. */
+export function forgetAnswers(start: Element): void {
+  for (let element = first && start; element; element = parentOf(element) ?? undefined) {
+    const copy = copies.get(element);
+    if (copy) copy.answers = undefined;
+  }
+}
+
+/** Gives a search for the elements that pass `test`, in the order of the page. While exploring, it looks only at changes. */
+export function finderOf(test: (element: Element) => boolean): (root: Element) => readonly Element[] {
+  const find = cachedWhileUnchanged((element): readonly Element[] => {
+    const found = test(element) ? [element] : [];
+    add(element.shadowRoot, found);
+    add(element, found);
+    return found.length ? found : NONE;
+  });
+  function add(parent: ParentNode | null, found: Element[]): void {
+    for (let child = parent?.firstElementChild; child; child = child.nextElementSibling)
+      for (const each of find(child)) found.push(each);
+  }
+  return find;
 }
 
 export const hasSentViews = (): boolean => sent > 0;
