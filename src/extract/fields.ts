@@ -4,7 +4,7 @@ import { type AnyNode, type Document, type Element, isTag } from 'domhandler';
 import { textContent } from 'domutils';
 import type { Selectors } from '../config/extraction.js';
 import { parseFieldRule } from '../config/selectors.js';
-import type { Content, Item } from '../model.js';
+import type { Content } from '../model.js';
 import { UNSEEN } from './notes.js';
 import { outline, squeeze } from './outline.js';
 import { type Base, resolveLink } from './resolve.js';
@@ -53,17 +53,5 @@ export function selected(
   const rules = Object.keys(fields).length ? fields : { text: ':scope' };
   return { fields: {}, items: matches(item, document).map((element) => fieldsOf(rules, document, base, element)) };
 }
-/** The items of several views of one page. One that comes again is a repeat, but two alike in one view stay two. */
-export function itemsOfViews(views: readonly (readonly Item[])[]): Item[] {
-  const kept = new Map<string, Item>();
-  for (const items of views) {
-    const counts = new Map<string, number>();
-    for (const item of items) {
-      const json = JSON.stringify(item);
-      const nth = (counts.get(json) ?? 0) + 1;
-      counts.set(json, nth);
-      kept.set(`${nth} ${json}`, item);
-    }
-  }
-  return [...kept.values()];
-}
+/** The words of each item, in the order of `selected`. */
+export const wordsOfItems = (document: Document, item: string): string[] => matches(item, document).map(wordsOf);

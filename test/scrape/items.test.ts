@@ -28,6 +28,12 @@ test('items come from every view of a page, once each and in the order met', asy
       `<button onclick="show('ac')">Red</button><button onclick="show('bde')">Blue</button><button onclick="show('cba')">By price</button>`,
       `show('abc')`,
     ),
+    '/grid': app(
+      'grid',
+      `<button onclick="grid('bdf')">Red</button><button onclick="grid('gea')">Blue</button>`,
+      `const grid = (names) => (list.innerHTML = names.match(/..?/g).map((pair) => '<div class=line>' + [...pair].map(row).join('') + '</div>').join(''));
+      grid('abcdef')`,
+    ),
     '/recycled': doc(
       'recycled',
       `<style>.row { height: 50px }</style><div id=box style="height:200px;overflow:auto"><div style="height:1500px;position:relative">
@@ -42,8 +48,9 @@ test('items come from every view of a page, once each and in the order met', asy
   expect.soft(at('/pager').items).toEqual([...'abcde'].map((name) => ({ name, sale: name === 'c' ? '5' : null })));
   expect.soft(names('/more')).toEqual([...'甲乙乙丙']);
   expect.soft(names('/filters')).toEqual([...'abcde']);
+  expect.soft(names('/grid').sort()).toEqual([...'abcdefg']);
   expect.soft(names('/recycled')).toEqual(numbered('r', 30));
-  expect(status).toMatchObject({ items: 44, unmatched: [] });
+  expect(status).toMatchObject({ items: 51, unmatched: [] });
 });
 
 test('items that a script changes are right, though the pages before them needed no browser', async () => {

@@ -3,6 +3,8 @@ import { extractionOf } from '../../dist/config/extraction.js';
 import { type CrawlOptions, parseOptions } from '../../dist/config/options.js';
 import { itemsCsv } from '../../dist/export/csv.js';
 import { readHtml } from '../../dist/extract/content.js';
+import { itemsOfPages } from '../../dist/extract/views/items.js';
+import { pageAt, SITE } from '../rig/canned.js';
 
 const read = (html: string, options: CrawlOptions, url = 'http://a.test/shop/') =>
   readHtml({ html, url, encoding: 'utf-8' }, extractionOf(parseOptions(options))).content;
@@ -85,4 +87,13 @@ test('in CSV, a formula stays text, and a number stays a number', () => {
     '\ufeff"\'=name",loss,change,tags,deep,ok,sum,constructor\r\n',
     `"'=1+1","-5.20","-3","a; b","{""a"":[1]}","false","'-1+2",\r\n`,
   ]);
+});
+
+test('of several pages, a row that comes again is one item, and rows that only share their fields are not', () => {
+  const extraction = { item: 'li', fields: { price: 'b' } };
+  const pages = ['Jug 5,Peg 1,Peg 1', 'Peg 1,茶壶 5'].map((rows) => {
+    const html = rows.replace(/([^ ,]+) (\d),?/g, '<li>$1 <b>$2</b>');
+    return pageAt('/', html, { content: readHtml({ html, url: SITE, encoding: 'utf-8' }, extraction).content });
+  });
+  expect(itemsOfPages(pages, 'utf-8', extraction).map(({ price }) => price)).toEqual([...'5115']);
 });

@@ -25,6 +25,7 @@ test.each([
   ['email new, password one, submit Sign up | email old, password pw, submit Enter', 'old,pw,Enter'],
   ['text 用户名, text 验证码, password 密码, button 忘记密码, button 登 录', '用户名,密码,登 录'],
   ['submit Sign in with SSO | email address, submit Next', 'address,-,Next'],
+  ['text Username, submit Go', 'Username,-,Go'],
   ['password key', '-,key,-'],
   ['email newsletter, submit Subscribe', undefined],
   ['text 邮箱, submit 订阅', undefined],

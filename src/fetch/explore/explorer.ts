@@ -1,5 +1,6 @@
 /** Scrolls and clicks through a page and its frames, and composes what they showed. It changes nothing on the site. */
-import { readHtml, type Source, withLinks } from '../../extract/content.js';
+import { type Source, withLinks } from '../../extract/content.js';
+import { contentOfViews } from '../../extract/views/items.js';
 import { LIMITS, TooLargeError } from '../../limits.js';
 import type { PageCapture } from '../../model.js';
 import { DeadlineError } from '../deadline.js';
@@ -185,8 +186,10 @@ class Explorer {
     let cutShort = page.cutShort ?? this.#cutShort ?? source.frames.cutShort;
     let { html, content } = page;
     try {
-      const composed = this.#withFrames((main && this.#findings.get(main)?.html()) ?? source.ownHtml);
-      if (composed !== html) content = readHtml({ ...source, html: composed }, source.extraction).content;
+      const own = main && this.#findings.get(main);
+      const composed = this.#withFrames(own?.html() ?? source.ownHtml);
+      if (composed !== html)
+        content = contentOfViews({ ...source, html: composed }, own?.views() ?? [], source.extraction);
       html = composed;
     } catch (error) {
       if (!(error instanceof TooLargeError)) throw error;

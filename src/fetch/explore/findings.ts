@@ -4,6 +4,7 @@ import { documentOf } from '../../extract/document.js';
 import { bareLink, linksOf } from '../../extract/links.js';
 import { type Line, type Outline, outline } from '../../extract/outline.js';
 import { Composition } from '../../extract/views/composition.js';
+import { htmlOf } from '../../extract/views/part.js';
 import type { ViewNode } from '../../extract/views/view.js';
 import type { Content, Link } from '../../model.js';
 import { routeOf } from '../../urls/normalise.js';
@@ -47,8 +48,8 @@ export class Findings {
   readonly #seen: Set<string>;
   readonly #shapes: Set<string>;
   readonly #urls: Set<string>;
+  readonly #views: ViewNode[] = [];
   #composition?: Composition;
-  #latest?: ViewNode;
 
   /** `known` is what the page showed at first. `withFrames` writes into HTML the documents of its frames. */
   constructor(
@@ -72,11 +73,17 @@ export class Findings {
     return this.#composition?.hasGrown ? this.#composition.html() : undefined;
   }
 
+  /** The HTML of each view, the latest first. */
+  *views(): Generator<string> {
+    for (const view of this.#views.toReversed()) yield this.withFrames(htmlOf(view));
+  }
+
   /** What is new in a view of this page, and among the addresses that a control with this label tried to go to. */
   weigh(view: View | undefined, addresses: readonly string[], label: string, isScroll = false): Gain {
     if (!view) return this.#gainIn('', addresses, label);
     this.#composition ??= new Composition(view.first, view.doctype);
-    this.#latest = view.root;
+    if (!this.#views.length) this.#views.push(view.first);
+    if (this.#views.at(-1)?.key !== view.root.key) this.#views.push(view.root);
     const { html, keep } = this.#composition.add(view.root, { ...view.cause, isScroll });
     const gain = this.#gainIn(html, addresses, label);
     return gain === NO_GAIN ? gain : { ...gain, keep };
@@ -84,7 +91,7 @@ export class Findings {
 
   /** Of a view of another page, only the links count. */
   weighOtherPage(view: View | undefined, addresses: readonly string[], label: string): Gain {
-    const html = view ? new Composition(this.#latest ?? view.first).add(view.root).html : '';
+    const html = view ? new Composition(this.#views.at(-1) ?? view.first).add(view.root).html : '';
     const { links } = this.#gainIn(html, addresses, label);
     return { ...NO_GAIN, links, isReal: links.length > 0 };
   }

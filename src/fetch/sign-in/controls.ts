@@ -2,7 +2,7 @@
 import type { Locator, Page } from 'playwright';
 import { asksForCode, type Control, findForm, type SignInForm } from './form.js';
 
-const CONTROLS = `input:enabled:not([readonly]), button, [role=button], input[type=submit],
+const CONTROLS = `input:enabled, button, [role=button], input[type=submit],
   a:is(:not([href]), [href="#"], [href^="javascript:"])`;
 
 export interface ShownForm extends SignInForm {
@@ -12,13 +12,14 @@ export interface ShownForm extends SignInForm {
 /** Runs in the page. */
 function describe(elements: Element[]): Control[] {
   return elements.map((element) => {
-    const { type = '', form, value, labels } = element as HTMLInputElement;
+    const { type = '', form, value, labels, readOnly } = element as HTMLInputElement;
     const isInput = element.localName === 'input';
     const words = isInput ? (/^(submit|button)$/.test(type) ? value : labels?.[0]?.textContent) : element.textContent;
     const names = ['aria-label', ...(isInput ? ['name', 'id', 'placeholder', 'alt'] : [])];
     const owner = form ?? element.closest('form');
     return {
-      type: isInput || element.localName === 'button' ? type : 'button',
+      // An empty field that is read-only is so only until it has the focus, to keep password managers out.
+      type: readOnly && value ? 'hidden' : isInput || element.localName === 'button' ? type : 'button',
       label: [words?.trim(), ...names.map((name) => element.getAttribute(name))].filter(Boolean).join(' '),
       autocomplete: element.getAttribute('autocomplete') ?? '',
       form: owner ? [...document.forms].indexOf(owner) : -1,
@@ -53,4 +54,12 @@ export async function openerIn(page: Page, hasForm: boolean): Promise<Locator | 
     if ((await opener.count()) && !(await links.filter({ hasText: words }).count())) return opener;
   }
   return undefined;
+}
+
+/** Runs in the page. Why the browser would not send a field's form. */
+export function validationOf(field: Element): string | undefined {
+  const invalid = (field as HTMLInputElement).form?.querySelector<HTMLInputElement>('input:invalid, select:invalid');
+  return invalid
+    ? `${invalid.labels?.[0]?.textContent?.trim() || invalid.name}: ${invalid.validationMessage}`
+    : undefined;
 }

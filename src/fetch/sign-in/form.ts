@@ -21,6 +21,7 @@ export interface SignInForm {
 
 const TYPED = /^(text|email|tel|number)$/;
 const ACCOUNT = /user|e-?mail|login|account|identifier|phone|mobile|用户|[账帐][号户]|邮箱|手机/i;
+const USER_NAME = /^(user.?(name|id)?|login|account|identifier)\b|用户名|[账帐][号户]/i;
 const SEARCH = /search|^q\b|搜索/i;
 const CODE = /captcha|one-time-code|\b(otp|totp)\b|(verification|security|2fa|mfa).?code|验证码/i;
 const SIGN_IN =
@@ -74,7 +75,13 @@ export function findForm(controls: readonly Control[]): SignInForm | undefined {
   // A newsletter also asks for an address, so a first step must say what it is.
   for (const account of all.filter((each) => isTyped(each) && namesAccount(each))) {
     const button = buttonAfter(account, all);
-    if (account.autocomplete.includes('username') || (button && goesOn(button)))
+    const isAlone =
+      account.form >= 0 && !all.some((each) => each !== account && each.form === account.form && isTyped(each));
+    if (
+      account.autocomplete.includes('username') ||
+      (button && goesOn(button)) ||
+      (isAlone && USER_NAME.test(account.label))
+    )
       return { account: account.index, button: button?.index };
   }
   return undefined;

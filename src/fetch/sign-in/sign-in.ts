@@ -13,7 +13,7 @@ import { Permits } from '../steps/permits.js';
 import { readPage } from '../tab/reading.js';
 import type { Tab } from '../tab/tab.js';
 import { complaintIn } from './complaint.js';
-import { openerIn, readControls, type ShownForm } from './controls.js';
+import { openerIn, readControls, type ShownForm, validationOf } from './controls.js';
 import type { SignedIn, SignInFailure, SignInPage } from './visits.js';
 
 const BY_HAND = 'sign in by hand with "dowser login", and give --session';
@@ -27,6 +27,8 @@ const tabStorageOf = (): [string, string][] => (location.origin === 'null' ? [] 
 export class SignIn {
   readonly #guided: GuidedTab;
   #isSent = false;
+  /** What the browser found wrong with the form as it was filled in. */
+  #invalid?: string;
   /** How many pages had been asked for when the password was sent. */
   #pagesBeforePassword = Number.POSITIVE_INFINITY;
 
@@ -100,8 +102,13 @@ export class SignIn {
   async #send({ controls, account, password, button }: ShownForm): Promise<void> {
     const guided = this.#guided;
     const { timeout } = guided;
-    if (account !== undefined && this.account.user) await controls.nth(account).fill(this.account.user, { timeout });
-    if (password !== undefined) await controls.nth(password).fill(this.account.password, { timeout });
+    const fill = async (index: number, value: string): Promise<void> => {
+      await controls.nth(index).focus({ timeout });
+      await controls.nth(index).fill(value, { timeout });
+    };
+    if (account !== undefined && this.account.user) await fill(account, this.account.user);
+    if (password !== undefined) await fill(password, this.account.password);
+    this.#invalid = await controls.nth(password ?? account ?? 0).evaluate(validationOf, undefined, { timeout });
     if (password !== undefined) this.#pagesBeforePassword = guided.requested.length;
     this.#isSent = true;
     guided.forgetFault();
@@ -120,6 +127,8 @@ export class SignIn {
     const { mainText } = await this.#content();
     const isBrief = mainText.length <= BRIEF_CHARS;
     if (asksForCode && (form || isBrief)) throw await this.#refusal(formPage, `the site asks for a code; ${BY_HAND}`);
+    if (form && this.#invalid && guided.requested.length === this.#pagesBeforePassword)
+      throw new Error(`the form was not sent (${this.#invalid}); ${BY_HAND}`);
     if (form?.password !== undefined)
       throw await this.#refusal(formPage, 'the form came back, so the credentials were not accepted');
     // Some sites take the password, and then send everyone to a page that does not exist.

@@ -1,8 +1,8 @@
 /** One capture from a page and the pages that its steps or its handler led to. Pure. */
 import type { Extraction } from '../../config/extraction.js';
 import { readHtml, withLinks } from '../../extract/content.js';
-import { itemsOfViews } from '../../extract/fields.js';
 import { composeDocuments } from '../../extract/views/documents.js';
+import { itemsOfPages } from '../../extract/views/items.js';
 import { TooLargeError } from '../../limits.js';
 import type { PageCapture } from '../../model.js';
 
@@ -35,7 +35,7 @@ export function joinViews(
     views.flatMap((view) => view.content.links),
   );
   // Each view was read by itself, so that the rows of two searches cannot be taken for one row that changed.
-  const items = content.items && itemsOfViews(views.map((view) => view.content.items ?? []));
+  const items = content.items && itemsOfPages(views, encoding, extraction);
   const cutShort = page.cutShort ?? later.find((view) => view.cutShort)?.cutShort;
   return { ...page, content: items ? { ...content, items } : content, cutShort };
 }
