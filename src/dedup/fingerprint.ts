@@ -20,7 +20,18 @@ export interface Fingerprint {
   readonly wordsHash: number;
 }
 
-export type ComparedContent = Pick<Content, 'title' | 'mainText' | 'headings' | 'media' | 'fields' | 'items'>;
+export interface ComparedContent
+  extends Pick<Content, 'title' | 'mainText' | 'headings' | 'media' | 'fields' | 'items'> {
+  /** The names of the files that it offers, from `offeredFiles`. */
+  readonly files?: readonly string[];
+}
+
+const FILE_NAME =
+  /^[^?#]*\/([^/?#]+\.(?:pdf|zip|gz|xz|7z|rar|exe|msi|dmg|apk|deb|rpm|docx?|xlsx?|pptx?|csv|epub|mp[34]|jpe?g|png))(?:[?#]|$)/i;
+
+/** Pages that only say "Download" differ in what that leads to. A mirror has the same names in another folder. */
+export const offeredFiles = (links: Content['links']): string[] =>
+  links.flatMap(({ url, inMenu }) => (inMenu ? [] : (FILE_NAME.exec(url)?.[1] ?? [])));
 
 /** A page with no more words than this is new by its pictures alone, as in a gallery. */
 const MOST_CAPTION_WORDS = 100;
@@ -49,7 +60,7 @@ export function fingerprintOfPage(
 ): Fingerprint {
   const words: string[] = [];
   for (const passage of passages) for (const { term, isPart } of passage.words) if (!isPart) words.push(term);
-  const shown = JSON.stringify([content.media, content.fields, ...(content.items ?? [])]);
+  const shown = JSON.stringify([content.media, content.fields, ...(content.files ?? []), ...(content.items ?? [])]);
   return {
     digest: digestOf(`${content.title}\n${shown}\n${content.mainText}`),
     untitledDigest: digestOf(`${withoutFragment(url)}\n${shown}\n${content.mainText}`),

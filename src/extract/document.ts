@@ -7,6 +7,7 @@ import { TooLargeError } from '../limits.js';
 import { shownValue } from './form-values.js';
 import { adoptBody, isFrame } from './frames.js';
 import { parseHtml } from './parse.js';
+import { rubyChildren } from './ruby.js';
 
 const MAX_FRAME_DEPTH = 5;
 
@@ -20,6 +21,7 @@ export const isShadowHost = (element: Element): boolean => element.name !== 'slo
 
 /** An element's children in the order in which they are shown. A form control has its value as its child. */
 export function shownChildren(element: Element): readonly ChildNode[] {
+  if (element.name === 'ruby') return rubyChildren(element);
   const value = shownValue(element);
   return value === undefined ? (shownInstead.get(element) ?? element.children) : [new Text(value)];
 }

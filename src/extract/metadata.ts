@@ -19,6 +19,11 @@ function jsonOf(script: Element): unknown[] {
   }
 }
 
+function mediaAddressOf({ name, attribs }: Element): string | undefined {
+  if (MEDIA.has(name) || name === 'source') return attribs.src || attribs.data;
+  return attribs.style && /background[^;]*?url\(([^)]+)/.exec(attribs.style)?.[1];
+}
+
 export function metadataOf(elements: readonly Element[]): Metadata {
   const named = (name: string): Element[] => elements.filter((element) => element.name === name);
   const metas = named('meta').map(({ attribs }) => ({
@@ -45,8 +50,10 @@ export function metadataOf(elements: readonly Element[]): Metadata {
         .map(({ name, value }) => [name.slice(3), value]),
     ),
     media: elements
-      .filter((each) => (MEDIA.has(each.name) || each.name === 'source') && standsInContent(each, hasMain))
-      .flatMap(({ attribs }) => attribs.src || attribs.data || [])
+      .flatMap((each) => {
+        const address = mediaAddressOf(each);
+        return address && standsInContent(each, hasMain) ? address : [];
+      })
       .slice(0, MOST_MEDIA)
       // Images that are written into the page start alike.
       .map((address) => address.slice(-200)),

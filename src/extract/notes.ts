@@ -5,6 +5,8 @@
 export const NOTES = {
   /** A `Display` that the style sheet gives an element, where it touches its neighbours with no space between. */
   display: 'data-dowser-display',
+  /** The style sheet keeps the line breaks in the element's own text. */
+  lines: 'data-dowser-lines',
   /** A form control's present value, where it is not the one in its markup. */
   value: 'data-dowser-value',
   /** The candidate of a `srcset` or `<picture>` that the browser chose. */
@@ -32,6 +34,9 @@ const BY_TAG = new Map(
 
 /** How an element is shown when no note says otherwise. */
 export const defaultDisplay = (tag: string): Display => BY_TAG.get(tag) ?? 'inline';
+
+/** A text has a line break between words, which only `white-space` can make a real one. */
+export const hasInnerBreak = (text: string): boolean => text.includes('\n') && text.trim().includes('\n');
 
 /** Elements whose text is never shown. */
 export const UNSEEN = new Set(['script', 'style', 'noscript', 'template', 'title', 'noframes', 'noembed', 'desc']);

@@ -1,6 +1,6 @@
 /** One walk over a document, in the order a reader sees it, that gives its lines of text and its anchors. */
 import { type AnyNode, type Element, isTag, isText } from 'domhandler';
-import { displayOf, isHiddenVariant, offBaseline } from './display.js';
+import { displayOf, isHiddenVariant, keepsLines, offBaseline } from './display.js';
 import { isShadowHost, shownChildren } from './document.js';
 import { formulaOf } from './formulas.js';
 import { isFrame } from './frames.js';
@@ -71,9 +71,10 @@ class Walker implements Outline {
   /** The first line of each open list item. */
   readonly #items: string[] = [];
 
-  nodes(nodes: readonly AnyNode[], place: Place): void {
+  nodes(nodes: readonly AnyNode[], place: Place, hasBreaks = false): void {
     for (const node of nodes) {
-      if (isText(node)) this.#write(node.data);
+      if (isText(node) && hasBreaks) this.#writeLines(node.data, place);
+      else if (isText(node)) this.#write(node.data);
       else if (isTag(node)) this.#element(node, place);
     }
   }
@@ -104,6 +105,13 @@ class Walker implements Outline {
     if (this.#openAnchor && this.#openAnchor.text.length < 10 * LABEL_CHARS) this.#openAnchor.text += text;
   }
 
+  #writeLines(text: string, place: Place): void {
+    for (const [index, line] of text.split('\n').entries()) {
+      if (index) this.endLine(place);
+      this.#write(line);
+    }
+  }
+
   #element(element: Element, outer: Place): void {
     const { name, attribs } = element;
     this.elements.push(element);
@@ -131,7 +139,7 @@ class Walker implements Outline {
 
   #content(element: Element, place: Place): void {
     if (isAnchor(element)) this.#anchor(element, place);
-    else this.nodes(shownChildren(element), place);
+    else this.nodes(shownChildren(element), place, !place.inPre && keepsLines(element));
   }
 
   #block(element: Element, outer: Place): void {

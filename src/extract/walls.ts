@@ -29,7 +29,7 @@ const SIGN_IN_DEMAND =
   /(sign|log)(g?ed)? ?in to (continue|(view|read|see|access) this)|(login|sign[- ]in|authentication) required|请先登[录陆]|登[录陆]后(才能|方可|可)?(查看|访问|继续)/i;
 /** The first step of a form that asks for the password later. */
 const ACCOUNT_FIELD =
-  /<input\b[^<>]{0,500}\b(type=["']?email|autocomplete=["']?username|name=["']?(user|e-?mail|login|identifier|account))/i;
+  /<input\b[^<>]{0,500}\b(type=["']?(email|tel)|autocomplete=["']?username|name=["']?(user|e-?mail|login|identifier|account|phone|mobile))/i;
 
 function isChallenge({ content, status, headers, html }: PageCapture): boolean {
   if (headers['cf-mitigated'] === 'challenge') return true;

@@ -1,5 +1,5 @@
 /** The first stage: all that can be worked out from a capture alone. It reads no store, and gives plain data. */
-import { fingerprintOfFile } from '../dedup/fingerprint.js';
+import { fingerprintOfFile, offeredFiles } from '../dedup/fingerprint.js';
 import { type FileText, fileText } from '../extract/file-text.js';
 import type { AnalysisSettings, Capture, FileCapture, PageCapture } from '../model.js';
 import { analyseText, type TextAnalysis, type TextToAnalyse } from './analyse-text.js';
@@ -18,8 +18,8 @@ export function contentOf(capture: PageCapture | FileCapture, file?: FileText): 
     const { title = '', text = '' } = file ?? {};
     return { title, mainText: text, description: '', language: '', headings: [], media: [], fields: {} };
   }
-  const { title, mainText, description, language, headings, media, fields, items } = capture.content;
-  return { title, mainText, description, language, headings, media, fields, items };
+  const { title, mainText, description, language, headings, media, fields, items, links } = capture.content;
+  return { title, mainText, description, language, headings, media, fields, items, files: offeredFiles(links) };
 }
 
 export interface Analysing {

@@ -36,6 +36,11 @@ test.each([
     'One\n\nT\u200bwo',
   ],
   [
+    'items have the numbers that a browser gives them',
+    '<ol><li>a<li value="7">b<li>c</ol><p>Then</p><ol reversed><li>y<li>z</ol>',
+    '1. a\n7. b\n8. c\n\nThen\n\n2. y\n1. z',
+  ],
+  [
     'a head makes a header',
     '<table><thead><tr><td>A<td>B<tbody><tr><td>a<td>b</table>',
     '| A | B |\n| --- | --- |\n| a | b |',

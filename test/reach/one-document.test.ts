@@ -36,6 +36,7 @@ test('text, fields and Markdown have every view of a page, each in its place', a
       '/tall-footer': `<div id="feed"><p style="height:9000px">zero</p></div><div style="height:9000px">footer</div>${js(`${GET} const names = ['one', 'two']; let busy;
         onscroll = async () => { const { bottom } = feed.getBoundingClientRect(); if (busy || !names.length || bottom < 0 || bottom > innerHeight) return;
           busy = true; await get('/more'); feed.insertAdjacentHTML('beforeend', '<p style="height:900px">' + names.shift()); busy = false }`)}`,
+      '/verse': '<style>.verse { white-space: pre-wrap }</style><p class="verse">Root\nand branch<p>Leaf\nand bark',
       '/styled': `<style>.fair span { display: block } .cents { vertical-align: super } .mac { display: none }</style>
         <div class="fair"><span>Fair 2031</span><span>14 March</span></div><p>$24<span class="cents">95</span> <span class="mac">Cmd</span><span>Ct</span><b>rl</b>
         <p><input id="field" value="old"><select id="list"><option>Attic<option>Cellar</select><input id="secret" type="password">
@@ -55,6 +56,8 @@ test('text, fields and Markdown have every view of a page, each in its place', a
   expect.soft(textAt('/tall-footer')).toBe('zero|one|two|footer');
   expect.soft(textAt('/styled')).toBe('Fair 2031|14 March|$24⁹⁵ Ctrl|new Cellar');
   expect.soft(markdownAt('/styled')).toBe('Fair 2031\n\n14 March\n\n$24<sup>95</sup> Ct**rl**\n\nnew Cellar');
+  expect.soft(textAt('/verse')).toBe('Root|and branch|Leaf and bark');
+  expect.soft(markdownAt('/verse')).toBe('Root  \nand branch\n\nLeaf and bark');
   expect.soft(at('/styled').html).not.toContain('hush');
 });
 

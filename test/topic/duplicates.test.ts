@@ -81,6 +81,8 @@ test.for([
   ['a heading', (path: string) => story(`${prose('terms', 700)}<h2>Mug ${path}</h2>`)],
   ['a picture', (path: string) => story(`From our album <img src="${path}.jpg">`)],
   ['a picture under a long text', (path: string) => story(`${prose('terms', 700)} <img src="${path}.jpg">`)],
+  ['a background picture', (path: string) => story(`From our album <i style="background: url(${path}.jpg)"></i>`)],
+  ['the file that they offer', (path: string) => story(`<a href="http://127.0.0.2:9${path}.zip">Download</a>`)],
   ['a figure', (path: string) => story(`In stock: ${path.at(-1)}`)],
 ] as const)('pages of one template that differ in %s are all saved', async ([, render]) => {
   const paths = numbered('/item', 6);

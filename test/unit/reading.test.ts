@@ -28,6 +28,27 @@ test.each([
     <p><input type=checkbox checked>Sold<input type=password value=hush><input type=hidden value=hush></form>`,
     'Name: Trowel\nShelf: Cellar\n☑ Sold',
   ],
+  [
+    'an old price stays apart from the new one',
+    '<p><span>$30</span><span>$20</span><p><del>15</del><ins>12</ins><p><s>30元</s><b>20元</b>',
+    '$30 $20\n15 12\n30元 20元',
+  ],
+  [
+    'a correction, a highlighted digit and code stay whole',
+    '<p>colo<del>u</del>r 1<b>0</b>0<pre><span>2</span><span>$1</span></pre>',
+    'colour 100\n2$1',
+  ],
+  [
+    'a reading follows its whole word',
+    '<ruby>水<rp>(</rp><rt>shuǐ</rt><rp>)</rp></ruby><ruby>獭<rt>tǎ</rt></ruby>在<ruby>河<rt>hé</rt>边<rt>biān</rt></ruby>',
+    '水獭(shuǐ tǎ)在河边(hé biān)',
+  ],
+  ['a box that is styled as inline does not end the line', 'Bo<div style="display: inline">at</div>', 'Boat'],
+  [
+    'line breaks count only where they are shown',
+    '<p style="white-space: pre-line">Rose\nLane</p><p>Rose\nLane</p>',
+    'Rose\nLane\nRose Lane',
+  ],
   ['a hidden variant does not spoil the word that it touches', '<span hidden>Command</span>Ctrl+C', 'Ctrl+C'],
   [
     'folded text stays',

@@ -167,6 +167,19 @@ test('spans that the style sheet sets apart are read apart, and unknown ones are
   expect(site.judge(facts('figure'))).toMatch(/style/);
 });
 
+test("a span that its own style raises is not taken for the site's plain ones", async () => {
+  const site = await new Site().sample(() => ({ body: '<p>W<span>ide</span></p>' }));
+  expect(site.judge('<p>T<span style="color: red">all</span></p>')).toMatchObject(SERVED);
+  expect(site.judge('<p>2<span style="vertical-align: super">10</span></p>')).toMatch(/style/);
+});
+
+test('line breaks that the style sheet shows are kept', async () => {
+  const body = '<p class="verse">Root\nand branch</p><p>Leaf\nand bark</p>';
+  const draw = (html: string) => html.replace('class="verse"', 'class="verse" data-dowser-lines="kept"');
+  const site = await new Site().sample(() => ({ body, draw }));
+  expect(site.judge(body)).toMatchObject({ mainText: 'All about oak\nRoot\nand branch\nLeaf and bark' });
+});
+
 test('what was saved needs one more match, and then gives the same page', async () => {
   const page = { draw: inMenu('<a href="/search">Search</a>') };
   const site = await new Site().sample(() => page);

@@ -37,6 +37,13 @@ test.for<Case>([
     `<h1>Sign in</h1>${EMAIL}`,
     { url: `${SITE}/in` },
   ],
+  [
+    'a redirect to a form that asks for a phone number first',
+    'blocked',
+    '<h1>登录</h1><form><input name="mobile"><button>下一步</button></form>',
+    { url: `${SITE}/passport?next=/page` },
+  ],
+  ['a page with a form for a call back', 'save', entry('联系我们', '<form><input type="tel"></form>')],
   ['a sign-in form in place of the page', 'blocked', `<h1>用户登录</h1>${PASSWORD}`],
   ['a demand to sign in and nothing else', 'blocked', `<h1>Report</h1><p>Log in to read this article.${PASSWORD}`],
   [

@@ -2,7 +2,7 @@
 import { type AnyNode, Element, isTag, isText, Text } from 'domhandler';
 import { appendChild, findOne, textContent } from 'domutils';
 import { html } from 'parse5';
-import { displayOf } from '../../extract/display.js';
+import { displayOf, keepsLines } from '../../extract/display.js';
 import { defaultDisplay } from '../../extract/notes.js';
 import { isClutter } from './clutter.js';
 import { codeOf, languageOf } from './code.js';
@@ -30,7 +30,7 @@ const TABLE_PARTS = /^(caption|tr|th|td)$/;
 /** Two of these side by side would run their marks together. */
 const JOINED = /^(em|strong|del|code)$/;
 const EMPHASIS = /^(em|strong|del)$/;
-const ATTRIBUTES = ['href', 'src', 'alt', 'start', 'colspan', 'rowspan'];
+const ATTRIBUTES = ['href', 'src', 'alt', 'start', 'reversed', 'value', 'colspan', 'rowspan'];
 
 interface Context {
   readonly url: string;
@@ -82,6 +82,13 @@ function add(parent: Element, name: string, attribs: Record<string, string> = {}
 
 const write = (into: Element, text: string): void => appendChild(into, new Text(text));
 
+function writeLines(into: Element, text: string): void {
+  for (const [index, line] of text.split('\n').entries()) {
+    if (index) add(into, 'br');
+    write(into, line);
+  }
+}
+
 function copyElement(parent: Element, element: Element, context: Context): void {
   const { name, attribs, children } = element;
   if (name === 'table' && !context.inDataTable) unfoldIfHoldsCode(element);
@@ -104,7 +111,11 @@ function copyElement(parent: Element, element: Element, context: Context): void 
       inHeading: context.inHeading || /^h\d$/.test(name),
       inDataTable: name === 'table' ? kind === 'table' : context.inDataTable,
     };
-    for (const child of children) copyNode(into, child, inner);
+    const hasBreaks = !inner.inHeading && keepsLines(element);
+    for (const child of children) {
+      if (hasBreaks && isText(child)) writeLines(into, child.data);
+      else copyNode(into, child, inner);
+    }
   }
 }
 

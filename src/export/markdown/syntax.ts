@@ -48,12 +48,22 @@ function link(content: string, node: HTMLElement): string {
   return content.replace(/^(\s*(?:#+ |- |> |\d+\. )*)(.*\S)/, (_, lead, text) => `${lead}[${text}](${href})`);
 }
 
+/** The number that a browser gives an item. Markdown has none below zero. */
+function numberOf(item: HTMLElement, list: HTMLElement): number {
+  const given = (element: Node, name: string): number =>
+    Number.parseInt((element as HTMLElement).getAttribute(name) ?? '', 10);
+  const items = Array.from(list.children).filter(({ nodeName }) => nodeName === 'LI');
+  const step = list.hasAttribute('reversed') ? -1 : 1;
+  const index = items.indexOf(item);
+  const numbered = items.findLastIndex((each, at) => at <= index && !Number.isNaN(given(each, 'value')));
+  if (numbered >= 0) return Math.max(0, given(items[numbered] as Node, 'value') + step * (index - numbered));
+  const start = given(list, 'start');
+  return Math.max(0, (Number.isNaN(start) ? (step < 0 ? items.length : 1) : start) + step * index);
+}
+
 function listItem(content: string, node: HTMLElement): string {
   const list = node.parentElement;
-  const number = (): number =>
-    Math.max(0, Number.parseInt(list?.getAttribute('start') ?? '', 10) || 1) +
-    Array.from(list?.children ?? []).indexOf(node);
-  const marker = list?.nodeName === 'OL' ? `${number()}. ` : '- ';
+  const marker = list?.nodeName === 'OL' ? `${numberOf(node, list)}. ` : '- ';
   const isApart = node.previousSibling ? node.previousSibling.nodeName !== 'LI' : !/^[OU]L$/.test(list?.nodeName ?? '');
   return `${isApart ? '\n\n' : ''}${marker}${content.trim().replace(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`)}\n`;
 }

@@ -1,5 +1,5 @@
 /** Notes in the page's own markup what its style sheets and its controls' state decide. See `NOTES`. */
-import { type Display, defaultDisplay, NOTES, UNSEEN } from '../../../extract/notes.js';
+import { type Display, defaultDisplay, hasInnerBreak, NOTES, UNSEEN } from '../../../extract/notes.js';
 
 /** A narrower margin or padding is kerning, not a gap between words. */
 const GAP_PX = 2;
@@ -39,6 +39,8 @@ function displayByStyle(element: Element, edges: string, isStart: boolean): Disp
 /** Follows the text of a subtree, and reads the style only of elements that begin or end between two touching characters. */
 class DisplayReader {
   readonly displays = new Map<Element, Display>();
+  /** Elements with a line break between words of their own. */
+  readonly withBreaks = new Set<Element>();
   readonly roots: ShadowRoot[] = [];
   /** The line's last character, or nothing after a space. */
   #last = '';
@@ -48,8 +50,11 @@ class DisplayReader {
 
   read(parent: Node, inCode: boolean): void {
     for (let node = parent.firstChild; node; node = node.nextSibling) {
-      if (node instanceof Text) this.#text(node.data, inCode);
-      else if (node instanceof Element) this.#element(node, inCode);
+      if (node instanceof Element) this.#element(node, inCode);
+      if (!(node instanceof Text)) continue;
+      const { data } = node;
+      this.#text(data, inCode);
+      if (!inCode && parent instanceof Element && hasInnerBreak(data)) this.withBreaks.add(parent);
     }
   }
 
@@ -132,6 +137,8 @@ export function noteAll(root: Element | ShadowRoot): void {
   for (const stale of root.querySelectorAll(`[${NOTES.display}]`))
     if (!reader.displays.has(stale)) note(stale, NOTES.display, undefined);
   for (const [element, display] of reader.displays) note(element, NOTES.display, display);
+  const keepBreaks = [...reader.withBreaks].filter((each) => /^(pre|break)/.test(getComputedStyle(each).whiteSpace));
+  for (const element of keepBreaks) note(element, NOTES.lines, 'kept');
   noteState(root);
   if (root instanceof Element && root.shadowRoot) noteAll(root.shadowRoot);
   for (const shadow of reader.roots) noteAll(shadow);

@@ -1,13 +1,20 @@
-/** Which inline elements a site's style sheets set apart from the words that they touch. Pure. */
+/** Which elements a site's style sheets set apart from the words that they touch, or break into lines. Pure. */
 import { type AnyNode, type Element, isTag, isText } from 'domhandler';
-import { defaultDisplay, NOTES, UNSEEN } from '../../../extract/notes.js';
+import { defaultDisplay, hasInnerBreak, NOTES, UNSEEN } from '../../../extract/notes.js';
 
 const MOST_KEYS = 20_000;
 const WORD_EDGES = /^[\p{L}\p{N}]{2}$/u;
 const [PLAIN, MIXED] = ['', '?'];
 
-/** An element that begins or ends between two characters: `word` if both are letters or digits. */
-type Contact = 'word' | 'sign' | 'code';
+const LAYOUT_STYLE = /(?:display|vertical-align|float|position):\s*[\w-]+|margin|padding/g;
+
+/**
+ * An element that begins or ends between two characters: `word` if both are letters or digits.
+ * `lines` is any other with a line break in its own text.
+ */
+type Contact = 'word' | 'sign' | 'code' | 'lines';
+
+const noteOf = (contact: Contact): string => (contact === 'lines' ? NOTES.lines : NOTES.display);
 
 /** Finds the elements whose style the browser reads, as `page/agent/notes.ts` does. */
 class ContactFinder {
@@ -45,6 +52,8 @@ class ContactFinder {
     if (isOpaque) return;
     if (display === 'inline') this.#edges.push(element);
     this.walk(children, inCode || name === 'pre');
+    const hasBreak = !inCode && name !== 'pre' && children.some((child) => isText(child) && hasInnerBreak(child.data));
+    if (hasBreak && !this.contacts.has(element)) this.contacts.set(element, 'lines');
     if (isApart) this.#last = '';
     if (display === 'inline') this.#edges.push(element);
     this.#hasClosedLink ||= name === 'a';
@@ -56,7 +65,7 @@ const nameOf = (node: AnyNode | null | undefined): string =>
 
 /** The most particular comes first. */
 function keysOf(element: Element, contact: Contact): string[] {
-  const own = `${contact} ${nameOf(element)}`;
+  const own = `${contact} ${nameOf(element)}${element.attribs.style?.match(LAYOUT_STYLE) ?? ''}`;
   if (contact === 'code' && element.attribs.class) return [own];
   const near = `${own} < ${nameOf(element.parent)}`;
   return [`${near} < ${nameOf(element.parent?.parent)}`, near, own];
@@ -82,7 +91,7 @@ export class Displays {
   /** `body` is a rendered page's, with its notes. */
   learn(body: Element): void {
     for (const [element, contact] of contactsIn(body)) {
-      const display = element.attribs[NOTES.display] ?? PLAIN;
+      const display = element.attribs[noteOf(contact)] ?? PLAIN;
       for (const key of keysOf(element, contact)) {
         const known = this.#known.get(key);
         if (known !== undefined && known !== display) this.#known.set(key, MIXED);
@@ -109,8 +118,8 @@ export class Displays {
       const display = keysOf(element, contact)
         .map((key) => this.#known.get(key))
         .find((each) => each !== undefined);
-      if (!display || display === MIXED || NOTES.display in element.attribs) continue;
-      element.attribs[NOTES.display] = display;
+      if (!display || display === MIXED || noteOf(contact) in element.attribs) continue;
+      element.attribs[noteOf(contact)] = display;
       noted++;
     }
     return noted;
