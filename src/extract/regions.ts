@@ -35,6 +35,11 @@ export function isMenu(element: Element, inContent: boolean): boolean {
   return FRAME_NAMES.test(names) || (LINK_LIST_NAMES.test(names) && linkBalance(element, false) >= 0);
 }
 
+export function standsInMenu(element: Element): boolean {
+  const { parent } = element;
+  return !isMain(element) && (isMenu(element, false) || (parent !== null && isTag(parent) && standsInMenu(parent)));
+}
+
 /** By the elements around it alone: it stands in the main element, or in no header, footer or menu where there is none. */
 export function standsInContent(element: Element, pageHasMain: boolean): boolean {
   for (let outer = element.parent; outer; outer = outer.parent) {

@@ -73,6 +73,7 @@ export class Plan {
   readonly #history = new ClickHistory();
   readonly #born = new Map<string, number>();
   readonly #tried = new Map<string, Control>();
+  readonly #pressed = new Set<string>();
   /** The elements pressed in vain since the last gain. They are not new when the text around them changes. */
   readonly #pressedInVain = new Set<string>();
   readonly #scrolled = new Set<number>();
@@ -85,6 +86,7 @@ export class Plan {
   see({ controls, scrollers }: Survey): void {
     const counts = new Map<string, number>();
     const justPressed = new Set(this.#lastPressed.map(actionOf));
+    const present = new Set(controls.map(({ id }) => id));
     this.#surveys++;
     this.#scrollers = scrollers;
     this.#controls = new Map();
@@ -94,6 +96,7 @@ export class Plan {
       const key = `${name} ${counts.get(name)}`;
       this.#controls.set(key, control);
       if (!this.#born.has(key)) this.#born.set(key, this.#surveys);
+      if (this.#hasInheritedKey(control, key, present)) this.#tried.delete(key);
       // A control that its own press has renamed, from "Show" to "Hide", is not a new one.
       const wasJustPressed = justPressed.has(actionOf(control));
       if (wasJustPressed || (control.isOn && control.role !== 'chosen')) this.#tried.set(key, control);
@@ -126,6 +129,7 @@ export class Plan {
       const together = this.#groups.companions(control, untried, ms);
       for (const each of [control, ...together]) this.#tried.set(keys.get(each) as string, each);
       this.#lastPressed = [control, ...together];
+      for (const each of this.#lastPressed) this.#pressed.add(actionOf(each));
       return { control, together, isRepeat: false, opensGroup: opensGroup(control) };
     };
     const unfinished = this.#groups.unfinished(untried);
@@ -175,6 +179,12 @@ export class Plan {
     if (!turnsPages(control) && !press.together.length) this.#noteGroup(control, effect.keepsPrevious);
     if (control.role === 'onward' || control.role === 'chosen' || (control.role === 'plain' && !press.together.length))
       this.#repeaters.push({ control, isPromising: control.role !== 'plain' || (effect.hasFetched && !hasReplaced) });
+  }
+
+  /** Namesakes are told apart by their order, which shifts when one is renamed, as an arrow in a tree is. */
+  #hasInheritedKey(control: Control, key: string, present: ReadonlySet<number>): boolean {
+    const { id = control.id } = this.#tried.get(key) ?? {};
+    return id !== control.id && present.has(id) && !turnsPages(control) && !this.#pressed.has(actionOf(control));
   }
 
   #isWorthTrying(key: string, control: Control): boolean {

@@ -116,13 +116,15 @@ export class PlainHttp {
       const loading = waits < MOST_WAITS && this.#pending.covering(verdict.unknown);
       if (!loading) {
         this.#pending.add(visit.id, verdict.unknown);
+        verdict.trust?.noteFullLoad();
         return this.#miss(visit, verdict.why);
       }
       await loading;
     }
   }
 
-  #serve(visit: Visit, page: ParsedPage, { trust, prediction, hasOwnData }: Verdict & { kind: 'serve' }): Capture {
+  #serve(visit: Visit, page: ParsedPage, verdict: Verdict & { kind: 'serve' }): Capture {
+    const { trust, prediction, hasOwnData, menuTree } = verdict;
     const origin = this.#originOf(visit);
     const capture = captureOf(page, this.http);
     if (capture.kind !== 'page') return this.#miss(visit, 'without scripts it could not be read');
@@ -131,7 +133,9 @@ export class PlainHttp {
     origin.blocks = 0;
     if (trust.picksForCheck()) return this.#send(visit, 'it is a sample, to check that plain HTTP gives the same page');
     const html = prediction.isChanged ? htmlOf(page.document) : capture.html;
-    return { ...capture, html, isStatic: !prediction.hasAdditions && !hasOwnData, shortcut: trust.name };
+    const content = menuTree?.addTo(capture.content) ?? capture.content;
+    const isStatic = !prediction.hasAdditions && !hasOwnData && !menuTree;
+    return { ...capture, html, content, isStatic, shortcut: trust.name };
   }
 
   #miss(visit: Visit, why: string): Capture {

@@ -44,10 +44,14 @@ export class Trust {
     return true;
   }
 
-  /** A page that was loaded in full for any reason serves as a check too. */
+  /** A page that is loaded in full for any other reason serves as a check too. */
+  noteFullLoad(): void {
+    this.#sinceCheck = 0;
+  }
+
   noteMatch(): void {
     this.#matches++;
-    this.#sinceCheck = 0;
+    this.noteFullLoad();
   }
 
   forgetMatches(): void {

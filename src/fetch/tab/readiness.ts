@@ -1,6 +1,7 @@
 /** Waits until a page has nothing left to do: no request worth waiting for, and no work scheduled in any frame. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '../../limits.js';
+import type { SettleRequest } from '../page/agent/settle.js';
 import type { Tab } from './tab.js';
 import { TimeSkipper } from './time-skipper.js';
 import { GoneDocumentError } from './worlds.js';
@@ -43,6 +44,7 @@ export async function waitUntilReady(
   const skipper = new TimeSkipper(tab);
   let state = { isUnfinished: false, isEmpty: true, lacksSelector: false };
   let seenEpoch = -1;
+  let hasBusyFrame = false;
   let lastBusyAt = begun;
   let awaited = 'the page to load';
   let cutShort: string | undefined;
@@ -64,13 +66,13 @@ export async function waitUntilReady(
     }
     const { epoch } = traffic;
     const mayGrow = Date.now() < begun + GROWING_MS;
-    const asked = {
+    const asked: SettleRequest = {
       sliceMs: isLast ? 0 : SLICE_MS,
       hasNews: epoch !== seenEpoch && mayGrow,
       mayGrow,
       selector,
       isAfterAction,
-      maySkip: !state.isUnfinished && skipper.maySkip(),
+      maySkip: !state.isUnfinished && !hasBusyFrame && skipper.maySkip(),
     };
     const report = await worlds.call(worlds.main, 'settle', asked).catch((error: unknown) => {
       if (!(error instanceof GoneDocumentError)) throw error;
@@ -82,7 +84,10 @@ export async function waitUntilReady(
     if (report.hasGrown && mayGrow) traffic.noteProgress();
     if (report.hasGrown && !mayGrow) cutShort = 'the page to stop growing';
     for (const work of report.waitedFor) waitedFor.add(work);
-    if (report.isIdle && !report.isUnfinished && traffic.epoch === epoch) await skipper.skip();
+    // A frame keeps real time, and the page may be waiting for it.
+    const isIdle = report.isIdle && !report.isUnfinished;
+    hasBusyFrame ||= isIdle && (await busyFrame(tab)) !== undefined;
+    if (isIdle && !hasBusyFrame && traffic.epoch === epoch) await skipper.skip();
     const inFrame = report.pendingWork ? undefined : await busyFrame(tab);
     const pending = report.pendingWork ?? inFrame ?? traffic.awaited(state.isUnfinished)?.url;
     if (pending) noteBusy(pending);

@@ -12,16 +12,16 @@ export class TimeSkipper {
 
   constructor(private readonly tab: Pick<Tab, 'traffic' | 'worlds' | 'interceptor'>) {}
 
-  /** Servers and other frames keep real time, and so may a page that refuses its visitor for a while. */
+  /** Servers keep real time, and so may a page that refuses its visitor for a while. */
   maySkip(): boolean {
-    const { traffic, worlds, interceptor } = this.tab;
+    const { traffic, interceptor } = this.tab;
     if (!this.#isOver && traffic.dataAnswers > (this.#answersAtFirstSkip ?? traffic.dataAnswers)) {
       this.#isOver = true;
       // The page has asked its server early, so that request does not count as one of a poll.
       traffic.noteProgress();
     }
     const isRefused = (interceptor.navigation?.answer?.status ?? 200) !== 200;
-    return !this.#isOver && this.#skippedMs < MOST_SKIPPED_MS && traffic.isIdle && !worlds.frames.length && !isRefused;
+    return !this.#isOver && this.#skippedMs < MOST_SKIPPED_MS && traffic.isIdle && !isRefused;
   }
 
   async skip(): Promise<void> {

@@ -22,7 +22,8 @@ export const now: () => number = performance.now.bind(performance);
 
 export const begin = (work: PendingWork): void => void pending.add(work);
 export const cancel = (work: PendingWork): void => void pending.delete(work);
-export const countRound = ({ key }: PendingWork): void => void idleRounds.set(key, (idleRounds.get(key) ?? 0) + 1);
+export const countRound = ({ key }: PendingWork): void => void idleRounds.set(key, roundsOf(key) + 1);
+export const roundsOf = (key: string): number => idleRounds.get(key) ?? 0;
 export const resetRounds = (): void => idleRounds.clear();
 
 export function markBackground(): void {
@@ -50,7 +51,7 @@ function forEachAwaited(isPatient: boolean, visit: (work: PendingWork) => void):
     const { until, patientUntil = 0, key, rounds } = work;
     if (time > until && time > patientUntil) pending.delete(work);
     else if (!waitsForBackground && background.has(key)) return;
-    else if ((isPatient && time < patientUntil) || (time < until && (idleRounds.get(key) ?? 0) < rounds)) visit(work);
+    else if ((isPatient && time < patientUntil) || (time < until && roundsOf(key) < rounds)) visit(work);
   });
 }
 

@@ -1,6 +1,6 @@
 /** Makes the crawler wait for the page's short timers, animation frames and idle callbacks. */
 import { addTimer, maySkip, noteFired, pageTime, pinClock, removeTimer, skip, type Timer } from './clock.js';
-import { begin, cancel, countRound, nextDue, now, type PendingWork, waitFor } from './pending-work.js';
+import { begin, cancel, countRound, nextDue, now, type PendingWork, roundsOf, waitFor } from './pending-work.js';
 import { type Arguments, wrap } from './wrap.js';
 
 /** A longer timer is taken for a refresh, a carousel or a give-up, and not for a step of loading. */
@@ -10,6 +10,8 @@ const LONGEST_INTERVAL_MS = 1500;
 const PATIENCE_MS = 10_000;
 /** A shorter wait is over before the crawler could have skipped it. */
 const LEAST_SKIP_MS = 20;
+/** A script that has asked for this many frames in a row is drawing an animation, whose next frame may come much later. */
+const ANIMATION = { frames: 2, stepMs: 150 };
 const FOREVER = Number.POSITIVE_INFINITY;
 
 const { requestAnimationFrame: nextFrame, setTimeout: later } = window;
@@ -80,7 +82,7 @@ function watch(
     const id = call(...args) as number;
     const timer = isTimer && typeof handler === 'function' ? timerOf(id, args, set === 'setInterval') : undefined;
     if (timer) addTimer(timer);
-    work.timer = timer;
+    work.timer ??= timer;
     pending.set(id, { work, timer });
     begin(work);
     return id;
@@ -125,7 +127,10 @@ export function watchTimers(): void {
   });
   watch('setTimeout', ['clearTimeout', 'clearInterval'], timers, (args) => timerWork(args[0], args[1], false));
   watch('setInterval', [], timers, (args) => timerWork(args[0], args[1], true));
-  watch('requestAnimationFrame', ['cancelAnimationFrame'], new Map(), named('an animation frame'));
+  watch('requestAnimationFrame', ['cancelAnimationFrame'], new Map(), () => {
+    const work = named('an animation frame')();
+    return roundsOf(work.key) < ANIMATION.frames ? work : { ...work, timer: { due: pageTime() + ANIMATION.stepMs } };
+  });
   watch('requestIdleCallback', ['cancelIdleCallback'], new Map(), named('an idle callback'));
   for (const observer of [IntersectionObserver, ResizeObserver]) {
     wrap<object>(observer.prototype, 'observe', (call, args) => {

@@ -49,6 +49,12 @@ export class Additions {
     return [...this.#rules].filter(holds).map(([id]) => id);
   }
 
+  /** Some confirmed rule adds links to other pages. */
+  get addsLinks(): boolean {
+    const fragments = this.confirmed.flatMap((id) => (this.#rules.get(id) as Rule).fragments);
+    return fragments.some(({ hrefs }) => hrefs.some((href) => /^https?:/.test(href)));
+  }
+
   /** A copy that has also learned from one more page. */
   with(elements: readonly Element[], observation: Observation): Additions {
     const next = new Additions(this.save());

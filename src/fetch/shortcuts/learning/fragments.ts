@@ -9,6 +9,7 @@ import { digestOf } from './marks.js';
 export interface Fragment {
   readonly position: Position;
   readonly html: string;
+  readonly hrefs: readonly string[];
   /** Alike for fragments with the same position, text and links, whatever their classes. */
   readonly digest: string;
 }
@@ -42,7 +43,8 @@ export function fragmentOf({ position, nodes }: Edit, base: string): Fragment {
   const copies = nodes.filter((node) => !isTag(node) || node.name !== 'script').map((node) => standalone(node, base));
   const html = copies.map((node) => serializeOuter(node, { treeAdapter })).join('');
   const text = copies.map(substanceOf).join('').replaceAll('\0', '');
-  return { position, html, digest: digestOf([position, text, ...hrefsIn(copies)].join('\n')) };
+  const hrefs = hrefsIn(copies);
+  return { position, html, hrefs, digest: digestOf([position, text, ...hrefs].join('\n')) };
 }
 
 export function place({ position, html }: Fragment, anchor: Element): void {

@@ -94,6 +94,8 @@ function controlMark(element: Element, title: string): string | undefined {
   const isScriptLink = name === 'a' && /^\s*(#?$|javascript:)/i.test(attribs.href ?? 'none');
   if (!isScriptLink && name !== 'button' && attribs.role !== 'button' && attribs.role !== 'tab') return undefined;
   const label = textContent(element).trim();
+  // A generator leaves the address empty where it cannot resolve a reference, so such links may have any label.
+  if (attribs.href === '') return `*control ${attribs.class ?? ''}\n${plain(label)}`;
   return `control\n${isScriptLink && label && title.includes(label) ? 'its title' : plain(label)}`;
 }
 
@@ -151,6 +153,7 @@ const MARK_NAMES: Readonly<Record<string, string>> = {
   template: 'a set of scripts that is new',
   control: 'a control that is new',
   address: 'an address that a script names',
+  section: 'a place in the site whose menu is not known yet',
 };
 
 /** Why a page with this mark needs the browser. */
@@ -159,6 +162,12 @@ export function describeMark(mark: string): string {
   const [kind = '', ...place] = slot.split(' ');
   const what = MARK_NAMES[kind] ?? `markup that is new: ${kind}`;
   return `it has ${what} (${[...place, value].filter(Boolean).join(' ').slice(0, 100)})`;
+}
+
+/** A menu that scripts draw may be another in each section of a site, with no sign of that in the HTML. */
+export function sectionMark(url: string): string {
+  const { pathname } = new URL(url);
+  return `*section\n${/^\/[^/]+\/([^/]+\/(?=.))?/.exec(pathname)?.[0] ?? '/'}`;
 }
 
 /** One for a page with items, and one for each field that has a value. */

@@ -1,7 +1,8 @@
 /** Sorts what scripts did to one page by the element that they did it to. Pure. */
-import type { Element } from 'domhandler';
+import type { AnyNode, Element } from 'domhandler';
 import type { Reading } from '../../../extract/content.js';
 import { shownValue } from '../../../extract/form-values.js';
+import { standsInMenu } from '../../../extract/regions.js';
 import type { Observation } from './additions.js';
 import { targetOf, withoutSpaces } from './comparison.js';
 import { type Edit, editsBetween, substanceOf } from './edits.js';
@@ -10,28 +11,44 @@ import { bodyOf } from './prediction.js';
 
 export const wordsOf = (raw: Pick<Reading, 'elements'>): string => substanceOf(bodyOf(raw)).replaceAll('\0', '');
 
-export function observe(url: string, raw: Reading, rendered: Reading): Observation {
+/** Of a table of contents, such as "On this page". */
+const CAPTION_CHARS = 30;
+
+export interface Observed {
+  readonly observation: Observation;
+  /** Those of the tables of contents that scripts drew, without spaces. */
+  readonly captions: readonly string[];
+}
+
+export function observe(url: string, raw: Reading, rendered: Reading): Observed {
   const declared = raw.elements.find(({ name }) => name === 'base')?.attribs.href;
   const base = URL.parse(declared ?? '', url)?.href ?? url;
   const isMainSame = withoutSpaces(raw.content.mainText) === withoutSpaces(rendered.content.mainText);
   const words = wordsOf(raw) + withoutSpaces(raw.content.title);
 
-  const isRepeat = (node: Edit['nodes'][number]): boolean =>
-    words.includes(substanceOf(node).replaceAll('\0', '')) || ('children' in node && node.children.every(isRepeat));
-  /** It only repeats the page's own words outside its main text, as a table of its headings does. */
-  const tellsNothing = ({ anchor, nodes }: Edit): boolean =>
-    isMainSame &&
-    shownValue(anchor) === undefined &&
-    nodes.every(isRepeat) &&
-    hrefsIn(nodes).every(
-      (href) =>
-        /^(#|javascript:|$)(?![/!])/.test(href) || targetOf(URL.parse(href, base)?.href ?? '') === targetOf(url),
-    );
+  const newWordsIn = (node: AnyNode): string => {
+    const text = substanceOf(node).replaceAll('\0', '');
+    return words.includes(text) ? '' : 'children' in node ? node.children.map(newWordsIn).join('') : text;
+  };
+  const staysOnPage = (href: string): boolean =>
+    /^(#|javascript:|$)(?![/!])/.test(href) || targetOf(URL.parse(href, base)?.href ?? '') === targetOf(url);
+  /** Undefined unless it only repeats the page's own words outside its main text, as a table of its headings does. */
+  const captionOf = ({ anchor, nodes }: Edit): string | undefined => {
+    const hrefs = hrefsIn(nodes);
+    if (!(isMainSame || standsInMenu(anchor)) || shownValue(anchor) !== undefined || !hrefs.every(staysOnPage))
+      return undefined;
+    const caption = nodes.map(newWordsIn).join('');
+    const hasEntries = hrefs.some((href) => /#./.test(href)) && nodes.map(substanceOf).join('') !== caption;
+    return !caption || (hasEntries && caption.length <= CAPTION_CHARS) ? caption : undefined;
+  };
 
   const observation = new Map<Element, Fragment[] | undefined>();
+  const captions: string[] = [];
   for (const edit of editsBetween(bodyOf(raw), bodyOf(rendered))) {
     const others = observation.get(edit.anchor);
-    observation.set(edit.anchor, tellsNothing(edit) ? others : [...(others ?? []), fragmentOf(edit, base)]);
+    const caption = captionOf(edit);
+    if (caption) captions.push(caption);
+    observation.set(edit.anchor, caption === undefined ? [...(others ?? []), fragmentOf(edit, base)] : others);
   }
-  return observation;
+  return { observation, captions };
 }

@@ -6,6 +6,7 @@ import type { Additions } from './additions.js';
 import { differenceBetween, newLines, newLinks, quoted, withoutSpaces } from './comparison.js';
 import type { DataAddresses } from './data-addresses.js';
 import { contactsIn, type Displays } from './displays.js';
+import type { MenuTree } from './menu-tree.js';
 import { wordsOf } from './observation.js';
 import { bodyOf, predict } from './prediction.js';
 import type { SharedThings } from './shared-things.js';
@@ -16,6 +17,8 @@ export interface Sample {
   readonly explored: Content;
   /** Its requests for data, but for those that its HTML names. */
   readonly requests: readonly string[];
+  /** See `Observed`. They are the site's once another page has had them. */
+  readonly captions: readonly string[];
   readonly isPartial: boolean;
   /** Plain HTTP would have been trusted with it. */
   readonly wasServable: boolean;
@@ -26,6 +29,8 @@ export interface Knowledge {
   readonly displays: Displays;
   readonly dataAddresses: DataAddresses;
   readonly shared: SharedThings;
+  /** Absent unless the page's template has it. */
+  readonly menuTree?: MenuTree;
   readonly extraction: Extraction;
 }
 
@@ -33,11 +38,11 @@ export interface Knowledge {
 export type Assessment = { readonly kind: 'match' } | { readonly kind: 'differs' | 'unsure'; readonly why: string };
 
 /** What may prove to be the site's rather than this page's. */
-export function thingsOf({ source, first, explored, requests }: Sample): string[] {
+export function thingsOf({ source, first, explored, requests, captions }: Sample): string[] {
   const menus = explored.text.split('\n').filter((line) => !explored.mainText.includes(line));
   const revealed = newLines(explored.mainText, withoutSpaces(first.mainText));
   const links = newLinks(explored, { ...first, links: [] }, source.url);
-  return [...requests, ...menus.slice(0, 2000), ...revealed.slice(0, 2000), ...links.slice(0, 2000)];
+  return [...requests, ...captions, ...menus.slice(0, 2000), ...revealed.slice(0, 2000), ...links.slice(0, 2000)];
 }
 
 /** A menu that exploring opens on every page is no reason to render: its links were followed from the first. */
@@ -69,17 +74,21 @@ function ownRequest({ source, first, requests }: Sample, { dataAddresses, shared
 
 /** `raw` is the server's page, if it has been read already. Its tree is changed. */
 export function assess(
-  sample: Sample,
+  asLoaded: Sample,
   knowledge: Knowledge,
-  raw: Parsed & Partial<Reading> = parseSource(sample.source),
+  raw: Parsed & Partial<Reading> = parseSource(asLoaded.source),
 ): Assessment {
+  const { menuTree } = knowledge;
+  const sample = menuTree
+    ? { ...asLoaded, first: menuTree.evenOut(asLoaded.first), explored: menuTree.evenOut(asLoaded.explored) }
+    : asLoaded;
   const { source, first } = sample;
-  const words = wordsOf(raw);
+  const words = [wordsOf(raw), ...sample.captions.filter((caption) => knowledge.shared.has(caption))].join(' ');
   const predicted = predict(raw.elements, contactsIn(bodyOf(raw)), knowledge);
   if (!predicted) return { kind: 'unsure', why: 'what scripts add to it is not known yet' };
   const content =
     (predicted.isChanged ? undefined : raw.content) ?? readDocument(raw.document, source, knowledge.extraction).content;
-  const why = differenceBetween({ url: source.url, content, words }, first);
+  const why = differenceBetween({ url: source.url, content: menuTree?.addTo(content) ?? content, words }, first);
   if (why) return { kind: 'differs', why };
   const exploring = assessExploring(sample, knowledge.shared);
   if (exploring) return exploring;

@@ -10,7 +10,8 @@ import { readAnswers } from './answers.js';
 import { contactsIn, Displays, type SavedDisplays } from './displays.js';
 import { HarmlessMarks, type SavedMarks } from './harmless-marks.js';
 import { type Files, InputReader, type Inputs } from './inputs.js';
-import { describeMark, mountMark, type Scripts, scriptsOf, selectedMarks } from './marks.js';
+import { describeMark, mountMark, type Scripts, scriptsOf, sectionMark, selectedMarks } from './marks.js';
+import { MenuTree, type SavedMenuTree } from './menu-tree.js';
 import { observe } from './observation.js';
 import { bodyOf, type Prediction, predict } from './prediction.js';
 import { type Assessment, assess, type Knowledge, thingsOf } from './sample.js';
@@ -27,8 +28,14 @@ export interface ServerPage extends Parsed {
 
 /** `unknown` holds what a full load of another page could clear. It is empty where none could. */
 export type Verdict =
-  | { readonly kind: 'serve'; readonly trust: Trust; readonly prediction: Prediction; readonly hasOwnData: boolean }
-  | { readonly kind: 'render'; readonly why: string; readonly unknown: readonly string[] };
+  | {
+      readonly kind: 'serve';
+      readonly trust: Trust;
+      readonly prediction: Prediction;
+      readonly hasOwnData: boolean;
+      readonly menuTree?: MenuTree;
+    }
+  | { readonly kind: 'render'; readonly why: string; readonly unknown: readonly string[]; readonly trust?: Trust };
 
 export interface Finding {
   readonly assessment: Assessment;
@@ -47,6 +54,7 @@ export interface SavedSite {
   readonly marks: SavedMarks;
   readonly displays: SavedDisplays;
   readonly shared: readonly string[];
+  readonly menuTree: SavedMenuTree;
   readonly templates: readonly (readonly [string, SavedTemplate])[];
 }
 
@@ -55,10 +63,14 @@ export const serverPage = (parsed: Parsed): ServerPage => ({
   scripts: scriptsOf({ url: parsed.source.url, elements: parsed.elements }),
 });
 
+const withSection = (inputs: Inputs, { hasMenuTree, additions }: Template, url: string): Inputs =>
+  hasMenuTree || additions.addsLinks ? { ...inputs, marks: new Set([...inputs.marks, sectionMark(url)]) } : inputs;
+
 export class SiteModel {
   readonly #templates = new LRUCache<string, Template>({ max: MOST_TEMPLATES });
   readonly #displays: Displays;
   readonly #shared: SharedThings;
+  readonly #menuTree: MenuTree;
   readonly #inputs = new InputReader();
   #marks: HarmlessMarks;
   #matches: number;
@@ -72,6 +84,7 @@ export class SiteModel {
     this.#marks = new HarmlessMarks(saved?.marks);
     this.#displays = new Displays(saved?.displays);
     this.#shared = new SharedThings(saved?.shared);
+    this.#menuTree = new MenuTree(saved?.menuTree);
     for (const [key, template] of saved?.templates ?? []) this.#templateFor(key, template);
   }
 
@@ -98,18 +111,23 @@ export class SiteModel {
       const unknown = template?.why ? [] : [`template\n${scripts.template}`];
       return { kind: 'render', why: template?.why ?? 'its set of scripts is new', unknown };
     }
-    const inputs = this.#inputsOf(page, files);
+    const knowledge = this.#knowledgeOf(template);
+    const { menuTree } = knowledge;
+    if (menuTree && !menuTree.has(source.url))
+      return { kind: 'render', why: 'the menu that scripts draw does not list it', unknown: [] };
+    const inputs = withSection(this.#inputsOf(page, files), template, source.url);
     const unknown = this.#marks.unknownOf(inputs.marks);
     const contacts = contactsIn(bodyOf(page));
     unknown.push(...this.#displays.unknownOf(contacts));
-    if (unknown[0]) return { kind: 'render', why: describeMark(unknown[0]), unknown };
-    const prediction = predict(elements, contacts, this.#knowledgeOf(template));
+    if (unknown[0]) return { kind: 'render', why: describeMark(unknown[0]), unknown, trust: template.trust };
+    const prediction = predict(elements, contacts, knowledge);
     if (!prediction) return { kind: 'render', why: 'what scripts add to it is not known yet', unknown: ['addition\n'] };
     for (const address of scripts.preloads) this.#inputs.clear(address);
     return {
       kind: 'serve',
       trust: template.trust,
       prediction,
+      menuTree,
       hasOwnData: template.dataAddresses.of(source.url).length > 0,
     };
   }
@@ -129,21 +147,25 @@ export class SiteModel {
 
     const template = this.#templateFor(scripts.template);
     const isInUse = !this.#missing(scripts.template, template);
-    const inputs = this.#inputsOf(page, files);
-    const unknown = [...this.#marks.unknownOf(inputs.marks), ...this.#displays.unknownOf(contactsIn(bodyOf(page)))];
-    const wasServable = isInUse && !unknown.length;
-    const sample = { source, first: first.content, explored, requests, isPartial, wasServable };
+    const ownInputs = this.#inputsOf(page, files);
+    const { marks } = withSection(ownInputs, template, url);
+    const unknown = [...this.#marks.unknownOf(marks), ...this.#displays.unknownOf(contactsIn(bodyOf(page)))];
+    const wasServable = isInUse && !unknown.length && (!template.hasMenuTree || this.#menuTree.has(url));
+    const { observation, captions } = observe(url, reading, first);
+    const sample = { source, first: first.content, explored, requests, captions, isPartial, wasServable };
     this.#displays.learn(bodyOf(first));
     this.#shared.note(thingsOf(sample), url);
     template.dataAddresses.notePage(
       url,
       evidence.answers.flatMap(({ kind, name }) => (kind === 'data' ? name : [])),
     );
-    const observation = observe(url, reading, first);
     const filled = [...observation].flatMap(
       ([box, drawn]) => (drawn && mountMark(box, this.#inputs.vocabulary, scripts.template)) ?? [],
     );
-    if (!template.observe(reading.elements, observation, isInUse)) this.#startOver();
+    this.#menuTree.learn(first.content, explored);
+    const treeAnchors = this.#menuTree.anchorsIn(observation, url);
+    if (!template.observe(reading.elements, observation, treeAnchors, isInUse)) this.#startOver();
+    const inputs = withSection(ownInputs, template, url);
     this.#reassess(template);
 
     const assessment = assess(sample, this.#knowledgeOf(template), reading);
@@ -166,6 +188,7 @@ export class SiteModel {
       marks: this.#marks.save(),
       displays: this.#displays.save(),
       shared: this.#shared.save(),
+      menuTree: this.#menuTree.save(),
       templates: [...this.#templates].map(([key, template]) => [key, template.save()]),
     };
   }
@@ -213,8 +236,16 @@ export class SiteModel {
     return Math.max(trust.matchesMissing, key ? MATCHES_NEEDED.site - this.#matches : 0);
   }
 
-  #knowledgeOf({ additions, dataAddresses }: Template): Knowledge {
-    return { additions, dataAddresses, displays: this.#displays, shared: this.#shared, extraction: this.extraction };
+  #knowledgeOf({ additions, dataAddresses, hasMenuTree }: Template): Knowledge {
+    const menuTree = hasMenuTree ? this.#menuTree : undefined;
+    return {
+      additions,
+      dataAddresses,
+      menuTree,
+      displays: this.#displays,
+      shared: this.#shared,
+      extraction: this.extraction,
+    };
   }
 
   #templateFor(key: string, saved?: SavedTemplate): Template {

@@ -20,6 +20,7 @@ export interface SavedTemplate {
   readonly trust: SavedTrust;
   readonly additions: SavedAdditions;
   readonly dataAddresses: SavedDataAddresses;
+  readonly hasMenuTree: boolean;
   readonly why?: string;
 }
 
@@ -32,12 +33,17 @@ export class Template {
   readonly unexplained = new Set<Difference>();
   /** Why its latest page did not match. */
   why?: string;
+  /** Its pages have each shown another part of the site's `MenuTree`, which is therefore none of its additions. */
+  hasMenuTree: boolean;
   #fromLatest?: Additions;
+  /** Until then: the one part that its pages have shown, and the additions apart from it. */
+  #besideTree?: { readonly part: string; readonly additions: Additions };
 
   constructor(name: string, matchesNeeded: number, saved?: SavedTemplate) {
     this.trust = new Trust(name, matchesNeeded, saved?.trust);
     this.additions = new Additions(saved?.additions);
     this.dataAddresses = new DataAddresses(saved?.dataAddresses);
+    this.hasMenuTree = saved?.hasMenuTree ?? false;
     this.why = saved?.why;
   }
 
@@ -45,13 +51,31 @@ export class Template {
    * False if the page contradicts an addition that earlier matches relied on. Once pages have been served with it,
    * such a page is only a difference, like any other.
    */
-  observe(elements: readonly Element[], observation: Observation, isInUse: boolean): boolean {
+  observe(
+    elements: readonly Element[],
+    whole: Observation,
+    treeAnchors: readonly Element[],
+    isInUse: boolean,
+  ): boolean {
+    const besideTree = new Map([...whole, ...treeAnchors.map((anchor) => [anchor, undefined] as const)]);
+    const part = treeAnchors.flatMap((anchor) => whole.get(anchor)?.map(({ digest }) => digest)).join();
+    if (part && !this.hasMenuTree) this.#notePartOfTree(part, elements, besideTree);
+    const observation = this.hasMenuTree ? besideTree : whole;
     const next = this.additions.with(elements, observation);
     const confirmed = new Set(next.confirmed);
     const isConsistent = this.additions.confirmed.every((rule) => confirmed.has(rule));
     if (isConsistent || !isInUse) this.additions = next;
     this.#passOverOutliers(elements, observation);
     return isConsistent || isInUse;
+  }
+
+  #notePartOfTree(part: string, elements: readonly Element[], besideTree: Observation): void {
+    const known = this.#besideTree ?? { part, additions: this.additions };
+    this.hasMenuTree = known.part !== part;
+    this.#besideTree = this.hasMenuTree ? undefined : { part, additions: known.additions.with(elements, besideTree) };
+    if (!this.hasMenuTree) return;
+    this.additions = known.additions;
+    this.#fromLatest = undefined;
   }
 
   /** A site's first page often gets other additions than the rest. Until one has matched, the latest two may overrule it. */
@@ -71,6 +95,7 @@ export class Template {
       trust: this.unexplained.size ? { ...trust, matches: 0 } : trust,
       additions: this.additions.save(),
       dataAddresses: this.dataAddresses.save(),
+      hasMenuTree: this.hasMenuTree,
       why: this.why,
     };
   }
