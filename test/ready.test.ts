@@ -20,6 +20,7 @@ const LATE: Record<string, string> = {
   'timers-in-order': `let words = ''; const never = setTimeout(() => (words = 'x'), 2000); setTimeout(() => show(words), 2900); setTimeout((word) => { words += word; clearTimeout(never) }, 1500, 'st');
     const letters = [...'at la']; const typing = setInterval(() => { document.body.append('.'); words += letters.shift(); if (!letters.length) clearInterval(typing) }, 200)`,
   transition: `slot.style.cssText = 'transition: opacity 1s'; slot.offsetTop; slot.style.opacity = 0.5; slot.ontransitionend = () => show('at last'); setTimeout(() => {}, 1500)`,
+  animation: `const begun = performance.now(); requestAnimationFrame(function draw(time) { slot.style.width = time - begun + 'px'; time - begun < 400 ? requestAnimationFrame(draw) : show('at last') })`,
   'server-job': `const ask = () => setTimeout(() => get('/job').then((words) => (words ? show(words) : ask())), 1000); ask()`,
   'replaced-built-ins': `JSON.stringify = Array.prototype.map = document.querySelectorAll = null; setTimeout(show, 300, 'at last')`,
 };

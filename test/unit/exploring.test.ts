@@ -34,6 +34,19 @@ function presses(controls, effectOf = (_control) => ({}), isNarrowed = false) {
 }
 const many = (length: number, more = {}, from = 0) => Array.from({ length }, (_, n) => control(from + n, more));
 
+test('each arrow of a tree is pressed, though a pressed one is renamed and leaves its place among the others', () => {
+  const plan = new Plan({ favours: () => true, favoursScrolling: () => true });
+  const pressed: number[] = [];
+  const arrows = () => [1, 2, 3].map((id) => control(id, { role: 'plain', label: pressed.includes(id) ? '▼' : '►' }));
+  plan.see({ controls: arrows(), scrollers: [] });
+  for (let move = plan.next(1000); move && pressed.length < 20; move = plan.next(1000)) {
+    pressed.push(...[move.control, ...move.together].map(({ id }) => id));
+    plan.note(move, { hasGained: !move.isRepeat, keepsPrevious: true, ms: 10 });
+    plan.see({ controls: arrows(), scrollers: [] });
+  }
+  expect([...new Set(pressed)]).toEqual([1, 2, 3]);
+});
+
 test('panels that stay open side by side are opened together, as many as there is time for', () => {
   expect(presses(many(200)).map(({ length }) => length)).toEqual([1, 1, 32, 100, 66]);
 });

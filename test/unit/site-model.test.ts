@@ -45,12 +45,14 @@ class Site {
   }
 
   /** The content that plain HTTP would give, or why the page needs the browser. */
-  judge(body?: string, data: Readonly<Record<string, string>> = {}) {
-    const source = sourceOf('oak', htmlOf('oak', body));
+  judge(body?: string, data: Readonly<Record<string, string>> = {}, name = 'oak') {
+    const source = sourceOf(name, htmlOf(name, body));
     const page = serverPage(parseSource(source));
     const files = new Map(this.model.filesOf(page).map((url) => [url, data[url.slice(ORIGIN.length)]]));
     const verdict = this.model.judge(page, files);
-    return verdict.kind === 'serve' ? readDocument(page.document, source, NO_EXTRACTION).content : verdict.why;
+    if (verdict.kind !== 'serve') return verdict.why;
+    const { content } = readDocument(page.document, source, NO_EXTRACTION);
+    return verdict.menuTree?.addTo(content) ?? content;
   }
 }
 
@@ -94,6 +96,52 @@ test('is in doubt about a new language where each block of code is labelled with
 test("a table of the page's own headings is no reason to render", async () => {
   const site = await new Site().sample((name) => ({ draw: inMenu(`<a href="#top">All about ${name}</a>`) }));
   expect(site.judge()).toMatchObject(SERVED);
+});
+
+test('a table of contents may have a short caption that all pages share', async () => {
+  const contents = (caption: string, name: string) => inMenu(`<p>${caption}</p><a href="#top">All about ${name}</a>`);
+  const shared = await new Site().sample((name) => ({ draw: contents('On this page', name) }));
+  expect(shared.judge()).toMatchObject(SERVED);
+  const own = await new Site().sample((name) => ({ draw: contents(`Sold out: ${name}`, name) }), 8);
+  expect(own.judge()).toMatch(/Sold ?out/);
+});
+
+const entries = (names: readonly string[]) => names.map((name) => `<p><a href="/${name}">The ${name}</a></p>`).join('');
+const WHOLE_TREE = [...NAMES, 'oak', 'pine', 'rowan', 'spruce', 'yew'];
+
+test("a menu tree that is opened at each page's own entry is learned once, and gives all its links", async () => {
+  const site = await new Site().sample((name) => ({
+    draw: inMenu(entries([name])),
+    reveal: inMenu(entries(WHOLE_TREE.filter((other) => other !== name))),
+  }));
+  const { links, mainText } = site.judge();
+  expect(mainText).toBe('All about oak');
+  expect(links.map(({ url }) => url).sort()).toEqual(WHOLE_TREE.map((name) => `${ORIGIN}/${name}`).sort());
+  expect(site.judge('', {}, 'willow')).toMatch(/does not list it/);
+});
+
+test('menus that differ from page to page are no tree, though exploring unfolds each', async () => {
+  const site = await new Site().sample(
+    (name) => ({
+      draw: inMenu(entries([name, `${name}-care`])),
+      reveal: inMenu(entries(WHOLE_TREE.map((part) => `${name}-${part}`))),
+    }),
+    8,
+  );
+  expect(site.judge()).toMatch(/add/);
+});
+
+test("a menu that scripts draw is not given to a page in another of the site's sections", async () => {
+  const site = await new Site().sample(() => ({ draw: inMenu(entries(['index'])) }));
+  expect(site.judge()).toMatchObject(SERVED);
+  expect(site.judge('', {}, 'shop/oak')).toMatch(/menu is not known yet/);
+  expect((await new Site().sample()).judge('', {}, 'shop/oak')).toMatchObject({ title: 'shop/oak' });
+});
+
+test('links with an empty address may have any label, once pages have differed in theirs', async () => {
+  const site = await new Site().sample((name) => ({ body: `<a class="ref" href="">See ${name}</a>` }), 8);
+  expect(site.judge('<a class="ref" href="">See acorns</a>')).toMatchObject(SERVED);
+  expect(site.judge('<a class="ref" href="#">See acorns</a>')).toMatch(/control/);
 });
 
 test.each<[string, (name: string) => Page, RegExp]>([
