@@ -94,9 +94,10 @@ test("a file's name picks the format and the compression", async () => {
 test('a closed pipe ends an export quietly', async () => {
   const routes = Object.fromEntries(numbered('/', 8).map((path) => [path, doc(path, prose(path, 20_000))]));
   const { dir } = await crawled(routes);
-  for (const format of ['jsonl', 'wacz']) {
+  const said = { jsonl: /^$/, wacz: /^The pages replay as rendered[^\n]*\n$/ };
+  for (const [format, only] of Object.entries(said)) {
     const line = `set -o pipefail; { "$0" "$1" export "$2" --format ${format} 2>&3 | head -c 1 >/dev/null; } 3>&1`;
-    expect(execFileSync('bash', ['-c', line, process.execPath, BIN, dir]).toString()).toBe('');
+    expect(execFileSync('bash', ['-c', line, process.execPath, BIN, dir]).toString()).toMatch(only);
   }
 });
 

@@ -25,6 +25,9 @@ const SCRIPT =
   document.querySelector('x-card').style.fontFamily = 'made';
   document.body.append('added once');`);
 
+/** A copy's frame is of another origin and gets its own layer, so curves that cross the page's tiles are smoothed otherwise. */
+const WITHIN_ONE_TILE = 'position: absolute; left: 520px; top: 300px';
+
 export const RICH_SITE: Record<string, Route> = {
   '/': `<!doctype html><html lang=zh><title>Rich</title><link rel=stylesheet href=/css/main.css crossorigin>
     <link rel=stylesheet href=/css/changed.css><link rel=stylesheet href=/css/gbk.css><link rel=stylesheet href=/css/print.css media=print>
@@ -34,7 +37,8 @@ export const RICH_SITE: Record<string, Route> = {
     <div class=masked></div><img src=/moved.svg><img srcset="/img/red.svg 1x, /img/green.svg 2x">
     <picture><source media="(min-width: 600px)" srcset=/img/green.svg><img src=/img/red.svg></picture>
     <img src=/lost.png alt="" width=0><svg width=40 height=40><use href="/img/sprite.svg#box"/></svg>
-    <object data=/img/red.svg></object><canvas width=40 height=40></canvas><input><iframe src=/frame/></iframe>
+    <object data=/img/red.svg></object><canvas width=40 height=40></canvas><input>
+    <iframe src=/frame/ style="${WITHIN_ONE_TILE}"></iframe>
     <noscript>scripts are off</noscript>${SCRIPT}`,
   '/frame/': '<!doctype html><link rel=stylesheet href=../css/main.css><p class=named>framed <img src=../img/red.svg>',
   '/css/main.css': css(`@import "parts/fonts.css"; .masked { --icon: url(../img/red.svg); mask: var(--icon);
