@@ -25,7 +25,7 @@ const SCRIPT =
   document.querySelector('x-card').style.fontFamily = 'made';
   document.body.append('added once');`);
 
-/** A copy's frame is of another origin and gets its own layer, so curves that cross the page's tiles are smoothed otherwise. */
+/** A copy's frame is of another origin and gets its own layer, which is drawn alike only if opaque and within one tile. */
 const WITHIN_ONE_TILE = 'position: absolute; left: 520px; top: 300px';
 
 export const RICH_SITE: Record<string, Route> = {
@@ -34,13 +34,13 @@ export const RICH_SITE: Record<string, Route> = {
     <link rel="alternate stylesheet" title=other href=/css/print.css><style>x-card:not(:defined) { display: none }
     @media (hover) { h1 { color: navy } }</style>
     <h1 onclick="alert(1)">A rich page</h1><p class=named>水獭 <a href="javascript:void 0">a link</a></p><x-card></x-card>
-    <div class=masked></div><img src=/moved.svg><img srcset="/img/red.svg 1x, /img/green.svg 2x">
+    <div class=masked></div><img src=/moved.svg><img srcset="/img/red.svg 1x, /img/dense.svg 2x">
     <picture><source media="(min-width: 600px)" srcset=/img/green.svg><img src=/img/red.svg></picture>
     <img src=/lost.png alt="" width=0><svg width=40 height=40><use href="/img/sprite.svg#box"/></svg>
     <object data=/img/red.svg></object><canvas width=40 height=40></canvas><input>
     <iframe src=/frame/ style="${WITHIN_ONE_TILE}"></iframe>
     <noscript>scripts are off</noscript>${SCRIPT}`,
-  '/frame/': '<!doctype html><link rel=stylesheet href=../css/main.css><p class=named>framed <img src=../img/red.svg>',
+  '/frame/': '<!doctype html><link rel=stylesheet href=../css/main.css><body bgcolor=white><p class=named>framed <img src=../img/red.svg>',
   '/css/main.css': css(`@import "parts/fonts.css"; .masked { --icon: url(../img/red.svg); mask: var(--icon);
     width: 40px; height: 40px; background: teal } ${'/* a sheet too large to be written into each page */'.repeat(100)}`),
   '/css/parts/fonts.css': css(`@import url(../main.css); @font-face { font-family: own; src: url(own.ttf?v=1#x) }
@@ -52,5 +52,7 @@ export const RICH_SITE: Record<string, Route> = {
   '/moved.svg': movedTo('/img/green.svg'),
   '/img/red.svg': disc('red'),
   '/img/green.svg': disc('green'),
+  // Chromium takes a denser candidate that it already holds, so nothing else on the page uses this one.
+  '/img/dense.svg': disc('orange'),
   '/img/sprite.svg': svg('<symbol id="box" viewBox="0 0 2 2"><rect width="1" height="2" fill="blue"/></symbol>'),
 };
