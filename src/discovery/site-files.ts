@@ -15,7 +15,7 @@ import type { Discovery } from './discovery.js';
 
 export interface SiteFileParts {
   readonly store: Pick<Store, 'meta' | 'urls'>;
-  readonly frontier: Pick<Frontier, 'pause' | 'slowDown' | 'reserveTurn'>;
+  readonly frontier: Pick<Frontier, 'pause' | 'slowDown' | 'reserveTurn' | 'inSlot'>;
   readonly outages: Pick<Outages, 'begin'>;
   readonly discovery: Pick<Discovery, 'addListed'>;
   readonly client: HttpClient;
@@ -137,6 +137,7 @@ export class SiteFiles {
       clock,
       retries,
       idleMs: timeout,
+      inSlot: (url, request) => frontier.inSlot(new URL(url).host, request).finally(changed),
       takeTurn: (url) => clock.sleep(frontier.reserveTurn(new URL(url).host), signal),
       pauseHost: (url, ms) => frontier.slowDown(new URL(url).host, { notBefore: clock.now() + ms }),
       allows: async (url) => ignoreRobots || !robotsRefusal(await robots.load(new URL(url).origin), url),

@@ -105,7 +105,26 @@ export class Frontier {
   /** Takes the row as `lease` gave it. */
   release(row: UrlRow): void {
     this.sent(row);
-    this.#touch(row.host).leased--;
+    const queue = this.#touch(row.host);
+    queue.leased--;
+    queue.waitingForSlot.shift()?.();
+  }
+
+  /** Runs a request that is no visit as one of those that a host may have at once. */
+  async inSlot<T>(host: string, request: () => Promise<T>): Promise<T> {
+    const queue = this.#touch(host);
+    await new Promise<void>((resolve) => {
+      const take = (): void => {
+        queue.otherRequests++;
+        resolve();
+      };
+      if (queue.hasFreeSlot(this.settings.hostConcurrency)) take();
+      else queue.waitingForSlot.push(take);
+    });
+    return request().finally(() => {
+      this.#touch(host).otherRequests--;
+      queue.waitingForSlot.shift()?.();
+    });
   }
 
   /** Takes a host's next turn for a request that is no visit, and gives the milliseconds until it may leave. */

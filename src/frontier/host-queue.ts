@@ -5,6 +5,10 @@ import { HostPace } from './pace.js';
 export class HostQueue {
   readonly pace: HostPace;
   leased = 0;
+  /** Requests that are no visits, such as for a sitemap, yet count towards the host's limit. */
+  otherRequests = 0;
+  /** Such requests that wait for a page to end. They go before the next page. */
+  readonly waitingForSlot: (() => void)[] = [];
   /** How many things keep its pages from starting for now: robots.txt on its way, an outage. */
   pauses = 0;
   /** It is paused, and the run need not wait for it. */
@@ -21,8 +25,12 @@ export class HostQueue {
     this.pace = new HostPace(delayMs);
   }
 
+  hasFreeSlot(slots: number): boolean {
+    return this.leased + this.otherRequests < slots;
+  }
+
   /** When a page may next start, or undefined if that waits for something other than time. */
-  nextStart(mostLeased: number): number | undefined {
-    return this.pauses > 0 || this.leased >= mostLeased ? undefined : this.pace.nextStart;
+  nextStart(slots: number): number | undefined {
+    return this.pauses > 0 || !this.hasFreeSlot(slots) ? undefined : this.pace.nextStart;
   }
 }

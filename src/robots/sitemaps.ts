@@ -15,6 +15,8 @@ export interface SitemapWalk {
   readonly retries: number;
   readonly clock: Clock;
   readonly signal: AbortSignal;
+  /** Runs a request within the host's limit on requests at once. */
+  inSlot<T>(url: string, request: () => Promise<T>): Promise<T>;
   /** Resolves when the host's pace allows a request. */
   takeTurn(url: string): Promise<void>;
   /** The host has asked to be left alone for this long. */
@@ -83,11 +85,13 @@ class SitemapWalker {
   }
 
   async #readWithRetries(url: string): Promise<Problem | undefined> {
-    const { retries, clock, signal, takeTurn, pauseHost } = this.walk;
+    const { retries, clock, signal, inSlot, takeTurn, pauseHost } = this.walk;
     for (let failures = 0; !signal.aborted; failures++) {
-      // The first goes with robots.txt, so that a long delay does not hold up the seed.
-      if (this.#requests++) await takeTurn(url);
-      const problem = await this.#read(url);
+      const problem = await inSlot(url, async () => {
+        // The first goes with robots.txt, so that a long delay does not hold up the seed.
+        if (this.#requests++) await takeTurn(url);
+        return this.#read(url);
+      });
       if (problem?.retryAfterMs && !signal.aborted) pauseHost(url, problem.retryAfterMs);
       if (!problem?.isRetryable || failures >= retries) return problem;
       await clock.sleep(backOffMs(failures), signal);

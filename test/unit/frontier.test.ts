@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { Frontier, type FrontierSettings } from '../../dist/frontier/frontier.js';
@@ -125,4 +126,21 @@ test('a new frontier takes back a lease, and charges it to the budget only once'
   const next = open();
   expect(next.lease(next.peek() as UrlRow).id).toBe(leased.id);
   expect([next.visited, next.peek()]).toEqual([1, undefined]);
+});
+
+test("a request for a sitemap counts towards its host's limit, and goes before the next page", async () => {
+  const { frontier, add, finish } = frontiers()({ hostConcurrency: 1 });
+  add('a.test', 2);
+  const second = add('a.test', 1);
+  const first = frontier.lease(frontier.peek() as UrlRow);
+  let answer: (() => void) | undefined;
+  const reading = frontier.inSlot('a.test', () => new Promise<void>((resolve) => (answer = resolve)));
+  await setImmediate();
+  expect(answer).toBeUndefined();
+  finish(first);
+  expect(frontier.peek()).toBeUndefined();
+  await setImmediate();
+  answer?.();
+  await reading;
+  expect(frontier.peek()?.id).toBe(second.id);
 });
