@@ -130,8 +130,8 @@ test('a new frontier takes back a lease, and charges it to the budget only once'
 
 test("a request for a sitemap counts towards its host's limit, and goes before the next page", async () => {
   const { frontier, add, finish } = frontiers()({ hostConcurrency: 1 });
-  add('a.test', 2);
-  const second = add('a.test', 1);
+  add('a.test', 1);
+  const second = add('a.test', 2);
   const first = frontier.lease(frontier.peek() as UrlRow);
   let answer: (() => void) | undefined;
   const reading = frontier.inSlot('a.test', () => new Promise<void>((resolve) => (answer = resolve)));
