@@ -79,6 +79,23 @@ test('animations, carets, late fonts and masked parts are no change, and what st
   expect(await again(crawl)).toEqual(['restyled /']);
 });
 
+test("a picture of a whole page catches no placeholder on its way from a narrow window's colour", async () => {
+  const style = `<style>input { font-size: 60px; position: absolute; top: 0 } ::placeholder { color: blue; opacity: 1; transition: color 0s 5s }
+    @media (max-width: 400px) { ::placeholder { color: red; transition: none } }</style>`;
+  const body = '<input placeholder=████><p style="height: 900px">Tall</p>';
+  const crawl = await crawled({ '/': doc('Search', body, style) }, { ...SCREENSHOTS, scope: 'page' });
+  const { data, width } = PNG.sync.read(readFileSync(join(crawl.dir, crawl.at('/').screenshot ?? '')));
+  const at = 4 * (40 * width + 30);
+  expect([...data.subarray(at, at + 3)]).toEqual([0, 0, 255]);
+});
+
+test('a page that grows as its picture is taken is pictured to its end', async () => {
+  const grow = js(`onresize = () => (document.body.style.height = '1000px')`);
+  const page = doc('Growing', `<p>Tall</p>${grow}`, '<style>* { margin: 0 } body { height: 900px }</style>');
+  const crawl = await crawled({ '/': page }, { ...SCREENSHOTS, scope: 'page' });
+  expect(PNG.sync.read(readFileSync(join(crawl.dir, crawl.at('/').screenshot ?? ''))).height).toBe(1000);
+});
+
 const PROBE = js(`document.body.append([innerWidth, devicePixelRatio, navigator.maxTouchPoints > 0,
   matchMedia('(prefers-color-scheme: dark)').matches, matchMedia('(hover)').matches].join('/'))`);
 const RESPONSIVE = '<meta name=viewport content="width=device-width">';

@@ -40,7 +40,8 @@ export const RICH_SITE: Record<string, Route> = {
     <object data=/img/red.svg></object><canvas width=40 height=40></canvas><input>
     <iframe src=/frame/ style="${WITHIN_ONE_TILE}"></iframe>
     <noscript>scripts are off</noscript>${SCRIPT}`,
-  '/frame/': '<!doctype html><link rel=stylesheet href=../css/main.css><body bgcolor=white><p class=named>framed <img src=../img/red.svg>',
+  '/frame/':
+    '<!doctype html><link rel=stylesheet href=../css/main.css><body bgcolor=white><p class=named>framed <img src=../img/red.svg>',
   '/css/main.css': css(`@import "parts/fonts.css"; .masked { --icon: url(../img/red.svg); mask: var(--icon);
     width: 40px; height: 40px; background: teal } ${'/* a sheet too large to be written into each page */'.repeat(100)}`),
   '/css/parts/fonts.css': css(`@import url(../main.css); @font-face { font-family: own; src: url(own.ttf?v=1#x) }

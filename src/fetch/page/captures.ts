@@ -5,8 +5,10 @@ import { ScrollEffects } from './captures/scroll-effects.js';
 import { staticHtml } from './captures/static-html.js';
 import { holdStill, withoutTransitions } from './captures/stillness.js';
 
-/** A frame for the page's observers to run in, and a moment for those that put their work off. */
-const STEP_MS = 60;
+/** A moment for the page's observers that put their work off. */
+const STEP_MS = 40;
+/** A frame that is out of sight may never be drawn. */
+const LONGEST_FRAME_MS = 500;
 const POLL_MS = 50;
 const MOST_OTHER_SIZES = 200;
 /** Several frames of an animation that a script drives. */
@@ -15,6 +17,13 @@ const WATCH_MS = 150;
 const FONT_PATIENCE = 3;
 
 const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Observers learn of a scroll only once a frame has been drawn, however long that takes on a busy machine. */
+async function jumpTo(position: ScrollToOptions): Promise<void> {
+  scrollTo({ ...position, behavior: 'instant' });
+  const drawn = new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+  await Promise.race([drawn, sleep(LONGEST_FRAME_MS)]);
+}
 
 function* elementsIn(root: Document | ShadowRoot): Generator<Element> {
   for (const element of root.querySelectorAll('*')) {
@@ -56,11 +65,11 @@ async function load(depth: number, ms: number): Promise<void> {
   const step = found.hasAny ? innerHeight / 2 : innerHeight;
   let deadline = Date.now() + ms;
   for (let y = step; y < end && Date.now() < deadline + ms; y += step) {
-    scrollTo({ top: y, behavior: 'instant' });
+    await jumpTo({ top: y });
     do await sleep(STEP_MS);
     while (found.look() && Date.now() < deadline);
   }
-  scrollTo({ left, top, behavior: 'instant' });
+  await jumpTo({ left, top });
   deadline = Date.now() + ms;
   const fontDeadline = Date.now() + FONT_PATIENCE * ms;
   const isLoading = (): boolean => images().some(({ complete }) => !complete);

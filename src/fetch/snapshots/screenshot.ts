@@ -1,4 +1,5 @@
 /** Pictures of a tab's page, with the images that it loads only when they are scrolled to. */
+import { isDeepStrictEqual } from 'node:util';
 import type { ScreenshotArea } from '../../config/groups/captures.js';
 import { withMasks } from '../../store/masks.js';
 import type { SnapshotSettings } from '../snapshot-settings.js';
@@ -39,20 +40,34 @@ export async function withPaneUnfolded(tab: Tab, work: () => Promise<void>): Pro
 
 type Screen = Pick<SnapshotSettings, 'device'>;
 
-export async function screenshotOf({ cdp, page }: Tab, area: ScreenshotArea, { device }: Screen): Promise<Uint8Array> {
+type Clip = Readonly<Record<'x' | 'y' | 'width' | 'height' | 'scale', number>>;
+
+async function wholePage({ cdp }: Tab, { device }: Screen): Promise<Clip> {
   const density = device?.deviceScaleFactor ?? 1;
-  const size = area === 'full' ? (await cdp.send('Page.getLayoutMetrics')).cssContentSize : undefined;
-  const clip = size && {
+  const { width, height } = (await cdp.send('Page.getLayoutMetrics')).cssContentSize;
+  return {
     x: 0,
     y: 0,
-    width: Math.min(size.width, Math.floor(WIDEST / density)),
-    height: Math.min(size.height, Math.floor(TALLEST / density)),
+    width: Math.min(width, Math.floor(WIDEST / density)),
+    height: Math.min(height, Math.floor(TALLEST / density)),
     scale: 1,
   };
+}
+
+async function pictureOf({ cdp, page }: Tab, { device }: Screen, clip?: Clip): Promise<Uint8Array> {
   // Playwright's session emulates the device, and a picture that another session takes would end that.
   if (device) return page.screenshot({ clip, fullPage: Boolean(clip), caret: 'initial', timeout: 0 });
   const { data } = await cdp.send('Page.captureScreenshot', { clip, captureBeyondViewport: Boolean(clip) });
   return Buffer.from(data, 'base64');
+}
+
+export async function screenshotOf(tab: Tab, area: ScreenshotArea, screen: Screen): Promise<Uint8Array> {
+  if (area !== 'full') return pictureOf(tab, screen);
+  const before = await wholePage(tab, screen);
+  const picture = await pictureOf(tab, screen, before);
+  // Chromium resizes the window to take it, after which a page may lay itself out to another size.
+  const after = await wholePage(tab, screen);
+  return isDeepStrictEqual(before, after) ? picture : pictureOf(tab, screen, after);
 }
 
 /** A picture that says which of its areas a recrawl is not to compare. */

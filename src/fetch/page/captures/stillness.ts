@@ -1,5 +1,17 @@
 /** Holds a page still, so that two pictures of it differ only if the page does. */
 
+/** Each gets a rule of its own, since a browser drops a list that has one which it does not know. */
+const MAY_TRANSITION = [
+  '*',
+  '::before',
+  '::after',
+  '::placeholder',
+  '::marker',
+  '::backdrop',
+  '::file-selector-button',
+  '::details-content',
+];
+
 export const rootsOf = (elements: readonly Element[]): (Document | ShadowRoot)[] => [
   document,
   ...elements.flatMap(({ shadowRoot }) => shadowRoot ?? []),
@@ -35,7 +47,7 @@ export function holdStill(elements: readonly Element[]): () => void {
  */
 export function withoutTransitions(elements: readonly Element[]): () => void {
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync('*, ::before, ::after { transition: none !important }');
+  sheet.replaceSync(MAY_TRANSITION.map((selector) => `${selector} { transition: none !important }`).join(''));
   const roots = rootsOf(elements);
   for (const root of roots) root.adoptedStyleSheets.push(sheet);
   return () => {
