@@ -90,11 +90,16 @@ export class Urls {
 
   /** The address of the page of an origin that was saved last, apart from these URLs and from pages with this text. */
   lastSavedUnder(origin: string, exceptIds: readonly number[] = [], exceptText = ''): string | undefined {
-    const source = `SELECT finalUrl FROM (
-        SELECT id, finalUrl FROM urls WHERE finalUrl >= :origin || '/' AND finalUrl < :origin || '0'
-          AND id IN (SELECT id FROM pages) AND id NOT IN (SELECT value FROM json_each(:ids))
-        ORDER BY state = 'done' DESC, fetchedAt DESC LIMIT 20)
-      CROSS JOIN pages USING (id) WHERE isHtml AND mainText <> :exceptText LIMIT 1`;
+    // One that differs from them in its query alone may well be the same page, so it is the last choice.
+    const place = `substr(finalUrl, 1, instr(finalUrl || '?', '?') - 1)`;
+    const source = `WITH others AS (SELECT id, coalesce(finalUrl, url) AS finalUrl FROM urls
+        WHERE id IN (SELECT value FROM json_each(:ids)))
+      SELECT finalUrl FROM (
+        SELECT id, finalUrl, state, fetchedAt FROM urls WHERE finalUrl >= :origin || '/' AND finalUrl < :origin || '0'
+          AND id IN (SELECT id FROM pages) AND id NOT IN (SELECT id FROM others)
+        ORDER BY state = 'done' DESC, fetchedAt DESC LIMIT 20) AS saved
+      CROSS JOIN pages USING (id) WHERE isHtml AND mainText <> :exceptText
+      ORDER BY ${place} IN (SELECT ${place} FROM others), state = 'done' DESC, saved.fetchedAt DESC LIMIT 1`;
     return this.db
       .sql<string>(source)
       .pluck()

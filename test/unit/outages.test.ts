@@ -85,3 +85,15 @@ test('a healthy site is asked for each page once', async () => {
   await crawl.run(healthy, 4);
   expect(crawl.asked.toSorted()).toEqual(ALL);
 });
+
+test('one brief page under many queries is no outage, though it was saved with more text than it shows now', async () => {
+  const brief = '<title>Stdout</title><p>Gives a handle to the standard output.';
+  const themes = numbered('/brief?theme=', 6);
+  const crawl = cannedCrawl();
+  const site: CannedSite = (url, nth) => {
+    if (url.pathname === '/') return doc('home', anchors('/brief'));
+    return url.search || nth > 1 ? brief : `${brief}<p>Settings${anchors(themes)}`.replaceAll('>/brief', '>');
+  };
+  expect(await crawl.run(site)).toEqual([]);
+  expect(crawl.paths('waiting')).toEqual([]);
+});
