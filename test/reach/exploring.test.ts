@@ -224,3 +224,16 @@ test('with --no-explore, presses only what --click names', async () => {
   expect((await crawlHome(body, {}, { explore: false })).saved).toEqual(['/']);
   expect((await crawlHome(body, {}, { explore: false, click: ['.go'] })).saved).toEqual(['/', '/chosen']);
 });
+
+test("a panel that opens within a search form gives no links, and a refused request's error is not the page's text", async () => {
+  const choices = `<label><input type=radio name=theme value=dark>Dark</label><label><input type=radio name=theme value=light>Light</label>`;
+  const policy = `<meta http-equiv=content-security-policy content="connect-src 'none'">`;
+  const body = `<form><input type=search name=q><button type=button id=open>Settings</button><div id=panel></div></form>
+    <button id=run>Run</button><p id=result></p>
+    ${js(`document.getElementById('open').onclick = () => (panel.innerHTML = '${choices}');
+      run.onclick = () => fetch('/run').catch(() => (result.textContent = 'The playground could not be reached'))`)}`;
+  const { at, site } = await crawlHome('', { '/': doc('home', body, policy) });
+  expect(at('/').text).toContain('Dark');
+  expect(at('/').text).not.toContain('playground');
+  expect(site.paths(/theme/)).toEqual([]);
+});

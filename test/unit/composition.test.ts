@@ -92,6 +92,14 @@ test.each([
     'Next|one|two',
   ],
   [
+    'a tab that ceases to be a link keeps one label',
+    [
+      '<p><b>All</b> <b><a href="javascript:show(2)">Static</a></b></p>',
+      '<p><b><a href="javascript:show(1)">All</a></b> <b>Static</b></p>',
+    ],
+    'All Static',
+  ],
+  [
     'code that is highlighted later stays one block',
     ['<pre>let a = 1</pre>', '<pre><b>let</b> a = <i>1</i></pre>'],
     'let a = 1',

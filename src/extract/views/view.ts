@@ -32,7 +32,8 @@ export function viewText(data: string): ViewNode {
 }
 
 function markOf(name: string, attribs: ViewNode['attribs']): string {
-  if (name === 'a' || name === 'area') return attribs.href ?? '';
+  // A tab's label is the same label once it has ceased to be a link to a script.
+  if (name === 'a' || name === 'area') return (attribs.href ?? '').replace(/^\s*javascript:.*/is, '');
   if (name === 'img') return (attribs['data-src'] ?? attribs.src ?? '').replace(/^data:.*/s, '');
   if (name === 'textarea') return attribs[NOTES.value] ?? '';
   const isTyped = name === 'input' && !/^(hidden|password|checkbox|radio)$/i.test(attribs.type ?? '');

@@ -104,7 +104,8 @@ export class Findings {
       this.#shapes.add(withoutNumbers(text));
     }
     for (const link of links) {
-      this.links.push(link);
+      // A gain may hold a part of a form, so a form's links are left to the composed document.
+      if (link.via !== 'form') this.links.push(link);
       this.#urls.add(link.url);
     }
   }

@@ -32,7 +32,7 @@ export interface Reaction {
   readonly view?: View;
   readonly ms: number;
   readonly hasFetched: boolean;
-  /** It tried a request that could have changed something. */
+  /** It tried a request that could have changed something, or that its own policy forbids. */
   readonly wasBlocked: boolean;
   /** Why data that it asked of its own site did not come. */
   readonly lacking?: 'blocked' | 'failed' | 'late';
@@ -76,7 +76,7 @@ export class PageActions {
       changes: { ...changes, addresses },
       view: view && this.#views.read(view),
       hasFetched: traffic.dataAnswers > dataAnswers,
-      wasBlocked: writeBlock.blocked.length > 0,
+      wasBlocked: writeBlock.blocked.length > 0 || changes.wasRefused,
       lacking: writeBlock.blocked.some(isOwn) ? 'blocked' : hasFailed ? 'failed' : isLate ? 'late' : undefined,
     };
   }

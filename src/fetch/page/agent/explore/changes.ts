@@ -17,6 +17,8 @@ export interface Changes {
   readonly isChanged: boolean;
   /** It left untouched what the previous action of its group brought. Absent if that had gone before. */
   readonly keepsPrevious?: boolean;
+  /** The page's own content security policy has refused it a request for data. */
+  readonly wasRefused: boolean;
   /** Where the page tried to go. */
   readonly addresses: readonly string[];
 }
@@ -45,6 +47,7 @@ let pressed: Element | undefined;
 let isMenuPressed = false;
 let parts: Element[] = [];
 let isWatching = false;
+let wasRefused = false;
 const shadowRoots = new Set<ShadowRoot>();
 const brought = new Map<string, { part: Element; text: string }>();
 const observer = new MutationObserver((more) => {
@@ -57,7 +60,13 @@ export function watchRoot(root: ShadowRoot): void {
   if (isWatching) observer.observe(root, WATCHED);
 }
 
+function noteRefusal({ effectiveDirective, disposition }: SecurityPolicyViolationEvent): void {
+  wasRefused ||= effectiveDirective === 'connect-src' && disposition === 'enforce';
+}
+
 export function watchChanges(isWanted: boolean): void {
+  addEventListener('securitypolicyviolation', noteRefusal);
+  wasRefused = false;
   isWatching = isWanted;
   observer.disconnect();
   records = [];
@@ -158,7 +167,9 @@ export function takeChanges(group: string): Changes {
       previous.part !== largest &&
       startOfText(previous.part, PANEL_CHARS) === previous.text,
     addresses,
+    wasRefused,
   };
+  wasRefused = false;
   records = [];
   addresses = [];
   return changes;
