@@ -94,10 +94,13 @@ test("a file's name picks the format and the compression", async () => {
 test('a closed pipe ends an export quietly', async () => {
   const routes = Object.fromEntries(numbered('/', 8).map((path) => [path, doc(path, prose(path, 20_000))]));
   const { dir } = await crawled(routes);
-  const said = { jsonl: /^$/, wacz: /^The pages replay as rendered[^\n]*\n$/ };
+  const said = {
+    jsonl: '',
+    wacz: 'The pages replay as rendered, without scripts. Crawl with --archive to keep all that they load.\n',
+  };
   for (const [format, only] of Object.entries(said)) {
     const line = `set -o pipefail; { "$0" "$1" export "$2" --format ${format} 2>&3 | head -c 1 >/dev/null; } 3>&1`;
-    expect(execFileSync('bash', ['-c', line, process.execPath, BIN, dir]).toString()).toMatch(only);
+    expect(execFileSync('bash', ['-c', line, process.execPath, BIN, dir]).toString()).toBe(only);
   }
 });
 
