@@ -79,6 +79,22 @@ test('animations, carets, late fonts and masked parts are no change, and what st
   expect(await again(crawl)).toEqual(['restyled /']);
 });
 
+test('an optional font that comes too late for the first paint is in the picture', async () => {
+  const page = (display: string) =>
+    doc('Fonts', `<p style="font: 40px late">Kettle`, `<link rel=stylesheet href=/${display}.css>`);
+  const sheet = (display: string) => ({
+    type: 'text/css',
+    body: `@font-face { font-family: late; src: url(/late.ttf?${display}); font-display: ${display} }`,
+  });
+  const pictures = [];
+  for (const display of ['swap', 'optional']) {
+    const routes = { '/': page(display), [`/${display}.css`]: sheet(display), '/late.ttf': { ...FONT, afterMs: 500 } };
+    const crawl = await crawled(routes, { ...SCREENSHOTS, scope: 'page' });
+    pictures.push(PNG.sync.read(readFileSync(join(crawl.dir, crawl.at('/').screenshot ?? ''))).data);
+  }
+  expect(pictures[0].equals(pictures[1])).toBe(true);
+});
+
 test("a picture of a whole page catches no placeholder on its way from a narrow window's colour", async () => {
   const style = `<style>input { font-size: 60px; position: absolute; top: 0 } ::placeholder { color: blue; opacity: 1; transition: color 0s 5s }
     @media (max-width: 400px) { ::placeholder { color: red; transition: none } }</style>`;

@@ -1,6 +1,7 @@
 /** Runs in the isolated world, before a page is photographed or archived. Node calls it as `dowserCaptures`. */
 import { candidatesOf } from '../../extract/srcset.js';
 import { MaskedAreas } from './captures/masked-areas.js';
+import { useOptionalFonts } from './captures/optional-fonts.js';
 import { ScrollEffects } from './captures/scroll-effects.js';
 import { staticHtml } from './captures/static-html.js';
 import { holdStill, withoutTransitions } from './captures/stillness.js';
@@ -11,18 +12,23 @@ const STEP_MS = 40;
 const LONGEST_FRAME_MS = 500;
 const POLL_MS = 50;
 const MOST_OTHER_SIZES = 200;
-/** Several frames of an animation that a script drives. */
+/** An animation that a script drives is watched for this long, and for this many frames however busy the machine is. */
 const WATCH_MS = 150;
+const WATCH_FRAMES = 4;
 /** A font changes the whole picture, so it is waited for this many times as long as an image. */
 const FONT_PATIENCE = 3;
 
 const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
+async function frames(count: number): Promise<void> {
+  for (let drawn = 0; drawn < count; drawn++)
+    await Promise.race([new Promise(requestAnimationFrame), sleep(LONGEST_FRAME_MS)]);
+}
+
 /** Observers learn of a scroll only once a frame has been drawn, however long that takes on a busy machine. */
 async function jumpTo(position: ScrollToOptions): Promise<void> {
   scrollTo({ ...position, behavior: 'instant' });
-  const drawn = new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-  await Promise.race([drawn, sleep(LONGEST_FRAME_MS)]);
+  await frames(2);
 }
 
 function* elementsIn(root: Document | ShadowRoot): Generator<Element> {
@@ -48,13 +54,14 @@ function hiddenInPane(): number {
 
 let effects: ScrollEffects | undefined;
 let letMove: (() => void) | undefined;
-let picture: { areas: MaskedAreas; until: number; allowTransitions(): void } | undefined;
+let picture: { areas: MaskedAreas; watched: Promise<unknown>; allowTransitions(): void } | undefined;
 
 /**
  * Scrolls once over the page as tall as it is now, at most to `depth`, and holds in sight what that showed. Then waits
  * for images, at most `ms`, and for fonts. The scrolling takes at most twice `ms`.
  */
 async function load(depth: number, ms: number): Promise<void> {
+  useOptionalFonts();
   const [left, top] = [scrollX, scrollY];
   const found = new ScrollEffects([...elementsIn(document)]);
   effects = found;
@@ -110,13 +117,14 @@ async function loadOtherSizes(ms: number): Promise<void> {
 function beginPicture(selectors: readonly string[]): void {
   const elements = [...elementsIn(document)];
   const allowTransitions = withoutTransitions(elements);
-  picture = { areas: new MaskedAreas(elements, selectors), until: Date.now() + WATCH_MS, allowTransitions };
+  const watched = Promise.all([sleep(WATCH_MS), frames(WATCH_FRAMES)]);
+  picture = { areas: new MaskedAreas(elements, selectors), watched, allowTransitions };
 }
 
 /** Gives the areas that are not to be compared. */
 async function endPicture(isWholePage: boolean): Promise<ReturnType<MaskedAreas['end']>> {
   if (!picture) return [];
-  await sleep(picture.until - Date.now());
+  await picture.watched;
   const areas = picture.areas.end(isWholePage);
   picture.allowTransitions();
   return areas;
