@@ -1,5 +1,7 @@
 /** Reads the table of URLs. Only the frontier writes to it: see `frontier/url-states.ts`. */
+
 import type { FetchedBy, Link, Reason, State } from '../model.js';
+import { placeOf } from '../urls/places.js';
 import type { Database } from './database.js';
 
 export interface UrlRow {
@@ -90,20 +92,19 @@ export class Urls {
 
   /** The address of the page of an origin that was saved last, apart from these URLs and from pages with this text. */
   lastSavedUnder(origin: string, exceptIds: readonly number[] = [], exceptText = ''): string | undefined {
-    // One that differs from them in its query alone may well be the same page, so it is the last choice.
-    const place = `substr(finalUrl, 1, instr(finalUrl || '?', '?') - 1)`;
-    const source = `WITH others AS (SELECT id, coalesce(finalUrl, url) AS finalUrl FROM urls
-        WHERE id IN (SELECT value FROM json_each(:ids)))
-      SELECT finalUrl FROM (
+    const ids = JSON.stringify(exceptIds);
+    const listed = 'id IN (SELECT value FROM json_each(:ids))';
+    const source = `SELECT finalUrl FROM (
         SELECT id, finalUrl, state, fetchedAt FROM urls WHERE finalUrl >= :origin || '/' AND finalUrl < :origin || '0'
-          AND id IN (SELECT id FROM pages) AND id NOT IN (SELECT id FROM others)
-        ORDER BY state = 'done' DESC, fetchedAt DESC LIMIT 20) AS saved
+          AND id IN (SELECT id FROM pages) AND NOT ${listed}
+        ORDER BY state = 'done' DESC, fetchedAt DESC LIMIT 200) AS saved
       CROSS JOIN pages USING (id) WHERE isHtml AND mainText <> :exceptText
-      ORDER BY ${place} IN (SELECT ${place} FROM others), state = 'done' DESC, saved.fetchedAt DESC LIMIT 1`;
-    return this.db
-      .sql<string>(source)
-      .pluck()
-      .get({ origin, ids: JSON.stringify(exceptIds), exceptText });
+      ORDER BY state = 'done' DESC, saved.fetchedAt DESC`;
+    const saved = this.db.sql<string>(source).pluck().all({ origin, ids, exceptText });
+    const others = this.db.sql<string>(`SELECT coalesce(finalUrl, url) FROM urls WHERE ${listed}`).pluck();
+    const places = new Set(others.all({ ids }).map(placeOf));
+    // One that differs from them in its parameters alone may well be the same page, so it is the last choice.
+    return saved.find((url) => !places.has(placeOf(url))) ?? saved[0];
   }
 
   /** The first in line of a host's unvisited URLs. */

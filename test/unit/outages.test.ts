@@ -92,7 +92,7 @@ test('one brief page under many queries is no outage, though it was saved with m
   const crawl = cannedCrawl();
   const site: CannedSite = (url, nth) => {
     if (url.pathname === '/') return doc('home', anchors('/brief'));
-    return url.search || nth > 1 ? brief : `${brief}<p>Settings${anchors(themes)}`.replaceAll('>/brief', '>');
+    return url.search || nth > 1 ? brief : `${brief}<p>Settings${anchors(themes)}`;
   };
   expect(await crawl.run(site)).toEqual([]);
   expect(crawl.paths('waiting')).toEqual([]);
