@@ -47,6 +47,29 @@ test('takes a static site over plain HTTP, with the records that the browser giv
   expect(comparable(auto)).toEqual(comparable(await crawlSite(site, { ...IN_TURN, render: 'always' })));
 });
 
+test('each page has the links of a menu that is opened on only a few, whichever way it is fetched', async () => {
+  const menu = '<nav><button id=opener aria-expanded=false>Company</button><div id=list></div></nav>';
+  const code = `document.querySelector('#opener')?.addEventListener('click', () => (list.innerHTML = '<a href="/about">About us</a>'))`;
+  const site = await staticSite(
+    code,
+    {
+      '/': doc('home', anchors(PATHS)),
+      '/about': doc('about', '<script src="/other.js"></script>'),
+      '/other.js': script('onclick = () => {}'),
+    },
+    () => menu,
+  );
+  for (const [render, way] of [
+    ['auto', 'http'],
+    ['always', 'browser'],
+  ] as const) {
+    const { records, at } = await crawlSite(site, { ...IN_TURN, render });
+    expect(waysOf(records, way)).toBeGreaterThan(25);
+    expect(PATHS.map((path) => at(path).links)).toEqual(PATHS.map(() => [site.url('/about')]));
+    expect(at('/about').links).toEqual([]);
+  }
+});
+
 test('plain HTTP and the browser share their cookies', async () => {
   const site = await staticSite(`document.cookie = 'scripted=1; path=/'`, {
     '/item/8': { headers: { 'set-cookie': 'served=1; Path=/' }, body: doc('eight', SHARED) },

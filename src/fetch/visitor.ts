@@ -1,5 +1,6 @@
 /** Chooses how each visit is made: the cheapest way that has been shown to give the same page. */
 
+import { withLinks } from '../extract/content.js';
 import { looksLikeDocument } from '../extract/file-type.js';
 import type { Capture, PageCapture, Visit } from '../model.js';
 import type { HttpClient } from '../net/http-client.js';
@@ -72,8 +73,11 @@ export class Visitor {
   async #inBrowser(visit: Visit, load: () => Promise<Capture>): Promise<Capture> {
     const capture = await this.#preferences.run(visit, load);
     if (capture.kind !== 'page') return capture;
-    if (!looksLikeDocument(capture.content.text))
-      return { ...capture, url: withoutScriptState(capture.url, visit.url) };
+    if (!looksLikeDocument(capture.content.text)) {
+      const { unopenedLinks, ...page } = capture;
+      const content = unopenedLinks?.length ? withLinks(page.content, unopenedLinks) : page.content;
+      return { ...page, content, url: withoutScriptState(page.url, visit.url) };
+    }
     // The browser has shown a file that was sent as HTML, and does not keep its bytes.
     const again = await fetchAndRead(visit, () => {}, this.#httpOptions);
     return again.kind === 'page' && again.status === capture.status ? capture : again;
@@ -100,6 +104,7 @@ export class Visitor {
       encoding: first.reading.encoding,
       first: first.reading,
       explored: page.content,
+      unopenedLinks: page.unopenedLinks,
       answers: [...tab.answers.all],
       bodyOf: ({ requestId }) => tab.textOf(requestId),
       isPartial: page.cutShort !== undefined || tab.traffic.hasFailedData,

@@ -38,6 +38,16 @@ test('opens menus within menus, on a click or on hover', async () => {
   expect(saved).toEqual(['/', '/first', '/hovered', '/second', '/submenu']);
 });
 
+test('a control that changes its label and its class keeps its first label', async () => {
+  const { at } = await crawlHome(
+    `<button id="help">?</button><div id="tip"></div><p>Source · <a id="fold" href="javascript:void(0)">[<b>−</b>]</a></p>
+    ${js(`help.onclick = () => (tip.innerHTML = '<p>Press S to search these pages</p>');
+      fold.onclick = () => (fold.firstElementChild.textContent = fold.classList.toggle('folded') ? '+' : '−')`)}`,
+  );
+  expect(at('/').text).toContain('Press S to search these pages\nSource · [−]');
+  expect(at('/').text).not.toContain('[+]');
+});
+
 test('keeps pressing a button that gives more, in a language that it has no words for', async () => {
   const { saved, at } = await crawlHome(
     `<ul id="list"></ul><button id="more">Pakia zaidi</button>

@@ -140,6 +140,19 @@ test('so it does one that is in no marked menu, once that has shown the same lin
   expect([pages[4].favours(tree), pages[4].favours(idle)]).toEqual([false, true]);
 });
 
+test('a control that is passed over gives the links that it showed alike on two pages, and no others', () => {
+  const linksAfter = (gainOnPage) => {
+    const stats = new ActionStats();
+    const menu = control(0, { inMenu: true });
+    pagesPressed([menu], gainOnPage, stats);
+    const [withMenu, without] = [stats.forPage(PAGE, true), stats.forPage(PAGE, true)];
+    expect([withMenu.favours(menu), without.unopenedLinks]).toEqual([false, []]);
+    return withMenu.unopenedLinks.map(({ url }) => url);
+  };
+  expect(linksAfter(() => gainOf(['Guides'], ['http://a.test/guides']))).toEqual(['http://a.test/guides']);
+  expect(linksAfter((n) => (n ? NO_GAIN : gainOf(['Edit'], ['http://a.test/edit'])))).toEqual([]);
+});
+
 test('what was learned comes back from JSON, for the same site alone', () => {
   const stats = new ActionStats();
   const [article, feed] = [{ features: ['html', 'article'] }, { features: ['html', 'article', 'cards'] }];

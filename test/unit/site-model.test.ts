@@ -1,7 +1,7 @@
 // What is learned from full loads, with no browser: each page is given as its server sends it and as its scripts leave it.
 import { expect, test } from 'vitest';
 import { NO_EXTRACTION } from '../../dist/config/extraction.js';
-import { parseSource, readDocument, readHtml } from '../../dist/extract/content.js';
+import { parseSource, readDocument, readHtml, withLinks } from '../../dist/extract/content.js';
 import { SiteModel, serverPage } from '../../dist/fetch/shortcuts/learning/site-model.js';
 
 const ORIGIN = 'http://site.test';
@@ -52,7 +52,7 @@ class Site {
     const verdict = this.model.judge(page, files);
     if (verdict.kind !== 'serve') return verdict.why;
     const { content } = readDocument(page.document, source, NO_EXTRACTION);
-    return verdict.menuTree?.addTo(content) ?? content;
+    return withLinks(content, verdict.links);
   }
 }
 
@@ -118,6 +118,32 @@ test("a menu tree that is opened at each page's own entry is learned once, and g
   expect(mainText).toBe('All about oak');
   expect(links.map(({ url }) => url).sort()).toEqual(WHOLE_TREE.map((name) => `${ORIGIN}/${name}`).sort());
   expect(site.judge('', {}, 'willow')).toMatch(/does not list it/);
+});
+
+test("a tree's links do not include one that the first page alone had in its menu", async () => {
+  const site = await new Site().sample((name) => ({
+    body: `<nav><a href="/edit/${name}">Edit this page</a></nav>`,
+    draw: inMenu(entries([name])),
+    reveal: inMenu(entries(WHOLE_TREE.filter((other) => other !== name))),
+  }));
+  const { links } = site.judge('<nav><a href="/edit/oak">Edit this page</a></nav>');
+  expect(links.map(({ url }) => url).filter((url) => url.includes('/edit/'))).toEqual([`${ORIGIN}/edit/oak`]);
+});
+
+test('a menu that listed every sample is not given to a page that it does not list, until one such has matched', async () => {
+  const page = { draw: inMenu(entries(NAMES.slice(0, 5))) };
+  const site = await new Site().sample(() => page);
+  expect(site.judge('', {}, 'fir')).toMatchObject({ title: 'fir' });
+  expect(site.judge()).toMatch(/menu is not known yet/);
+  await site.load('yew', page);
+  expect(site.judge()).toMatchObject(SERVED);
+});
+
+test('gives a page the links that exploring finds on every page, and not those that it finds on some', async () => {
+  const site = await new Site().sample((name) => ({
+    reveal: inMenu(entries(name === 'elm' ? ['help'] : ['help', 'offers'])),
+  }));
+  expect(site.judge().links.map(({ url }) => url)).toEqual([`${ORIGIN}/help`]);
 });
 
 test('menus that differ from page to page are no tree, though exploring unfolds each', async () => {

@@ -80,7 +80,7 @@ export class Merge {
       if (pair.part && view.key) after = indexes.get(pair.part) as number;
       if (pair.part || !view.key) continue;
       const isNext = (part: Part): boolean =>
-        (indexes.get(part) as number) > after && kindOf(part.latest) === kindOf(view);
+        (indexes.get(part) as number) > after && this.#isOfKind(part.latest, view);
       const namesake = namesakes.get(nameOf(view));
       const at = namesake ? -1 : others.findIndex(isNext);
       const old = namesake ?? (at < 0 ? undefined : others.splice(at, 1)[0]);
@@ -90,6 +90,12 @@ export class Merge {
       if (this.#continues(old, view, isRow)) pair.part = old;
       else pair.replaces = old;
     }
+  }
+
+  /** A press may change the class of its control. */
+  #isOfKind(before: ViewNode, after: ViewNode): boolean {
+    const isPressed = before.name === after.name && this.#controls.has(before.key) && this.#controls.has(after.key);
+    return isPressed || kindOf(before) === kindOf(after);
   }
 
   #continues({ latest, keys }: Part, view: ViewNode, isRow: boolean): boolean {

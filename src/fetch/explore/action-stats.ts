@@ -1,6 +1,7 @@
 /** What a crawl has learned about which actions are worth trying on a site. */
 import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import type { Link } from '../../model.js';
 import { hashText } from '../../text/hash.js';
 import type { Control } from '../page/agent/explore/controls.js';
 import type { Scroller } from '../page/agent/explore/scrolling.js';
@@ -13,6 +14,9 @@ interface ActionStat {
   lastGain?: string;
   /** It has shown the same links on two pages, as a menu does, though nothing marks it as one. */
   isMenu?: boolean;
+  /** The links that it has shown since it last showed anything new, and whether another page has had them too. */
+  links?: readonly Link[];
+  areLinksShared?: boolean;
 }
 
 /** All that has been learned, as plain JSON. */
@@ -35,6 +39,18 @@ const SCROLL_CREDIT = 1e9;
 const RETRY_EVERY = 25;
 /** Shorter text that comes on every page is a notice, not content. */
 const NOTICE_CHARS = 40;
+/** A control that shows more links than this unfolds a `MenuTree`. */
+const MOST_LINKS = 200;
+
+/** A gain lacks the links that its page had already, so those of several pages are joined. */
+function noteGain(stat: ActionStat, digest: string, links: readonly Link[], isSameAgain: boolean): void {
+  const known = isSameAgain ? (stat.links ?? []) : [];
+  const urls = new Set(known.map(({ url }) => url));
+  const all = [...known, ...links.filter(({ url, via }) => via !== 'form' && !urls.has(url))];
+  stat.lastGain = digest;
+  stat.links = all.length <= MOST_LINKS ? structuredClone(all) : undefined;
+  stat.areLinksShared = isSameAgain;
+}
 
 export class ActionStats {
   readonly #stats = new LRUCache<string, ActionStat>({ max: 20_000 });
@@ -67,6 +83,9 @@ export class ActionStats {
 export class PageActionStats {
   /** An answer is final if the action had been given up when it was made. */
   readonly #answers = new Map<string, { stat: ActionStat; isWorthIt: boolean; isFinal: boolean }>();
+  /** The controls of this page that have been given up. */
+  readonly #passedOver = new Set<string>();
+  hasPassedOverMenu = false;
 
   constructor(
     private readonly isFree: boolean,
@@ -77,7 +96,17 @@ export class PageActionStats {
   favours({ kind, label, role, inMenu }: Control): boolean {
     if (role === 'chosen') return true;
     const isKindWorthIt = role === 'onward' || this.#isWorthIt(kind, MOST_WASTE.kind);
-    return isKindWorthIt && this.#isWorthIt(`${kind} ${label}`, MOST_WASTE.control, inMenu);
+    const isWorthIt = isKindWorthIt && this.#isWorthIt(`${kind} ${label}`, MOST_WASTE.control, inMenu);
+    if (isWorthIt || !this.isFree) return isWorthIt;
+    this.#passedOver.add(`${kind} ${label}`);
+    this.hasPassedOverMenu ||= inMenu;
+    return false;
+  }
+
+  /** What the controls that were passed over have shown alike on other pages. */
+  get unopenedLinks(): Link[] {
+    const stats = [...this.#passedOver].flatMap((name) => this.#answers.get(name)?.stat ?? []);
+    return stats.flatMap(({ links = [], areLinksShared }) => (areLinksShared ? links : []));
   }
 
   /** A page is scrolled while any of its features is too new to have been given up. */
@@ -101,7 +130,7 @@ export class PageActionStats {
       const isFirst = gain.isReal && own.lastGain === undefined;
       const isNews = gain.isReal && !isFirst && !isKnownMenu && digest !== own.lastGain;
       const isSameAgain = gain.isReal && !isFirst && !isNews;
-      if (gain.isReal) own.lastGain = digest;
+      if (gain.isReal) noteGain(own, digest, gain.links, isSameAgain);
       for (const stat of index ? [own] : [own, this.statOf(kind)]) {
         if (isNews || isContent) stat.waste = -CREDIT;
         else if (isFirst) stat.waste = Math.min(stat.waste, 0);

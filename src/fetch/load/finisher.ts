@@ -1,10 +1,12 @@
 /** From a page's first snapshot to its capture: consent, the user's own actions, screenshots and exploring. */
+import { LRUCache } from 'lru-cache';
 import { withLinks } from '../../extract/content.js';
 import type { Capture, Link } from '../../model.js';
 import { within } from '../deadline.js';
 import { ActionStats } from '../explore/action-stats.js';
 import { Consent } from '../explore/consent.js';
 import { explore } from '../explore/explorer.js';
+import { MenuTree } from '../explore/menu-tree.js';
 import { Views } from '../explore/views.js';
 import type { RenderSettings } from '../settings.js';
 import type { Recorder } from '../snapshots/recorder.js';
@@ -14,6 +16,7 @@ export class Finisher {
   readonly #consent = new Consent();
   readonly #actionStats = new ActionStats();
   readonly #views = new Views();
+  readonly #menuTrees = new LRUCache<string, MenuTree>({ max: 200 });
 
   constructor(private readonly settings: RenderSettings) {}
 
@@ -53,8 +56,19 @@ export class Finisher {
     const page = { ...read, diagnostics: tab.diagnostics() };
     if (!appraisal.survey || isErrorPage(page, navigation.url)) return page;
     const explorable = { page, source: reading, survey: appraisal.survey };
-    const explored = await explore(tab, explorable, settings, this.#actionStats.forPage(url, settings.explore));
+    const stats = this.#actionStats.forPage(url, settings.explore);
+    const explored = await explore(tab, explorable, settings, stats);
     this.#views.note(page, explored);
-    return explored;
+    const tree = this.#menuTreeAt(url);
+    tree.learn(url, page.content, explored.content);
+    const inTree = stats.hasPassedOverMenu && tree.isMenuOf(url, explored.content) ? tree.links : [];
+    return { ...explored, unopenedLinks: [...stats.unopenedLinks, ...inTree] };
+  }
+
+  #menuTreeAt(url: string): MenuTree {
+    const { origin } = new URL(url);
+    const tree = this.#menuTrees.get(origin) ?? new MenuTree();
+    this.#menuTrees.set(origin, tree);
+    return tree;
   }
 }

@@ -1,9 +1,9 @@
 /** What a full load tells about the shortcuts. */
 import type { Reading } from '../../extract/content.js';
-import type { Content } from '../../model.js';
+import type { Content, PageCapture } from '../../model.js';
 import type { Answer } from '../tab/answers.js';
 
-export interface Evidence {
+export interface Evidence extends Pick<PageCapture, 'unopenedLinks'> {
   /** The address that was asked for. */
   readonly url: string;
   /** The HTML as the server sent it. */

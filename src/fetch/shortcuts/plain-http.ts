@@ -1,5 +1,6 @@
 /** The first shortcut: plain HTTP, for pages that scripts have been shown to add nothing of their own to. */
 import { LRUCache } from 'lru-cache';
+import { withLinks } from '../../extract/content.js';
 import { TooLargeError } from '../../limits.js';
 import type { Capture, PageCapture, Visit } from '../../model.js';
 import { captureOf, fetchPage, type HttpOptions, type ParsedPage } from '../http/load.js';
@@ -124,7 +125,7 @@ export class PlainHttp {
   }
 
   #serve(visit: Visit, page: ParsedPage, verdict: Verdict & { kind: 'serve' }): Capture {
-    const { trust, prediction, hasOwnData, menuTree } = verdict;
+    const { trust, prediction, hasOwnData, links } = verdict;
     const origin = this.#originOf(visit);
     const capture = captureOf(page, this.http);
     if (capture.kind !== 'page') return this.#miss(visit, 'without scripts it could not be read');
@@ -133,8 +134,8 @@ export class PlainHttp {
     origin.blocks = 0;
     if (trust.picksForCheck()) return this.#send(visit, 'it is a sample, to check that plain HTTP gives the same page');
     const html = prediction.isChanged ? htmlOf(page.document) : capture.html;
-    const content = menuTree?.addTo(capture.content) ?? capture.content;
-    const isStatic = !prediction.hasAdditions && !hasOwnData && !menuTree;
+    const content = links.length ? withLinks(capture.content, links) : capture.content;
+    const isStatic = !prediction.hasAdditions && !hasOwnData && !links.length;
     return { ...capture, html, content, isStatic, shortcut: trust.name };
   }
 

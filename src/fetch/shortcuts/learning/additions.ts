@@ -1,5 +1,6 @@
 /** What scripts add alike to every page of a template, such as a sidebar or a "Copy" button, and where. Pure. */
 import type { Element } from 'domhandler';
+import { targetOf } from '../../../urls/places.js';
 import { type Fragment, place } from './fragments.js';
 import { neighbourOf, tagOf, traitsOf } from './traits.js';
 
@@ -36,6 +37,7 @@ export class Additions {
   readonly #outcomes: Map<string, string>;
   /** Those that any addition has been tied to. */
   #tags?: ReadonlySet<string>;
+  #targets?: ReadonlySet<string>;
 
   constructor(saved?: SavedAdditions) {
     this.#rules = new Map(saved?.rules);
@@ -49,10 +51,14 @@ export class Additions {
     return [...this.#rules].filter(holds).map(([id]) => id);
   }
 
-  /** Some confirmed rule adds links to other pages. */
-  get addsLinks(): boolean {
-    const fragments = this.confirmed.flatMap((id) => (this.#rules.get(id) as Rule).fragments);
-    return fragments.some(({ hrefs }) => hrefs.some((href) => /^https?:/.test(href)));
+  /** The pages that the confirmed rules add links to. */
+  get targets(): ReadonlySet<string> {
+    this.#targets ??= new Set(
+      this.confirmed
+        .flatMap((id) => (this.#rules.get(id) as Rule).fragments)
+        .flatMap(({ hrefs }) => hrefs.filter((href) => /^https?:/.test(href)).map(targetOf)),
+    );
+    return this.#targets;
   }
 
   /** A copy that has also learned from one more page. */

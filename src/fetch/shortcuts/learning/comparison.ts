@@ -1,12 +1,11 @@
 /** Whether a page as plain HTTP would give it is as good as the rendered one. Pure. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Content } from '../../../model.js';
+import { targetOf } from '../../../urls/places.js';
 
 const SAMPLE_CHARS = 60;
 
 export const withoutSpaces = (text: string): string => text.replace(/\s+/g, '');
-/** A place in a page is that page. */
-export const targetOf = (url: string): string => url.replace(/#(?![/!]).*/s, '');
 export const quoted = (text: string): string =>
   JSON.stringify(text.length > SAMPLE_CHARS ? `${text.slice(0, SAMPLE_CHARS)}…` : text);
 

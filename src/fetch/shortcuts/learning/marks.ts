@@ -164,7 +164,8 @@ export function describeMark(mark: string): string {
   return `it has ${what} (${[...place, value].filter(Boolean).join(' ').slice(0, 100)})`;
 }
 
-/** A menu that scripts draw may be another in each section of a site, with no sign of that in the HTML. */
+export const UNLISTED_MARK = 'section\nnot listed in the known one';
+
 export function sectionMark(url: string): string {
   const { pathname } = new URL(url);
   return `*section\n${/^\/[^/]+\/([^/]+\/(?=.))?/.exec(pathname)?.[0] ?? '/'}`;

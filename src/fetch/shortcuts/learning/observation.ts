@@ -3,8 +3,10 @@ import type { AnyNode, Element } from 'domhandler';
 import type { Reading } from '../../../extract/content.js';
 import { shownValue } from '../../../extract/form-values.js';
 import { standsInMenu } from '../../../extract/regions.js';
+import { targetOf } from '../../../urls/places.js';
+import type { MenuTree } from '../../explore/menu-tree.js';
 import type { Observation } from './additions.js';
-import { targetOf, withoutSpaces } from './comparison.js';
+import { withoutSpaces } from './comparison.js';
 import { type Edit, editsBetween, substanceOf } from './edits.js';
 import { type Fragment, fragmentOf, hrefsIn } from './fragments.js';
 import { bodyOf } from './prediction.js';
@@ -51,4 +53,13 @@ export function observe(url: string, raw: Reading, rendered: Reading): Observed 
     observation.set(edit.anchor, caption === undefined ? [...(others ?? []), fragmentOf(edit, base)] : others);
   }
   return { observation, captions };
+}
+
+/** The elements of a page at which scripts drew a part of the tree, and no other link. */
+export function anchorsOfTree(tree: MenuTree, observation: Observation, pageUrl: string): Element[] {
+  return [...observation].flatMap(([anchor, fragments = []]) => {
+    const targets = fragments.flatMap(({ hrefs }) => hrefs.filter((href) => /^https?:/.test(href)).map(targetOf));
+    const isPart = targets.length > 0 && targets.every((url) => tree.has(url) || url === targetOf(pageUrl));
+    return isPart && standsInMenu(anchor) ? anchor : [];
+  });
 }

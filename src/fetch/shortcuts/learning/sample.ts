@@ -2,11 +2,11 @@
 import type { Extraction } from '../../../config/extraction.js';
 import { type Parsed, parseSource, type Reading, readDocument, type Source } from '../../../extract/content.js';
 import type { Content } from '../../../model.js';
+import type { MenuTree } from '../../explore/menu-tree.js';
 import type { Additions } from './additions.js';
 import { differenceBetween, newLines, newLinks, quoted, withoutSpaces } from './comparison.js';
 import type { DataAddresses } from './data-addresses.js';
 import { contactsIn, type Displays } from './displays.js';
-import type { MenuTree } from './menu-tree.js';
 import { wordsOf } from './observation.js';
 import { bodyOf, predict } from './prediction.js';
 import type { SharedThings } from './shared-things.js';

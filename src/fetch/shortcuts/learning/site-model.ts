@@ -4,15 +4,25 @@ import { LRUCache } from 'lru-cache';
 import { type Extraction, selectorsAt } from '../../../config/extraction.js';
 import { type Parsed, parseSource, readDocument } from '../../../extract/content.js';
 import { selected } from '../../../extract/fields.js';
+import type { Link } from '../../../model.js';
+import { targetOf } from '../../../urls/places.js';
+import { MenuTree, type SavedMenuTree } from '../../explore/menu-tree.js';
 import type { Evidence } from '../evidence.js';
 import type { Trust } from '../trust.js';
 import { readAnswers } from './answers.js';
 import { contactsIn, Displays, type SavedDisplays } from './displays.js';
 import { HarmlessMarks, type SavedMarks } from './harmless-marks.js';
 import { type Files, InputReader, type Inputs } from './inputs.js';
-import { describeMark, mountMark, type Scripts, scriptsOf, sectionMark, selectedMarks } from './marks.js';
-import { MenuTree, type SavedMenuTree } from './menu-tree.js';
-import { observe } from './observation.js';
+import {
+  describeMark,
+  mountMark,
+  type Scripts,
+  scriptsOf,
+  sectionMark,
+  selectedMarks,
+  UNLISTED_MARK,
+} from './marks.js';
+import { anchorsOfTree, observe } from './observation.js';
 import { bodyOf, type Prediction, predict } from './prediction.js';
 import { type Assessment, assess, type Knowledge, thingsOf } from './sample.js';
 import { SharedThings } from './shared-things.js';
@@ -33,7 +43,8 @@ export type Verdict =
       readonly trust: Trust;
       readonly prediction: Prediction;
       readonly hasOwnData: boolean;
-      readonly menuTree?: MenuTree;
+      /** Those that opening its menus would give. */
+      readonly links: readonly Link[];
     }
   | { readonly kind: 'render'; readonly why: string; readonly unknown: readonly string[]; readonly trust?: Trust };
 
@@ -63,8 +74,13 @@ export const serverPage = (parsed: Parsed): ServerPage => ({
   scripts: scriptsOf({ url: parsed.source.url, elements: parsed.elements }),
 });
 
-const withSection = (inputs: Inputs, { hasMenuTree, additions }: Template, url: string): Inputs =>
-  hasMenuTree || additions.addsLinks ? { ...inputs, marks: new Set([...inputs.marks, sectionMark(url)]) } : inputs;
+/** A menu that scripts draw may be another in each section of a site, and on a page that it does not list. */
+function withMenuMarks(inputs: Inputs, { hasMenuTree, additions }: Template, url: string): Inputs {
+  const { targets } = additions;
+  if (!hasMenuTree && !targets.size) return inputs;
+  const unlisted = hasMenuTree || targets.has(targetOf(url)) ? [] : [UNLISTED_MARK];
+  return { ...inputs, marks: new Set([...inputs.marks, sectionMark(url), ...unlisted]) };
+}
 
 export class SiteModel {
   readonly #templates = new LRUCache<string, Template>({ max: MOST_TEMPLATES });
@@ -115,7 +131,7 @@ export class SiteModel {
     const { menuTree } = knowledge;
     if (menuTree && !menuTree.has(source.url))
       return { kind: 'render', why: 'the menu that scripts draw does not list it', unknown: [] };
-    const inputs = withSection(this.#inputsOf(page, files), template, source.url);
+    const inputs = withMenuMarks(this.#inputsOf(page, files), template, source.url);
     const unknown = this.#marks.unknownOf(inputs.marks);
     const contacts = contactsIn(bodyOf(page));
     unknown.push(...this.#displays.unknownOf(contacts));
@@ -127,7 +143,7 @@ export class SiteModel {
       kind: 'serve',
       trust: template.trust,
       prediction,
-      menuTree,
+      links: [...(menuTree?.links ?? []), ...template.revealedLinks.confirmed],
       hasOwnData: template.dataAddresses.of(source.url).length > 0,
     };
   }
@@ -148,7 +164,7 @@ export class SiteModel {
     const template = this.#templateFor(scripts.template);
     const isInUse = !this.#missing(scripts.template, template);
     const ownInputs = this.#inputsOf(page, files);
-    const { marks } = withSection(ownInputs, template, url);
+    const { marks } = withMenuMarks(ownInputs, template, url);
     const unknown = [...this.#marks.unknownOf(marks), ...this.#displays.unknownOf(contactsIn(bodyOf(page)))];
     const wasServable = isInUse && !unknown.length && (!template.hasMenuTree || this.#menuTree.has(url));
     const { observation, captions } = observe(url, reading, first);
@@ -162,13 +178,15 @@ export class SiteModel {
     const filled = [...observation].flatMap(
       ([box, drawn]) => (drawn && mountMark(box, this.#inputs.vocabulary, scripts.template)) ?? [],
     );
-    this.#menuTree.learn(first.content, explored);
-    const treeAnchors = this.#menuTree.anchorsIn(observation, url);
+    this.#menuTree.learn(url, first.content, explored);
+    const treeAnchors = anchorsOfTree(this.#menuTree, observation, url);
     if (!template.observe(reading.elements, observation, treeAnchors, isInUse)) this.#startOver();
-    const inputs = withSection(ownInputs, template, url);
+    const inputs = withMenuMarks(ownInputs, template, url);
     this.#reassess(template);
 
     const assessment = assess(sample, this.#knowledgeOf(template), reading);
+    if (!isPartial)
+      template.revealedLinks.learn(url, first.content, [...explored.links, ...(evidence.unopenedLinks ?? [])]);
     const isStatic = assessment.kind === 'match' && !evidence.answers.some(({ kind }) => kind === 'data');
     const finding = { ...found, assessment, wasServable, isStatic };
     if (assessment.kind === 'match') this.#noteMatch(template, inputs);

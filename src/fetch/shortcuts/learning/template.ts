@@ -5,6 +5,7 @@ import { Additions, type Observation, type SavedAdditions } from './additions.js
 import { DataAddresses, type SavedDataAddresses } from './data-addresses.js';
 import type { Difference } from './harmless-marks.js';
 import type { Inputs } from './inputs.js';
+import { RevealedLinks, type SavedRevealedLinks } from './revealed-links.js';
 import type { Sample } from './sample.js';
 
 /** Pages that did not match are looked at again when more is known, but only the latest few. */
@@ -20,6 +21,7 @@ export interface SavedTemplate {
   readonly trust: SavedTrust;
   readonly additions: SavedAdditions;
   readonly dataAddresses: SavedDataAddresses;
+  readonly revealedLinks?: SavedRevealedLinks;
   readonly hasMenuTree: boolean;
   readonly why?: string;
 }
@@ -27,6 +29,7 @@ export interface SavedTemplate {
 export class Template {
   readonly trust: Trust;
   readonly dataAddresses: DataAddresses;
+  readonly revealedLinks: RevealedLinks;
   additions: Additions;
   pending: Pending[] = [];
   /** Differences on pages that no mark tells from those that matched. */
@@ -43,6 +46,7 @@ export class Template {
     this.trust = new Trust(name, matchesNeeded, saved?.trust);
     this.additions = new Additions(saved?.additions);
     this.dataAddresses = new DataAddresses(saved?.dataAddresses);
+    this.revealedLinks = new RevealedLinks(saved?.revealedLinks);
     this.hasMenuTree = saved?.hasMenuTree ?? false;
     this.why = saved?.why;
   }
@@ -95,6 +99,7 @@ export class Template {
       trust: this.unexplained.size ? { ...trust, matches: 0 } : trust,
       additions: this.additions.save(),
       dataAddresses: this.dataAddresses.save(),
+      revealedLinks: this.revealedLinks.save(),
       hasMenuTree: this.hasMenuTree,
       why: this.why,
     };
