@@ -1,11 +1,22 @@
 import { createRequire } from 'node:module';
 import { MIMEType } from 'node:util';
 import { labelToName, TextDecoder } from '@exodus/bytes/encoding.js';
-import { type Document, isText } from 'domhandler';
+import { type Document, Element, isText } from 'domhandler';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
-import { html as html5, parse } from 'parse5';
+import { html as html5, parse, type Token } from 'parse5';
 import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import { LIMITS, TooLargeError } from '../limits.js';
+
+/** An object with no prototype of its own would be a hash table to V8, slow to make and to go through. */
+const NO_ATTRIBUTES: object = Object.create(null);
+
+function htmlElement(name: string, attributes: readonly Token.Attribute[]): Element {
+  const attribs: Element['attribs'] = Object.create(NO_ATTRIBUTES);
+  for (const attribute of attributes) attribs[attribute.name] = attribute.value;
+  const element = new Element(name, attribs, []);
+  element.namespace = html5.NS.HTML;
+  return element;
+}
 
 /** Parses as a browser with scripts does, so `<noscript>` holds no elements. */
 export function parseHtml(html: string): Document {
@@ -13,13 +24,11 @@ export function parseHtml(html: string): Document {
   let elements = 0;
   const treeAdapter: typeof adapter = {
     ...adapter,
-    createElement(...details) {
+    createElement(name, namespace, attributes) {
       if (++elements > LIMITS.domElements) throw new TooLargeError(`it has more than ${LIMITS.domElements} elements`);
-      const element = adapter.createElement(...details);
-      // These two maps are a third of an element's memory. Only SVG and MathML need them, and a repeated <html> or <body>.
-      if (element.namespace === html5.NS.HTML && element.name !== 'html' && element.name !== 'body')
-        element['x-attribsNamespace'] = element['x-attribsPrefix'] = undefined;
-      return element;
+      // Only SVG and MathML need the adapter's maps of namespaces and prefixes, and a repeated <html> or <body>.
+      const needsMaps = namespace !== html5.NS.HTML || name === 'html' || name === 'body';
+      return needsMaps ? adapter.createElement(name, namespace, attributes) : htmlElement(name, attributes);
     },
     onItemPush(): void {
       if (++depth > LIMITS.domDepth) throw new TooLargeError(`it nests more than ${LIMITS.domDepth} elements`);

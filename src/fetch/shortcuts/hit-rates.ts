@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 
 const SCORE = { most: 16, least: -4 };
 /** A miss costs more than a hit saves only where misses go on, so one that the browser then clears costs little. */
-const CHANGES = { served: 1, servable: 1, missed: -2, cleared: 1, differed: -1 };
+const CHANGES = { served: 1, servable: 1, missed: -2, cleared: 1, differed: -1, differedAtFirst: -0.25 };
 /** Where trying has stopped, one full load in this many is still examined. */
 const EXAMINE_EVERY = 10;
 

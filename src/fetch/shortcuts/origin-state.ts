@@ -53,16 +53,19 @@ export class OriginState {
     this.#loads++;
   }
 
-  noteFinding(address: URL, { assessment, wasServable, isServerRendered }: Finding, wasMissed: boolean): void {
+  noteFinding(address: URL, finding: Finding, wasMissed: boolean): void {
+    const { assessment, wasServable, isServerRendered } = finding;
+    const saysLittle = isServerRendered && finding.isFirstOfTemplate;
     this.#findings++;
     const isMatch = assessment.kind === 'match';
     this.why = isMatch ? undefined : assessment.why;
-    if (assessment.kind === 'differs') this.#differences += isServerRendered ? 1 : PATIENCE.differences - 1;
+    if (assessment.kind === 'differs' && !saysLittle)
+      this.#differences += isServerRendered ? 1 : PATIENCE.differences - 1;
     if (!this.#hasEarned && this.model.matchesMissing === 0) {
       this.#hasEarned = true;
       this.hitRates.restart();
     } else if (isMatch && (wasMissed || wasServable)) this.hitRates.note(address, wasMissed ? 'cleared' : 'servable');
-    else if (!isMatch && !wasMissed) this.hitRates.note(address, 'differed');
+    else if (!isMatch && !wasMissed) this.hitRates.note(address, saysLittle ? 'differedAtFirst' : 'differed');
   }
 
   /** What a later run can start from, if it is time to save it. */

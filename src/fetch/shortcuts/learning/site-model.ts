@@ -54,6 +54,8 @@ export interface Finding {
   readonly wasServable: boolean;
   /** The server's HTML held most of the main text. */
   readonly isServerRendered: boolean;
+  /** It is the first with its scripts, so what they add to every page could not be known. */
+  readonly isFirstOfTemplate?: boolean;
   /** The server's HTML alone gave the page, with no request for data. */
   readonly isStatic: boolean;
   /** The name of a trust that this page has ended. */
@@ -124,7 +126,8 @@ export class SiteModel {
     if (scripts.hasFrames) return { kind: 'render', why: 'it has a frame', unknown: [] };
     const template = this.#templates.get(scripts.template);
     if (!template || this.#missing(scripts.template, template)) {
-      const unknown = template?.why ? [] : [`template\n${scripts.template}`];
+      // A second page may show that what scripts added to the first is the same on all.
+      const unknown = template?.why && template.pages !== 1 ? [] : [`template\n${scripts.template}`];
       return { kind: 'render', why: template?.why ?? 'its set of scripts is new', unknown };
     }
     const knowledge = this.#knowledgeOf(template);
@@ -188,7 +191,7 @@ export class SiteModel {
     if (!isPartial)
       template.revealedLinks.learn(url, first.content, [...explored.links, ...(evidence.unopenedLinks ?? [])]);
     const isStatic = assessment.kind === 'match' && !evidence.answers.some(({ kind }) => kind === 'data');
-    const finding = { ...found, assessment, wasServable, isStatic };
+    const finding = { ...found, assessment, wasServable, isStatic, isFirstOfTemplate: template.pages === 1 };
     if (assessment.kind === 'match') this.#noteMatch(template, inputs);
     else if (!isInUse || wasServable) template.why = assessment.why;
     if (assessment.kind === 'unsure') template.keep({ sample, inputs });

@@ -38,6 +38,8 @@ export class Template {
   why?: string;
   /** Its pages have each shown another part of the site's `MenuTree`, which is therefore none of its additions. */
   hasMenuTree: boolean;
+  /** How many of its pages have been loaded in this run. */
+  pages = 0;
   #fromLatest?: Additions;
   /** Until then: the one part that its pages have shown, and the additions apart from it. */
   #besideTree?: { readonly part: string; readonly additions: Additions };
@@ -61,6 +63,7 @@ export class Template {
     treeAnchors: readonly Element[],
     isInUse: boolean,
   ): boolean {
+    this.pages++;
     const besideTree = new Map([...whole, ...treeAnchors.map((anchor) => [anchor, undefined] as const)]);
     const part = treeAnchors.flatMap((anchor) => whole.get(anchor)?.map(({ digest }) => digest)).join();
     if (part && !this.hasMenuTree) this.#notePartOfTree(part, elements, besideTree);
