@@ -38,6 +38,19 @@ test('opens menus within menus, on a click or on hover', async () => {
   expect(saved).toEqual(['/', '/first', '/hovered', '/second', '/submenu']);
 });
 
+test('presses a link once though the item that it fills listens, and both where each has its own listener', async () => {
+  const { site, at } = await crawlHome(
+    `<ul><li id="item"><a href="javascript:void(0)">Delivery</a></li></ul><div id="outer"><button id="inner">Care</button></div>
+    <p id="washing"></p><p id="drying"></p>
+    ${js(`item.onclick = () => fetch('/pressed');
+      outer.onclick = () => (washing.textContent = 'Wash it cold.');
+      inner.onclick = (event) => { event.stopPropagation(); drying.textContent = 'Dry it flat.' }`)}`,
+  );
+  expect(site.count('/pressed')).toBe(1);
+  expect(at('/').text).toContain('Wash it cold.');
+  expect(at('/').text).toContain('Dry it flat.');
+});
+
 test('a control that changes its label and its class keeps its first label', async () => {
   const { at } = await crawlHome(
     `<button id="help">?</button><div id="tip"></div><p>Source · <a id="fold" href="javascript:void(0)">[<b>−</b>]</a></p>

@@ -153,21 +153,20 @@ test('a control that is passed over gives the links that it showed alike on two 
   expect(linksAfter((n) => (n ? NO_GAIN : gainOf(['Edit'], ['http://a.test/edit'])))).toEqual([]);
 });
 
-test('what was learned comes back from JSON, for the same site alone', () => {
+test('what was learned holds for the same site alone', () => {
   const stats = new ActionStats();
   const [article, feed] = [{ features: ['html', 'article'] }, { features: ['html', 'article', 'cards'] }];
   pagesPressed([control(0)], () => NO_GAIN, stats);
   for (const _ of [1, 2, 3]) stats.forPage(PAGE, true).learnScrolling(article, false, false);
   expect(stats.forPage(PAGE, true).favoursScrolling(feed), 'a new kind of list is scrolled').toBe(true);
   stats.forPage(PAGE, true).learnScrolling(feed, true, true);
-  const restored = new ActionStats(JSON.parse(JSON.stringify(stats)));
-  const page = restored.forPage(PAGE, true);
+  const page = stats.forPage(PAGE, true);
   expect([page.favours(control(0)), page.favoursScrolling(article), page.favoursScrolling(feed)]).toEqual([
     false,
     false,
     true,
   ]);
-  expect(restored.forPage('http://b.test/', true).favours(control(0))).toBe(true);
+  expect(stats.forPage('http://b.test/', true).favours(control(0))).toBe(true);
 });
 
 const resultOf = (role: string, changes = {}, reaction = {}, gain = gainOf(['new'])) =>

@@ -19,12 +19,6 @@ interface ActionStat {
   areLinksShared?: boolean;
 }
 
-/** All that has been learned, as plain JSON. */
-export interface SavedActionStats {
-  readonly actions: readonly (readonly [string, ActionStat])[];
-  readonly revealed: readonly number[];
-}
-
 /** How much waste ends the trying: of one control, of a whole kind whatever its labels, and of scrolling. */
 const MOST_WASTE = { control: 4, kind: 40, scroller: 3 };
 /** One find pays for this many tries in vain. */
@@ -56,17 +50,6 @@ export class ActionStats {
   readonly #stats = new LRUCache<string, ActionStat>({ max: 20_000 });
   /** The lines and links that exploring has revealed on any page. */
   readonly #revealed = new LRUCache<number, true>({ max: 50_000 });
-
-  /** `saved` is the `toJSON()` of an earlier run. */
-  constructor(saved?: SavedActionStats) {
-    for (const [key, stat] of saved?.actions ?? []) this.#stats.set(key, { ...stat });
-    for (const piece of saved?.revealed ?? []) this.#revealed.set(piece, true);
-  }
-
-  toJSON(): SavedActionStats {
-    const actions = [...this.#stats.entries()].reverse().map(([key, stat]) => [key, { ...stat }] as const);
-    return { actions, revealed: [...this.#revealed.rkeys()] };
-  }
 
   /** For one page. Unless `isFree`, only `--click` is favoured. */
   forPage(url: string, isFree: boolean): PageActionStats {

@@ -110,6 +110,20 @@ const looksPressable = cachedWhileUnchanged(
     (showsPointer(element) && !showsPointer(parentOf(element)) && !element.querySelector('a[href], [aria-expanded]')),
 );
 
+/** A mouse would land on the link or button that fills it, whose press reaches it. */
+function onlyWrapsControl(element: Element): boolean {
+  const inner = element.childElementCount === 1 ? (element.firstElementChild as Element) : undefined;
+  if (!inner?.matches('a[href], button') || inner.matches(`${NEVER}, ${OFF}`) || listensFor(inner, 'press'))
+    return false;
+  const isSameControl = inner.textContent.trim() === element.textContent.trim() && !element.matches(PRESSABLE);
+  return (
+    isSameControl &&
+    !isTrueLink(inner) &&
+    isPressable(inner) &&
+    roleOf(inner, labelOf(inner)) === roleOf(element, labelOf(element))
+  );
+}
+
 function isPressable(element: Element): boolean {
   if (element.matches('a[href^="javascript:" i]')) return true;
   if (element.matches('summary')) return reachesListener(element, 'toggle') || listensFor(element, 'press');
@@ -118,7 +132,8 @@ function isPressable(element: Element): boolean {
   // A form's button is for sending it, unless a script has other plans for it.
   if (element instanceof HTMLButtonElement && element.form && element.type === 'submit')
     return listensFor(element, 'press');
-  if (listensFor(element, 'press')) return isOnePiece(element) && !element.querySelector('[aria-expanded]');
+  if (listensFor(element, 'press'))
+    return isOnePiece(element) && !element.querySelector('[aria-expanded]') && !onlyWrapsControl(element);
   return (looksPressable(element) || isItemOfListener(element)) && reachesListener(element, 'press');
 }
 
