@@ -1,5 +1,6 @@
 // What a lease and a settle cost with 10,000 and with 1,000,000 URLs waiting over 1,000 hosts. Nothing is fetched:
 // the benchmark stands where the renderer would, and makes up each capture.
+import { hash } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,6 +12,8 @@ const [HOSTS, MEASURED] = [1000, 2000];
 let made = 0;
 const wordFor = (number) =>
   (Math.imul(number, 2654435761) >>> 0).toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit]);
+// Labels that came round in order would make pages alike, and those are loaded twice.
+const labelFor = (number) => wordFor(hash('sha1', String(number), 'buffer').readUInt32BE() % 5000);
 const urlFor = (number) => `http://host${number % HOSTS}.test/${wordFor(number % 37)}/${wordFor(number)}`;
 
 /** A page with links to `fresh` URLs that are new, and to `known` that are spread over the whole frontier. */
@@ -20,7 +23,7 @@ function captureOf(url, fresh, known) {
     ...Array.from({ length: known }, (_, index) => (Math.imul(made + index, 40503) >>> 0) % made),
   ];
   const words = Array.from({ length: 50 }, (_, index) => wordFor((made * 31 + index * index * 97) % 20_000));
-  const html = `<title>${url}</title><p>${words.join(' ')}</p>${targets.map((each) => `<p><a href="${urlFor(each)}">${wordFor(each % 5000)}</a>`).join('')}`;
+  const html = `<title>${url}</title><p>${words.join(' ')}</p>${targets.map((each) => `<p><a href="${urlFor(each)}">${labelFor(each)}</a>`).join('')}`;
   const { content } = readHtml({ html, url, encoding: 'utf-8' });
   return { kind: 'page', fetchedBy: 'http', url, status: 200, headers: {}, html, content, isStatic: true };
 }
