@@ -100,6 +100,14 @@ test.each([
     'All Static',
   ],
   [
+    'a bullet that moves to the chosen entry, or an arrow that turns, repeats no entry',
+    [
+      '<p><a><i>•</i>All</a> <a><i></i>Pages</a></p><div><b>▼</b>Guides</div>',
+      '<p><a><i></i>All</a> <a><i>•</i>Pages</a></p><div><b>►</b>Guides</div>',
+    ],
+    '•All Pages|▼Guides',
+  ],
+  [
     'code that is highlighted later stays one block',
     ['<pre>let a = 1</pre>', '<pre><b>let</b> a = <i>1</i></pre>'],
     'let a = 1',

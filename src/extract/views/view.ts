@@ -19,6 +19,8 @@ export interface ViewNode {
 }
 
 const UNHASHED_CHARS = 28;
+/** Alone in a text, these show which entry is chosen or open. An entry is the same entry when they move or turn. */
+const STATE_SIGN = /^[•▲▴▶▸►▼▾◀◂◄]$/;
 
 const keyOf = (text: string): string => (text.length > UNHASHED_CHARS ? hash('sha1', text, 'base64') : text);
 
@@ -26,7 +28,7 @@ export const textIn = ({ data, children, key }: ViewNode): string =>
   key ? data + children.map(textIn).join('') : data;
 
 export function viewText(data: string): ViewNode {
-  const words = data.replace(/\s+/g, ' ').trim();
+  const words = data.replace(/\s+/g, ' ').trim().replace(STATE_SIGN, '');
   const runs = words ? 1 : 0;
   return { name: '#text', attribs: {}, children: [], data, key: keyOf(words), mark: '', chars: words.length, runs };
 }
