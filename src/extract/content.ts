@@ -70,6 +70,7 @@ export function readDocument(document: Document, source: Omit<Source, 'html'>, e
 
 /** `content` with those of `links` that it lacks: the addresses that its scripts went to, which no HTML holds. */
 export function withLinks(content: Content, links: readonly Link[]): Content {
+  if (!links.length) return content;
   const known = new Set(content.links.map(({ url }) => url));
   const added = links.filter(({ url }) => !known.has(url) && known.add(url));
   return added.length ? { ...content, links: [...content.links, ...added].slice(0, LIMITS.linksPerPage) } : content;

@@ -74,9 +74,8 @@ export class Visitor {
     const capture = await this.#preferences.run(visit, load);
     if (capture.kind !== 'page') return capture;
     if (!looksLikeDocument(capture.content.text)) {
-      const { unopenedLinks, ...page } = capture;
-      const content = unopenedLinks?.length ? withLinks(page.content, unopenedLinks) : page.content;
-      return { ...page, content, url: withoutScriptState(page.url, visit.url) };
+      const { unopenedLinks = [], ...page } = capture;
+      return { ...page, content: withLinks(page.content, unopenedLinks), url: withoutScriptState(page.url, visit.url) };
     }
     // The browser has shown a file that was sent as HTML, and does not keep its bytes.
     const again = await fetchAndRead(visit, () => {}, this.#httpOptions);

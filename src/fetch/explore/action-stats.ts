@@ -66,8 +66,6 @@ export class ActionStats {
 export class PageActionStats {
   /** An answer is final if the action had been given up when it was made. */
   readonly #answers = new Map<string, { stat: ActionStat; isWorthIt: boolean; isFinal: boolean }>();
-  /** The controls of this page that have been given up. */
-  readonly #passedOver = new Set<string>();
   hasPassedOverMenu = false;
 
   constructor(
@@ -80,16 +78,14 @@ export class PageActionStats {
     if (role === 'chosen') return true;
     const isKindWorthIt = role === 'onward' || this.#isWorthIt(kind, MOST_WASTE.kind);
     const isWorthIt = isKindWorthIt && this.#isWorthIt(`${kind} ${label}`, MOST_WASTE.control, inMenu);
-    if (isWorthIt || !this.isFree) return isWorthIt;
-    this.#passedOver.add(`${kind} ${label}`);
-    this.hasPassedOverMenu ||= inMenu;
-    return false;
+    this.hasPassedOverMenu ||= inMenu && this.isFree && !isWorthIt;
+    return isWorthIt;
   }
 
   /** What the controls that were passed over have shown alike on other pages. */
   get unopenedLinks(): Link[] {
-    const stats = [...this.#passedOver].flatMap((name) => this.#answers.get(name)?.stat ?? []);
-    return stats.flatMap(({ links = [], areLinksShared }) => (areLinksShared ? links : []));
+    const passedOver = [...this.#answers.values()].filter(({ isWorthIt }) => !isWorthIt);
+    return passedOver.flatMap(({ stat }) => (stat.areLinksShared && stat.links) || []);
   }
 
   /** A page is scrolled while any of its features is too new to have been given up. */

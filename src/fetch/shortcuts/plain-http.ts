@@ -134,7 +134,7 @@ export class PlainHttp {
     origin.blocks = 0;
     if (trust.picksForCheck()) return this.#send(visit, 'it is a sample, to check that plain HTTP gives the same page');
     const html = prediction.isChanged ? htmlOf(page.document) : capture.html;
-    const content = links.length ? withLinks(capture.content, links) : capture.content;
+    const content = withLinks(capture.content, links);
     const isStatic = !prediction.hasAdditions && !hasOwnData && !links.length;
     return { ...capture, html, content, isStatic, shortcut: trust.name };
   }

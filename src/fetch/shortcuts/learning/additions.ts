@@ -1,7 +1,6 @@
 /** What scripts add alike to every page of a template, such as a sidebar or a "Copy" button, and where. Pure. */
 import type { Element } from 'domhandler';
-import { targetOf } from '../../../urls/places.js';
-import { type Fragment, place } from './fragments.js';
+import { type Fragment, pagesLinkedBy, place } from './fragments.js';
 import { neighbourOf, tagOf, traitsOf } from './traits.js';
 
 /** One page's addition may be its own content. */
@@ -53,11 +52,7 @@ export class Additions {
 
   /** The pages that the confirmed rules add links to. */
   get targets(): ReadonlySet<string> {
-    this.#targets ??= new Set(
-      this.confirmed
-        .flatMap((id) => (this.#rules.get(id) as Rule).fragments)
-        .flatMap(({ hrefs }) => hrefs.filter((href) => /^https?:/.test(href)).map(targetOf)),
-    );
+    this.#targets ??= new Set(this.confirmed.flatMap((id) => pagesLinkedBy((this.#rules.get(id) as Rule).fragments)));
     return this.#targets;
   }
 

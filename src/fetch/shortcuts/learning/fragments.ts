@@ -3,6 +3,7 @@ import { type AnyNode, type ChildNode, cloneNode, type Element, isTag, type Pare
 import { append, appendChild, findAll, prepend, prependChild, removeElement } from 'domutils';
 import { parseFragment, serialize, serializeOuter } from 'parse5';
 import { adapter } from 'parse5-htmlparser2-tree-adapter';
+import { targetOf } from '../../../urls/places.js';
 import { type Edit, type Position, substanceOf } from './edits.js';
 import { digestOf } from './marks.js';
 
@@ -38,6 +39,9 @@ function standalone(node: AnyNode, base: string): AnyNode {
 
 export const hrefsIn = (nodes: readonly AnyNode[]): string[] =>
   findAll(({ name }) => name === 'a' || name === 'area', [...nodes]).flatMap(({ attribs }) => attribs.href ?? []);
+
+export const pagesLinkedBy = (fragments: readonly Fragment[]): string[] =>
+  fragments.flatMap(({ hrefs }) => hrefs.filter((href) => /^https?:/.test(href)).map(targetOf));
 
 export function fragmentOf({ position, nodes }: Edit, base: string): Fragment {
   const copies = nodes.filter((node) => !isTag(node) || node.name !== 'script').map((node) => standalone(node, base));

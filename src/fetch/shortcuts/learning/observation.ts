@@ -8,7 +8,7 @@ import type { MenuTree } from '../../explore/menu-tree.js';
 import type { Observation } from './additions.js';
 import { withoutSpaces } from './comparison.js';
 import { type Edit, editsBetween, substanceOf } from './edits.js';
-import { type Fragment, fragmentOf, hrefsIn } from './fragments.js';
+import { type Fragment, fragmentOf, hrefsIn, pagesLinkedBy } from './fragments.js';
 import { bodyOf } from './prediction.js';
 
 export const wordsOf = (raw: Pick<Reading, 'elements'>): string => substanceOf(bodyOf(raw)).replaceAll('\0', '');
@@ -58,7 +58,7 @@ export function observe(url: string, raw: Reading, rendered: Reading): Observed 
 /** The elements of a page at which scripts drew a part of the tree, and no other link. */
 export function anchorsOfTree(tree: MenuTree, observation: Observation, pageUrl: string): Element[] {
   return [...observation].flatMap(([anchor, fragments = []]) => {
-    const targets = fragments.flatMap(({ hrefs }) => hrefs.filter((href) => /^https?:/.test(href)).map(targetOf));
+    const targets = pagesLinkedBy(fragments);
     const isPart = targets.length > 0 && targets.every((url) => tree.has(url) || url === targetOf(pageUrl));
     return isPart && standsInMenu(anchor) ? anchor : [];
   });
