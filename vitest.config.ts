@@ -1,15 +1,14 @@
-import { availableParallelism, tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { TEST_ENV, TEST_TIMEOUT_MS, WORKERS } from './test/rig/settings.js';
 
 const UNIT = 'test/unit/**/*.test.ts';
 
 export default defineConfig({
   test: {
-    testTimeout: 120_000,
+    testTimeout: TEST_TIMEOUT_MS,
     hookTimeout: 60_000,
-    // Tests spend much of their time waiting, so one more than the cores keeps them busy.
-    maxWorkers: Math.min(availableParallelism() + 1, 6),
+    maxWorkers: WORKERS,
+    setupFiles: ['test/rig/vitest.ts'],
     // A worker loads Crawlee and the dictionaries once, not once a file. A test must undo what it does to globals.
     isolate: false,
     restoreMocks: true,
@@ -17,8 +16,7 @@ export default defineConfig({
     unstubGlobals: true,
     // The built package is run by Node itself, as its users run it.
     server: { deps: { external: [/\/dist\//] } },
-    // Keeps the credentials of test crawls out of the real home folder.
-    env: { XDG_STATE_HOME: join(tmpdir(), 'dowser-test-state') },
+    env: TEST_ENV,
     projects: [
       { extends: true, test: { name: 'unit', include: [UNIT] } },
       { extends: true, test: { name: 'integration', include: ['test/**/*.test.ts'], exclude: [UNIT] } },

@@ -1,5 +1,5 @@
-import { onTestFinished } from 'vitest';
 import { type CrawlOptions, openCrawl } from '../../dist/index.js';
+import { onTestFinished } from '../rig/cleanup.js';
 import { crawlSite } from '../rig/dowser.js';
 import { anchors, doc, type Route, serve } from '../rig/site.js';
 

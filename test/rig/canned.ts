@@ -1,7 +1,6 @@
 // Runs a crawl's frontier and pipeline on a real store, with made-up captures in place of a renderer and a clock of its own.
 import { EventEmitter } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { onTestFinished } from 'vitest';
 import { type CrawlOptions, parseOptions } from '../../dist/config/options.js';
 import { wire } from '../../dist/crawl/wiring.js';
 import { readHtml } from '../../dist/extract/content.js';
@@ -9,6 +8,7 @@ import type { Capture, PageCapture } from '../../dist/model.js';
 import { topicTermsOf } from '../../dist/scoring/topic.js';
 import { Database } from '../../dist/store/database.js';
 import { storeOn } from '../../dist/store/store.js';
+import { onTestFinished } from './cleanup.js';
 import { scratch } from './scratch.js';
 
 export const SITE = 'http://site.test';

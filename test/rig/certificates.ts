@@ -6,7 +6,7 @@ import { type AddressInfo, connect } from 'node:net';
 import { join } from 'node:path';
 import { createServer } from 'node:tls';
 import * as x509 from '@peculiar/x509';
-import { onTestFinished } from 'vitest';
+import { onTestFinished } from './cleanup.js';
 import { scratch } from './scratch.js';
 
 const KEY_TYPE = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };

@@ -2,8 +2,8 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { onTestFinished } from 'vitest';
 import { type CrawlOptions, crawl, openCrawl, type PageRecord } from '../../dist/index.js';
+import { onTestFinished } from './cleanup.js';
 import { scratch } from './scratch.js';
 import type { Site } from './site.js';
 

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer as createHttpServer, request } from 'node:http';
 import { type AddressInfo, connect, createServer, type Server, type Socket } from 'node:net';
-import { onTestFinished } from 'vitest';
+import { onTestFinished } from './cleanup.js';
 
 async function listen(server: Server) {
   const sockets = new Set<Socket>();

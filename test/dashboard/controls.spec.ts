@@ -1,17 +1,19 @@
 // The buttons that steer a crawl.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from '@playwright/test';
 import { Database } from '../../dist/store/database.js';
 import { Meta } from '../../dist/store/meta.js';
 import { loadSecrets } from '../../dist/store/secrets.js';
 import { isRunning } from '../rig/processes.js';
 import { anchors, anyPage, doc, serve } from '../rig/site.js';
-import { button, expect, field, openTab, phase, shareDashboard } from './browser.js';
+import { test } from './fixtures.js';
+import { button, field, openTab, phase } from './locators.js';
 import { flatSite, heldSite, IN_TURN } from './sites.js';
 
-const { ui, test } = shareDashboard('--max-running', '1');
+test.use({ uiFlags: ['--max-running', '1'] });
 
-test('deletes a crawl after a question, with its process and its credentials', async ({ page }) => {
+test('deletes a crawl after a question, with its process and its credentials', async ({ page, ui }) => {
   const site = await heldSite();
   const crawl = await ui.start(site.url(), { ...IN_TURN, auth: 'me:secret' });
   await site.isReached();
@@ -31,7 +33,7 @@ test('deletes a crawl after a question, with its process and its credentials', a
   expect([existsSync(join(ui.storage, id)), isRunning(pid), loadSecrets(secretsId)]).toEqual([false, false, undefined]);
 });
 
-test('a double click on Pause pauses, and one on Stop stops', async ({ page }) => {
+test('a double click on Pause pauses, and one on Stop stops', async ({ page, ui }) => {
   const site = await heldSite();
   const crawl = await ui.start(site.url(), IN_TURN);
   await site.isReached();
@@ -54,7 +56,7 @@ test('a double click on Pause pauses, and one on Stop stops', async ({ page }) =
   expect([actions, (await ui.get(crawl)).phase]).toEqual([['pause', 'stop'], 'interrupted']);
 });
 
-test('resuming tries a seed again that had failed', async ({ page }) => {
+test('resuming tries a seed again that had failed', async ({ page, ui }) => {
   const site = await serve({ '/': ({ nth }) => (nth === 1 ? { status: 500 } : doc('home')) });
   const crawl = await ui.start(site.url(), { retries: 0 });
   await ui.reaches(crawl, 'error');
@@ -65,7 +67,7 @@ test('resuming tries a seed again that had failed', async ({ page }) => {
   await expect(page.getByRole('alert')).toHaveCount(0);
 });
 
-test('"Go further" offers a larger budget each time, and an emptied limit is lifted', async ({ page }) => {
+test('"Go further" offers a larger budget each time, and an emptied limit is lifted', async ({ page, ui }) => {
   const site = await flatSite(8, { '/p0': doc('first', anchors('/deep')) });
   await page.goto(await ui.start(site.url(), { maxPages: 2, depth: 1, timeLimit: '1h', ...IN_TURN }));
   for (const [spent, offered] of [
@@ -84,7 +86,7 @@ test('"Go further" offers a larger budget each time, and an emptied limit is lif
   await expect(page.locator('code')).not.toContainText(/--max-pages|--depth|--time-limit/);
 });
 
-test('options given to a queued crawl are shown, and kept through Stop and Resume', async ({ page }) => {
+test('options given to a queued crawl are shown, and kept through Stop and Resume', async ({ page, ui }) => {
   const [site, held] = [await flatSite(8), await heldSite()];
   const crawl = await ui.start(site.url(), { maxPages: 2 });
   await ui.reaches(crawl, 'max-pages');
@@ -106,7 +108,10 @@ test('options given to a queued crawl are shown, and kept through Stop and Resum
   await expect(page.getByRole('link', { name: 'Done 5' })).toBeVisible();
 });
 
-test('a recrawl names the pages that it could not check, whether some fail or the site is down', async ({ page }) => {
+test('a recrawl names the pages that it could not check, whether some fail or the site is down', async ({
+  page,
+  ui,
+}) => {
   const failsLater = (asked) => (asked.nth === 1 ? anyPage(asked) : { status: 500 });
   const site = await flatSite(4, { '/p1': failsLater, '/p2': failsLater });
   const crawl = await ui.start(site.url(), { retries: 0 });
@@ -128,7 +133,10 @@ test('a recrawl names the pages that it could not check, whether some fail or th
   await expect(page.getByText('Nothing has changed')).toHaveCount(0);
 });
 
-test('a stopped recrawl is shown as unfinished, and every view still counts all the saved pages', async ({ page }) => {
+test('a stopped recrawl is shown as unfinished, and every view still counts all the saved pages', async ({
+  page,
+  ui,
+}) => {
   const site = await flatSite(59, { '/p3': (asked) => (asked.nth === 1 ? anyPage(asked) : undefined) });
   const crawl = await ui.start(site.url(), IN_TURN);
   await ui.reaches(crawl, 'complete');
@@ -148,7 +156,7 @@ test('a stopped recrawl is shown as unfinished, and every view still counts all 
   await expect(page.getByRole('row', { name: site.url('').slice(7) })).toContainText('60 saved');
 });
 
-test('"does not answer" goes away once the dashboard is back', async ({ page }) => {
+test('"does not answer" goes away once the dashboard is back', async ({ page, ui }) => {
   const site = await flatSite(1);
   const crawl = await ui.start(site.url());
   await ui.reaches(crawl, 'complete');

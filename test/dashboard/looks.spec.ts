@@ -1,15 +1,16 @@
 // A page's snapshot, and what recrawls found of its look.
+
+import { expect } from '@playwright/test';
 import { PNG } from 'pngjs';
 import { RICH_SITE } from '../outputs/rich-site.js';
 import { doc, type Route, serve } from '../rig/site.js';
-import { expect, shareDashboard } from './browser.js';
-
-const { ui, test } = shareDashboard();
+import { test } from './fixtures.js';
 
 const IN_BROWSER = { render: 'always', screenshot: 'viewport', scope: 'page', explore: false };
 
 test('a snapshot has the pixels of the screenshot where resources were kept, and names the option elsewhere', async ({
   page,
+  ui,
 }) => {
   const site = await serve(RICH_SITE);
   const [archived, inMhtml, bare] = await Promise.all(
@@ -34,7 +35,7 @@ test('a snapshot has the pixels of the screenshot where resources were kept, and
   expect(site.seen.slice(asked)).toEqual([]);
 });
 
-test('Changes shows three pictures and the changed words, of any recrawl', async ({ page }) => {
+test('Changes shows three pictures and the changed words, of any recrawl', async ({ page, ui }) => {
   const routes: Record<string, Route> = { '/': doc('Prices', '<p>Tea costs two coins.</p>') };
   const crawl = await ui.start((await serve(routes)).url(), IN_BROWSER);
   await ui.reaches(crawl, 'complete');

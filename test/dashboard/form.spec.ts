@@ -1,12 +1,12 @@
 // The form that starts a crawl.
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { expect } from '@playwright/test';
 import { BIN, scratch } from '../rig/dowser.js';
 import { doc, serve } from '../rig/site.js';
-import { button, expect, field, openTab, phase, shareDashboard } from './browser.js';
+import { test } from './fixtures.js';
+import { button, field, openTab, phase } from './locators.js';
 import { flatSite } from './sites.js';
-
-const { ui, test } = shareDashboard();
 
 const unfold = (page, group: string) => page.locator('summary', { hasText: new RegExp(`^${group}`) }).click();
 
@@ -55,7 +55,7 @@ test('names all mistakes at once, and keeps the text through a reload, but for c
   expect(await page.evaluate('JSON.stringify([sessionStorage, localStorage])')).not.toContain('hush');
 });
 
-test('"Start another like it" asks for the credentials, and never shows them', async ({ page }) => {
+test('"Start another like it" asks for the credentials, and never shows them', async ({ page, ui }) => {
   const site = await serve({
     '/': ({ request: { headers } }) =>
       headers.authorization === `Basic ${btoa('me:hush')}` && headers['x-key'] === 'hush'

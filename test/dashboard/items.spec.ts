@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
 import { anchors, doc, numbered, serve } from '../rig/site.js';
 import { hardToRead, outOfReach } from './appearance.js';
-import { button, expect, field, openTab, phase, shareDashboard } from './browser.js';
-
-const { test } = shareDashboard();
+import { test } from './fixtures.js';
+import { button, field, openTab, phase } from './locators.js';
 
 test('a crawl from the form gives a table of items, and its download', async ({ page }) => {
   const list = (names: string[]) => names.map((name) => `<li><b>${name}</b></li>`).join('');

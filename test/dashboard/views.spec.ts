@@ -1,17 +1,17 @@
 // The views of a finished crawl.
 import { readFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
+import { withCleanup } from '../rig/cleanup.js';
 import { anchors, anyPage, doc, numbered, prose, serve } from '../rig/site.js';
 import { hardToRead, outOfReach } from './appearance.js';
-import { button, expect, field, openTab, phase, shareDashboard } from './browser.js';
-
-const { ui, test } = shareDashboard();
+import type { Dashboard } from './client.js';
+import { testWithSharedDashboard } from './fixtures.js';
+import { button, field, openTab, phase } from './locators.js';
 
 const PHONE = { width: 360, height: 740 };
-let crawl: string;
 
-/** The first test that needs the crawl makes it. Its pages run from off the topic to on it. */
-async function finishedCrawl() {
-  if (crawl) return crawl;
+/** Crawls a site twice. Its pages run from off the topic to on it. */
+async function finishedCrawl(ui: Dashboard) {
   const site = await serve({
     '/': doc('home', anchors(numbered('/docs/p', 110), numbered('/blog/p', 8), '/missing', '/水獭')),
     '/missing': { status: 404 },
@@ -22,16 +22,18 @@ async function finishedCrawl() {
         `<p>${'otter '.repeat(Number(/\d+/.exec(pathname)) % 12)}${prose(pathname, 9)}`,
       ),
   });
-  const started = await ui.start(site.url(), { topic: 'otter', maxPages: 500 });
-  await ui.reaches(started, 'complete');
-  await ui.call('POST', `${started}/recrawl`);
-  await ui.reaches(started, 'complete');
-  crawl = started;
+  const crawl = await ui.start(site.url(), { topic: 'otter', maxPages: 500 });
+  await ui.reaches(crawl, 'complete');
+  await ui.call('POST', `${crawl}/recrawl`);
+  await ui.reaches(crawl, 'complete');
   return crawl;
 }
 
-test('every view can be read in both themes, and has all within reach on a phone', async ({ page }) => {
-  await finishedCrawl();
+const test = testWithSharedDashboard().extend<object, { crawl: string }>({
+  crawl: [async ({ sharedUi }, use) => use(await withCleanup(() => finishedCrawl(sharedUi))), { scope: 'worker' }],
+});
+
+test('every view can be read in both themes, and has all within reach on a phone', async ({ page, crawl }) => {
   const views = {
     '/': 'table',
     '/new': 'code',
@@ -51,7 +53,7 @@ test('every view can be read in both themes, and has all within reach on a phone
   for (const [path, sign] of Object.entries(views)) {
     await page.setViewportSize({ width: 1280, height: 800 });
     await page.goto(path);
-    await page.locator(sign).first().waitFor();
+    await expect(page.locator(sign).first()).toBeVisible();
     await expect(page.locator('.loading')).toHaveCount(0);
     await page.evaluate(`for (const each of document.querySelectorAll('details')) each.open = true`);
     for (const colorScheme of ['dark', 'light'] as const) {
@@ -66,8 +68,8 @@ test('every view can be read in both themes, and has all within reach on a phone
   expect((await page.locator('.snippet').first().boundingBox()).width).toBeGreaterThan(0.75 * PHONE.width);
 });
 
-test('says in words what the score, each of its parts and the relevance mean', async ({ page }) => {
-  await page.goto(`${await finishedCrawl()}/pages`);
+test('says in words what the score, each of its parts and the relevance mean', async ({ page, ui, crawl }) => {
+  await page.goto(`${crawl}/pages`);
   await page.getByText('What the figures mean').click();
   for (const meaning of [/How promising a URL/, /matches the topic/])
     await expect(page.getByText(meaning)).toBeVisible();
@@ -82,15 +84,15 @@ test('says in words what the score, each of its parts and the relevance mean', a
   }
 });
 
-test("a map's folder opens its rows in Pages", async ({ page }) => {
-  await page.goto(`${await finishedCrawl()}/map`);
+test("a map's folder opens its rows in Pages", async ({ page, crawl }) => {
+  await page.goto(`${crawl}/map`);
   await page.getByRole('link', { name: /^blog\/ · 8/ }).press('Enter');
   await page.getByRole('link', { name: 'List the 8 saved pages' }).click();
   await expect(page.getByRole('table', { name: 'Pages' }).locator('tbody tr')).toHaveText(Array(8).fill(/\/blog\/p\d/));
 });
 
-test('a new page of rows starts at its top, and the search box follows Back', async ({ page }) => {
-  await page.goto(`${await finishedCrawl()}/pages`);
+test('a new page of rows starts at its top, and the search box follows Back', async ({ page, crawl }) => {
+  await page.goto(`${crawl}/pages`);
   const box = field(page, 'Search the text of the pages');
   await box.fill('title');
   await expect(page.locator('mark').first()).toBeVisible();
@@ -105,8 +107,8 @@ test('a new page of rows starts at its top, and the search box follows Back', as
   await expect(box).toHaveValue('title');
 });
 
-test('a download matches the "Include all" box', async ({ page }) => {
-  await page.goto(`${await finishedCrawl()}/export`);
+test('a download matches the "Include all" box', async ({ page, crawl }) => {
+  await page.goto(`${crawl}/export`);
   async function downloadedLines() {
     const downloading = page.waitForEvent('download');
     await page.getByRole('link', { name: 'Download JSON Lines' }).click();
@@ -121,7 +123,7 @@ test('a download matches the "Include all" box', async ({ page }) => {
   expect(await downloadedLines()).toBe(120);
 });
 
-test('after "Retry all" on the second page of a cause, the other causes are shown', async ({ page }) => {
+test('after "Retry all" on the second page of a cause, the other causes are shown', async ({ page, ui }) => {
   const site = await serve({
     '/': doc('home', anchors('/loop', numbered('/p', 22))),
     '/loop': { status: 302, headers: { location: '/loop' } },
@@ -138,7 +140,10 @@ test('after "Retry all" on the second page of a cause, the other causes are show
   await expect(phase(page)).toHaveText('Complete');
 });
 
-test('counts the pages that were cut short or kept out, lists them, and names what would help', async ({ page }) => {
+test('counts the pages that were cut short or kept out, lists them, and names what would help', async ({
+  page,
+  ui,
+}) => {
   const stalled = await serve({
     '/': doc('home', anchors('/stalled')),
     '/stalled': doc('stalled', '<script async src="/never.js"></script>'),

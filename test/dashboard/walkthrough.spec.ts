@@ -4,8 +4,9 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { afterAll, beforeAll } from 'vitest';
-import { button, expect, openTab, phase, shareDashboard } from './browser.js';
+import { expect } from '@playwright/test';
+import { testWithSharedDashboard } from './fixtures.js';
+import { button, openTab, phase } from './locators.js';
 
 const HOSTILE_TITLE = `<img src=/leak onerror="window.wasRun=1"><script>window.wasRun=1</script>`;
 const BIRDS = 'heron dipper curlew raven puffin gannet bittern plover'.split(' ');
@@ -43,18 +44,20 @@ const server = createServer(async ({ url = '' }, response) => {
   response.writeHead(status, { 'content-type': 'text/html' }).end(pages[url]);
 });
 
-const { ui, test } = shareDashboard();
+const test = testWithSharedDashboard();
+test.describe.configure({ mode: 'serial' });
+
 let site: string;
 let crawl: string;
 
-beforeAll(async () => {
+test.beforeAll(async () => {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   site = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 });
-afterAll(() => server.close().closeAllConnections());
+test.afterAll(() => server.close().closeAllConnections());
 
-test('the form shows an error beside its field, and the same crawl as a command', async ({ page }) => {
-  await page.goto(ui.origin);
+test('the form shows an error beside its field, and the same crawl as a command', async ({ page, ui }) => {
+  await page.goto('/');
   await expect(page.getByText('No crawls yet')).toBeVisible();
   await page.getByRole('link', { name: 'Start a crawl' }).click();
   await page.getByLabel('URL', { exact: true }).fill(`${site}/?a=1&b=it's`);
@@ -80,7 +83,7 @@ test('the form shows an error beside its field, and the same crawl as a command'
 });
 
 test('starts a crawl, watches it, pauses it and resumes it', async ({ page }) => {
-  await page.goto(`${ui.origin}/new`);
+  await page.goto('/new');
   for (const group of ['Order', 'Pace', 'Rendering', 'Captures'])
     await page.locator('summary', { hasText: new RegExp(`^${group}`) }).press('Enter');
   await page.getByLabel('Strategy').selectOption('bfs');
@@ -111,7 +114,7 @@ test('starts a crawl, watches it, pauses it and resumes it', async ({ page }) =>
 });
 
 test('searches in English and Chinese, and keeps the search in the address', async ({ page }) => {
-  await page.goto(`${ui.origin}${crawl}/pages`);
+  await page.goto(`${crawl}/pages`);
   const rows = page.getByRole('table', { name: 'Pages' }).locator('tbody tr');
   await page.getByLabel('Search the text').fill('nesting puffins');
   await expect(rows.locator('mark')).toHaveText(['puffin', 'nests']);
@@ -127,7 +130,7 @@ test('searches in English and Chinese, and keeps the search in the address', asy
 
 test("a hostile page's title and snapshot run nothing and fetch nothing", async ({ page }) => {
   const before = asked.length;
-  await page.goto(`${ui.origin}${crawl}`);
+  await page.goto(crawl);
   for (const view of ['Gallery', 'Map', 'Pages']) {
     await openTab(page, view);
     await expect(page).toHaveURL(new RegExp(`${view}$`, 'i'));
@@ -148,8 +151,8 @@ test("a hostile page's title and snapshot run nothing and fetch nothing", async 
   expect(asked.slice(before)).toEqual([]);
 });
 
-test("opens a failure's screenshot, shows its console and requests, and retries it", async ({ page }) => {
-  await page.goto(`${ui.origin}${crawl}/failures`);
+test("opens a failure's screenshot, shows its console and requests, and retries it", async ({ page, ui }) => {
+  await page.goto(`${crawl}/failures`);
   await expect(page.getByRole('heading', { name: /http-error/ })).toBeVisible();
   await expect(page.getByText('error: no database')).toBeVisible();
   await expect(page.getByText(`${site}/data`).last()).toBeVisible();
@@ -165,7 +168,7 @@ test("opens a failure's screenshot, shows its console and requests, and retries 
 });
 
 test('downloads an export, and begins another crawl with the same options', async ({ page }) => {
-  await page.goto(`${ui.origin}${crawl}/export`);
+  await page.goto(`${crawl}/export`);
   const downloading = page.waitForEvent('download');
   await page.getByRole('link', { name: 'Download CSV' }).click();
   expect(readFileSync(await (await downloading).path(), 'utf8')).toContain('水獭的家');
@@ -178,14 +181,14 @@ test('downloads an export, and begins another crawl with the same options', asyn
   );
 });
 
-test('says when the dashboard is gone, and asks for the token of one that has it', async ({ page }) => {
-  await page.goto(ui.origin);
+test('says when the dashboard is gone, and asks for the token of one that has it', async ({ page, ui }) => {
+  await page.goto('/');
   await expect(page.getByRole('table', { name: 'Crawls' })).toContainText('12 saved');
   await ui.close();
   await expect(page.getByRole('alert')).toContainText('does not answer');
 
   await ui.reopen('--token', 'a-token-of-some-length');
-  await page.goto(`${ui.origin}${crawl}/page?url=/zh&tab=snapshot`);
+  await page.goto(`${crawl}/page?url=/zh&tab=snapshot`);
   await page.getByLabel('Token').fill('a guess');
   await button(page, 'Sign in').click();
   await expect(page.getByRole('alert')).toContainText('missing or wrong');
