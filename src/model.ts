@@ -92,6 +92,13 @@ export interface Link {
   readonly via: 'link' | 'frame' | 'form' | 'action' | 'sitemap';
   /** The HTTP method that the page's script would send for it (`data-method`), if it names one. */
   readonly method?: string;
+  /** The page offers it as a command and not as a place: it asks to confirm it, or a button's script went there. */
+  readonly command?: 'confirmed' | 'button';
+}
+
+export interface NamedValue {
+  readonly name: string;
+  readonly value: string;
 }
 
 /** A row of a listing, or what a handler has pushed. It is plain JSON. */
@@ -121,6 +128,8 @@ export interface Content {
   readonly media: readonly string[];
   readonly hasMedia: boolean;
   readonly hasPasswordField: boolean;
+  /** What its hidden fields and meta tags hold, which may be secrets of the session. */
+  readonly hiddenValues: readonly NamedValue[];
 }
 
 /** Header names are in lower case; repeated headers are joined by a newline. */
@@ -147,6 +156,8 @@ interface Fetched {
   readonly fetchedBy: FetchedBy;
   readonly diagnostics?: Diagnostics;
   readonly attachments?: Attachments;
+  /** What the browser held for the host after the visit. Over plain HTTP, the headers tell. */
+  readonly cookies?: readonly NamedValue[];
   /** The name of the shortcut that served this page. */
   readonly shortcut?: string;
   /** The shortcuts that have just proved wrong. All that they served must be loaded again in full. */

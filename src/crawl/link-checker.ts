@@ -3,6 +3,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { Clock } from '../clock.js';
 import type { Options } from '../config/options.js';
 import type { Admission } from '../discovery/admission.js';
+import type { LastSafetyCheck } from '../discovery/last-safety-check.js';
 import type { Frontier } from '../frontier/frontier.js';
 import type { SkipReason } from '../model.js';
 import { type HttpClient, redirectTarget, skipReasonFor, withTimeout } from '../net/http-client.js';
@@ -11,17 +12,17 @@ import { redirectLoop } from '../pipeline/redirects.js';
 import { RobotsCache } from '../robots/cache.js';
 import type { LinkCheck, OutsideLink } from '../store/link-checks.js';
 import { withoutFragment } from '../urls/normalise.js';
-import { unsafeLinkBecause } from '../urls/unsafe.js';
 
 export interface LinkCheckerParts {
   readonly client: Pick<HttpClient, 'get' | 'follow'>;
   readonly frontier: Pick<Frontier, 'reserveTurn' | 'slowDown'>;
   readonly admission: Pick<Admission, 'refuseSeed'>;
+  readonly safety: Pick<LastSafetyCheck, 'refuse'>;
   readonly clock: Clock;
   readonly signal: AbortSignal;
 }
 
-type Rules = Pick<Options, 'timeout' | 'retries' | 'ignoreRobots' | 'allowUnsafe'>;
+type Rules = Pick<Options, 'timeout' | 'retries' | 'ignoreRobots'>;
 
 interface Answer extends LinkCheck {
   readonly redirectsTo?: string;
@@ -57,12 +58,11 @@ export class LinkChecker {
   }
 
   /** What it gives after the signal has aborted means nothing. */
-  async check({ url, text }: Omit<OutsideLink, 'id'>): Promise<LinkCheck> {
+  async check(link: OutsideLink): Promise<LinkCheck> {
+    const { admission, safety } = this.parts;
     const passed: string[] = [];
-    for (let address = withoutFragment(url); ; ) {
-      const link = passed.length ? undefined : { text };
-      const harm = this.rules.allowUnsafe ? undefined : unsafeLinkBecause(new URL(address), link, false);
-      const refusal = this.parts.admission.refuseSeed(address)?.message ?? harm;
+    for (let address = withoutFragment(link.finalUrl); ; ) {
+      const refusal = (admission.refuseSeed(address) ?? safety.refuse(link, address))?.message;
       const { outcome, message, redirectsTo }: Answer = refusal ? unknown(refusal) : await this.#answerAt(address);
       if (!redirectsTo) return { outcome, message: passed.length ? `it redirects to ${address}: ${message}` : message };
       passed.push(address);

@@ -56,7 +56,7 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
   let wired: WiredRun | undefined;
   try {
     wired = wire(run, client, stop);
-    const { scheduler, frontier, outages, admission } = wired;
+    const { scheduler, frontier, outages, admission, pipeline } = wired;
     const windDown = (): void => {
       timeUp.abort();
       scheduler.windDown();
@@ -76,8 +76,8 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
     }).catch((error: unknown) => stop.abort(error));
     const signal = AbortSignal.any([stop.signal, timeUp.signal]);
     setMaxListeners(0, signal);
-    if (options.audit && !signal.aborted)
-      await checkOutsideLinks({ store, client, frontier, admission, clock: systemClock, signal, notice }, options);
+    const checking = { store, client, frontier, admission, safety: pipeline.safety, clock: systemClock };
+    if (options.audit && !signal.aborted) await checkOutsideLinks({ ...checking, signal, notice }, options);
     const ranOutOfTime = timeUp.signal.aborted;
     if (stop.signal.aborted && !run.signal.aborted) throw stop.signal.reason;
     stop.abort();

@@ -153,8 +153,9 @@ export class Scheduler implements VisitSource {
   #next(): Visit | undefined {
     const { frontier, pipeline, siteFiles, clock, settled } = this.parts;
     for (let row = frontier.peek(); row; row = frontier.peek()) {
-      // A page in flight may bring links, which have the first claim on a budget.
-      const mustYield = this.rules.maxPages !== undefined && isOnlyListed(row);
+      // A page in flight may bring links, which have the first claim on a budget, or show a value to be a secret.
+      const mustYield =
+        isOnlyListed(row) && (this.rules.maxPages !== undefined || pipeline.safety.mayHoldSecret(row.url));
       if (mustYield && [...this.#leases.values()].some((lease) => !isOnlyListed(lease.row))) break;
       let ended = pipeline.screen(row);
       if (!ended) {

@@ -15,6 +15,8 @@ import type { Store } from '../store/store.js';
 import type { UrlRow } from '../store/urls.js';
 import { normalise } from '../urls/normalise.js';
 import { Scope } from '../urls/scope.js';
+import { CrawlSession } from '../verdicts/session.js';
+import { sessionStartOf } from '../verdicts/session-start.js';
 import type { CrawlEvents } from './events.js';
 import { Scheduler } from './scheduler.js';
 
@@ -48,11 +50,8 @@ export function wire(wiring: Wiring, client: HttpClient, stop: AbortController):
   const roots = [...options.seeds, ...(store.meta.get('landings') ?? [])].flatMap(
     (url) => normalise(url, options.ignoreParam) ?? [],
   );
-  const admission = new Admission(new Scope(options.scope, roots), options);
-  const { session, headersByOrigin } = client.identity;
-  // Steps and handlers may sign in.
-  const isScripted = options.onPage || options.rules.some(({ steps }) => steps.length);
-  if (session || options.signIn || Object.keys(headersByOrigin).length || isScripted) admission.noteSession();
+  const session = new CrawlSession(sessionStartOf(options, client.identity));
+  const admission = new Admission(new Scope(options.scope, roots), options, session);
   const frontier = new Frontier(store, { ...options, order }, clock.now);
   const pipeline = new Pipeline({ store, states: frontier.states, admission, clock, signal }, options);
   const { discovery } = pipeline;

@@ -1,10 +1,11 @@
 import { unescape as unescapeUrl } from 'node:querystring';
 import { compilePattern } from '../config/values.js';
 import { LIMITS } from '../limits.js';
-import type { Link, SkipReason } from '../model.js';
+import type { SkipReason } from '../model.js';
 import type { Scope } from '../urls/scope.js';
 import { trapIn } from '../urls/traps.js';
-import { unsafeLinkBecause } from '../urls/unsafe.js';
+import { CrawlSession } from '../verdicts/session.js';
+import { type LinkEvidence, unsafeLinkBecause } from '../verdicts/unsafe.js';
 
 export interface AdmissionRules {
   readonly include: readonly string[];
@@ -16,19 +17,14 @@ export interface AdmissionRules {
 export class Admission {
   readonly #include: RegExp[];
   readonly #exclude: RegExp[];
-  #hasSession = false;
 
   constructor(
     readonly scope: Scope,
     readonly rules: AdmissionRules,
+    readonly session = new CrawlSession(),
   ) {
     this.#include = rules.include.map(compilePattern);
     this.#exclude = rules.exclude.map(compilePattern);
-  }
-
-  /** The crawl has credentials or cookies, which a link could cost it. */
-  noteSession(): void {
-    this.#hasSession = true;
   }
 
   /** A seed was asked for by name, so only its length and `--exclude` can refuse it. */
@@ -42,7 +38,7 @@ export class Admission {
       : { reason: 'excluded', message: `it matches --exclude ${this.rules.exclude[excluding]}` };
   }
 
-  refuse(href: string, link?: Pick<Link, 'text' | 'method'>): SkipReason | undefined {
+  refuse(href: string, link?: LinkEvidence): SkipReason | undefined {
     const url = new URL(href);
     if (!this.scope.has(url)) return { reason: 'out-of-scope', message: `it is outside --scope ${this.scope.kind}` };
     const refused = this.refuseSeed(href);
@@ -50,8 +46,12 @@ export class Admission {
     if (this.#include.length && !this.#include.some((pattern) => matches(pattern, href))) {
       return { reason: 'excluded', message: `it matches no --include (${this.rules.include.join(', ')})` };
     }
-    const harm = this.rules.allowUnsafe ? undefined : unsafeLinkBecause(url, link, this.#hasSession);
-    return harm ? { reason: 'unsafe', message: `${harm}; --allow-unsafe follows it` } : trapIn(url);
+    return this.refuseUnsafe(url, link) ?? trapIn(url);
+  }
+
+  refuseUnsafe(url: URL, link?: LinkEvidence): SkipReason | undefined {
+    const harm = this.rules.allowUnsafe ? undefined : unsafeLinkBecause(url, link, this.session);
+    return harm ? { reason: 'unsafe', message: `${harm}; --allow-unsafe follows it` } : undefined;
   }
 }
 

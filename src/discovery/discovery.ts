@@ -5,6 +5,7 @@ import type { Enqueued } from '../model.js';
 import type { Store } from '../store/store.js';
 import type { UrlRow } from '../store/urls.js';
 import { normalise } from '../urls/normalise.js';
+import { originOf } from '../urls/parameters.js';
 import { addEnqueued } from './enqueued.js';
 import { type LinkPlan, LinkPlanner, type PlanningParts, type PlanningRules } from './link-planner.js';
 import { ShortestPaths } from './shortest-paths.js';
@@ -34,6 +35,9 @@ export class Discovery {
 
   /** The entries of a sitemap. */
   addListed(listed: readonly string[]): void {
+    const links = listed.map((url) => ({ url, text: '' }));
+    const url = `${originOf(listed[0] ?? '')}/`;
+    this.parts.admission.session.notePage({ url, text: '', hiddenValues: [], links });
     this.#enqueue(this.#unknown(listed).flatMap((url) => this.#planner.listed(url) ?? []));
   }
 

@@ -170,12 +170,15 @@ export class LinkPlanner {
     const { strategy, compare, scoreLink } = this.rules;
     const isNewLink = addedRank !== undefined;
     if (!target.isOpen && !(isNewLink && target.inlinks === 0)) return undefined;
+    // Only a button had led there. An ordinary link shows that it is a page.
+    const wasUnsafe = target.isOpen && target.reason === 'unsafe';
+    if (wasUnsafe && this.parts.admission.refuse(url, links[0])) return undefined;
     const before = parseLinkFeatures(target.linkFeatures);
     const features =
       before && inherited.referrer ? this.parts.extractor?.withLinks(before, links, inherited.referrer) : before;
     const countsEveryLink = strategy === 'dfs' || Boolean(compare || scoreLink);
     const changesScore = features !== before || (isNewLink && (countsEveryLink || movesScore(target.inlinks + 1)));
-    if (!changesScore && inherited.pagesWithNothingNew >= target.pagesWithNothingNew) return undefined;
+    if (!changesScore && !wasUnsafe && inherited.pagesWithNothingNew >= target.pagesWithNothingNew) return undefined;
 
     const { id, depth, tunnel, reason } = target;
     const counts = { inlinks: target.inlinks + Number(isNewLink), rank: target.rank + (addedRank ?? 0) };
@@ -184,10 +187,13 @@ export class LinkPlanner {
     const score = this.parts.scorer.score({ url, depth, ...counts }, features, occurrence);
     const pagesWithNothingNew = Math.min(target.pagesWithNothingNew, inherited.pagesWithNothingNew);
     const mayBeLetIn = reason !== null && !(reason === 'trap' && pagesWithNothingNew > 0);
+    const filtered = wasUnsafe ? this.#filtered({ url, depth, ...counts }, score.score, occurrence) : undefined;
     return {
       id,
       evidence: { ...evidence, ...score, pagesWithNothingNew, linkFeatures: linkFeaturesJson(features) },
-      admission: mayBeLetIn ? { skipped: missedThreshold({ depth, tunnel, ...score }, this.rules) } : undefined,
+      admission: mayBeLetIn
+        ? { skipped: filtered ?? missedThreshold({ depth, tunnel, ...score }, this.rules) }
+        : undefined,
     };
   }
 

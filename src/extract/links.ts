@@ -65,6 +65,11 @@ function embeddedBy({ name, attribs }: Element): string | undefined {
 const isLinkToPage = ({ attribs: { rel = '', hreflang } }: Element): boolean =>
   /\b(next|prev)\b/i.test(rel) || (/\balternate\b/i.test(rel) && Boolean(hreflang));
 
+function asksToConfirm({ attribs }: Element): boolean {
+  for (const name in attribs) if (name.includes('-confirm')) return true;
+  return /\bconfirm/i.test(attribs.onclick ?? '');
+}
+
 /** Every http(s) address that a page offers, in the order of the page. */
 export function linksOf({ anchors, elements }: Outline, base: Base, pageUrl: string): Link[] {
   const links: Link[] = [];
@@ -74,7 +79,7 @@ export function linksOf({ anchors, elements }: Outline, base: Base, pageUrl: str
     const method = (element.attribs['data-method'] ?? element.attribs['data-turbo-method'])?.toUpperCase();
     if (!url) continue;
     const link: Link = { text, context, trail, inMenu, url: withoutPlace(url), via: 'link' };
-    links.push(method ? { ...link, method } : link);
+    links.push({ ...link, ...(method && { method }), ...(asksToConfirm(element) && { command: 'confirmed' }) });
   }
   const add = (href: string | undefined, via: Link['via']): void => {
     const url = href ? resolveLink(href, base) : undefined;

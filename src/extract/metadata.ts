@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
 import { textContent } from 'domutils';
-import type { Content } from '../model.js';
+import type { Content, NamedValue } from '../model.js';
 import { ROBOTS_TOKEN } from '../version.js';
 import { squeeze } from './outline.js';
 import { isMain, standsInContent } from './regions.js';
@@ -10,6 +10,12 @@ type Metadata = Omit<Content, 'text' | 'mainText' | 'headings' | 'links' | 'fiel
 const HTML_NAMESPACE = 'http://www.w3.org/1999/xhtml';
 const MEDIA = new Set(['img', 'svg', 'canvas', 'video', 'audio', 'embed', 'object', 'iframe', 'frame', 'input']);
 const MOST_MEDIA = 100;
+const MAY_BE_SECRET = /^[!-~]{8,512}$/;
+
+/** A field's name may be the secret, with 1 as its value. */
+function hiddenValueOf({ attribs: { type, name = '', id = '', value = '' } }: Element): NamedValue[] {
+  return type?.toLowerCase() === 'hidden' ? [{ name: name || id, value: value === '1' ? name : value }] : [];
+}
 
 function jsonOf(script: Element): unknown[] {
   try {
@@ -59,5 +65,6 @@ export function metadataOf(elements: readonly Element[]): Metadata {
       .map((address) => address.slice(-200)),
     hasMedia: elements.some(({ name }) => MEDIA.has(name)),
     hasPasswordField: named('input').some(({ attribs }) => attribs.type?.toLowerCase() === 'password'),
+    hiddenValues: [...named('input').flatMap(hiddenValueOf), ...metas].filter(({ value }) => MAY_BE_SECRET.test(value)),
   };
 }

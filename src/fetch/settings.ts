@@ -2,6 +2,8 @@ import { type Extraction, extractionOf } from '../config/extraction.js';
 import type { Options } from '../config/options.js';
 import type { Resolver } from '../net/address-guard.js';
 import type { Identity } from '../net/identity.js';
+import type { SessionStart } from '../verdicts/session.js';
+import { sessionStartOf } from '../verdicts/session-start.js';
 import { type SnapshotSettings, snapshotSettingsOf } from './snapshot-settings.js';
 
 /** How a crawl's pages are fetched. It is plain JSON, so that it can travel to a worker. */
@@ -13,6 +15,7 @@ export interface RenderSettings
     | 'maxSize'
     | 'waitFor'
     | 'click'
+    | 'noClick'
     | 'explore'
     | 'exploreTime'
     | 'viewport'
@@ -23,6 +26,7 @@ export interface RenderSettings
   > {
   readonly extract: Extraction;
   readonly identity: Identity;
+  readonly session: SessionStart;
   readonly snapshots: SnapshotSettings;
 }
 
@@ -34,7 +38,7 @@ export interface Machine extends Pick<Options, 'concurrency' | 'browser' | 'onPa
 }
 
 export function renderSettingsOf(options: Options, identity: Identity): RenderSettings {
-  const { render, timeout, maxSize, waitFor, click, explore, exploreTime, viewport, allowUnsafe } = options;
+  const { render, timeout, maxSize, waitFor, click, noClick, explore, exploreTime, viewport, allowUnsafe } = options;
   const snapshots = snapshotSettingsOf(options);
   return {
     render,
@@ -42,6 +46,7 @@ export function renderSettingsOf(options: Options, identity: Identity): RenderSe
     maxSize,
     waitFor,
     click,
+    noClick,
     explore,
     exploreTime,
     viewport,
@@ -51,6 +56,7 @@ export function renderSettingsOf(options: Options, identity: Identity): RenderSe
     delay: options.delay,
     ignoreRobots: options.ignoreRobots,
     identity,
+    session: sessionStartOf(options, identity),
     snapshots,
   };
 }

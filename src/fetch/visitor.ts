@@ -8,10 +8,10 @@ import { withoutScriptState } from '../urls/normalise.js';
 import type { Launcher } from './browser/launcher.js';
 import { fetchAndRead, type HttpOptions } from './http/load.js';
 import { BodyCheck } from './load/body-check.js';
+import { CookieGuard } from './load/cookie-guard.js';
 import { Finisher } from './load/finisher.js';
 import { type FullLoadOptions, loadInFull } from './load/full-load.js';
 import { isErrorPage, type PageSnapshot } from './load/page-snapshot.js';
-import { PreferenceGuard } from './load/preference-guard.js';
 import type { Machine, RenderSettings } from './settings.js';
 import type { Evidence } from './shortcuts/evidence.js';
 import { InApp, type Trial } from './shortcuts/in-app.js';
@@ -39,18 +39,18 @@ export class Visitor {
   readonly #http: PlainHttp;
   readonly #inApp: InApp;
   readonly #scripted: ScriptedLoads;
-  readonly #preferences: PreferenceGuard;
+  readonly #cookieGuard: CookieGuard;
 
   constructor({ settings, machine, client, tabs, launcher }: VisitorOptions) {
-    this.#preferences = new PreferenceGuard(client.cookies, launcher);
-    const cookies = this.#preferences.bridge;
-    const finisher = new Finisher(settings);
+    this.#cookieGuard = new CookieGuard(client.cookies, launcher);
+    const cookies = this.#cookieGuard.bridge;
+    const finisher = new Finisher(settings, this.#cookieGuard);
     const http = { settings, client, signal: machine.signal };
     this.#settings = settings;
     this.#httpOptions = http;
     this.#allowsShortcuts = allowsShortcuts(settings);
     this.#fullLoad = { settings, launcher, tabs, cookies, finisher, bodies: new BodyCheck(http, cookies) };
-    this.#scripted = new ScriptedLoads(settings, machine, client, this.#fullLoad);
+    this.#scripted = new ScriptedLoads(settings, machine, client, this.#fullLoad, this.#cookieGuard);
     this.#http = new PlainHttp(http, cookies);
     this.#inApp = new InApp({ settings, http, tabs, cookies, finisher });
   }
@@ -67,11 +67,11 @@ export class Visitor {
   #standaloneLoad({ standalone }: Visit): FullLoadOptions {
     const snapshots = { ...this.#settings.snapshots, screenshot: 'viewport' } as const;
     const settings = standalone === 'debug' ? { ...this.#settings, explore: false, snapshots } : this.#settings;
-    return { ...this.#fullLoad, settings, finisher: new Finisher(settings) };
+    return { ...this.#fullLoad, settings, finisher: new Finisher(settings, this.#cookieGuard) };
   }
 
   async #inBrowser(visit: Visit, load: () => Promise<Capture>): Promise<Capture> {
-    const capture = await this.#preferences.run(visit, load);
+    const capture = await this.#cookieGuard.run(visit, load);
     if (capture.kind !== 'page') return capture;
     if (!looksLikeDocument(capture.content.text)) {
       const { unopenedLinks = [], ...page } = capture;

@@ -8,6 +8,14 @@ export type BrowserCookie = Session['cookies'][number];
 
 export const cookieKey = ({ domain, path, name }: BrowserCookie): string => `${domain} ${path} ${name}`;
 
+/** The cookies that an answer's Set-Cookie lines set, without those that a browser would refuse. */
+export function cookiesSetBy(url: string, setCookie?: string): BrowserCookie[] {
+  return (setCookie?.split('\n') ?? []).flatMap((header) => {
+    const cookie = new CookieJar(undefined, { looseMode: true }).setCookieSync(header, url, { ignoreError: true });
+    return cookie ? forBrowser(cookie) : [];
+  });
+}
+
 /** The cookies whose values came from a link's own address. They hold for its visit alone. A seed's hold for all. */
 export interface VisitCookies {
   readonly isSeed: boolean;

@@ -4,8 +4,10 @@ import type { Clock } from '../clock.js';
 import type { Options } from '../config/options.js';
 import type { Admission } from '../discovery/admission.js';
 import { Discovery } from '../discovery/discovery.js';
+import { LastSafetyCheck } from '../discovery/last-safety-check.js';
 import type { UrlStates } from '../frontier/url-states.js';
-import type { AnalysisSettings, SkipReason } from '../model.js';
+import type { AnalysisSettings, Capture, SkipReason } from '../model.js';
+import { cookiesSetBy } from '../net/cookies.js';
 import { focusOn } from '../scoring/focus.js';
 import type { Store } from '../store/store.js';
 import { addressOf, NO_DATA, type UrlRow } from '../store/urls.js';
@@ -51,6 +53,7 @@ function pageIn({ capture, outcome }: VisitResult): Omit<AnalysedPage, 'analysis
 
 export class Pipeline {
   readonly discovery: Discovery;
+  readonly safety: LastSafetyCheck;
   readonly #context: DecisionContext;
   readonly #committer: Committer;
   readonly #screening: Screening;
@@ -67,6 +70,7 @@ export class Pipeline {
     this.#context = { learned: store.learned, focus, admission, rules };
     const scorer = scorerFor(this.#context, store.learned);
     this.discovery = new Discovery({ store, states, admission, scorer, extractor: focus?.extractor }, rules);
+    this.safety = new LastSafetyCheck(store, admission);
     this.#committer = new Committer(store, states, this.discovery, this.#context);
     this.#screening = new Screening(store, this.discovery, rules);
   }
@@ -82,6 +86,7 @@ export class Pipeline {
     const first = given.outcome.kind === 'needs-browser' ? undefined : this.#firstLoads.get(leased.id);
     // A second load that goes wrong does not cost the page.
     const result = first && (given.outcome.kind !== 'save' || given.capture.kind !== 'page') ? first : given;
+    this.#noteSession(leased, result.capture);
     const found = pageIn(result);
     const firstLoad = first?.capture.kind === 'page' ? contentOf(first.capture) : undefined;
     let analysis: Analysis | undefined = (result.capture as AnalysedCapture).analysis;
@@ -92,7 +97,6 @@ export class Pipeline {
       }
       if (signal.aborted) return undefined;
       const page = found && analysis && { ...found, analysis, firstLoad };
-      if (page?.capture.headers['set-cookie']) this.parts.admission.noteSession();
       if (page && leased.via === 'seed') this.#widenScope(addressOf(leased));
       const committed = await this.#decideAndCommit(leased, result, page);
       if (!committed) continue;
@@ -104,6 +108,8 @@ export class Pipeline {
 
   /** Gives the row of a URL whose turn has come, if it has been ended or postponed and is not to be visited now. */
   screen(row: UrlRow): UrlRow | undefined {
+    const unsafe = row.via === 'seed' ? undefined : this.safety.refuse(row, addressOf(row));
+    if (unsafe) return this.skip(row, unsafe);
     const verdict = this.#screening.screen(row);
     return verdict === 'postpone' ? this.parts.states.postpone(row) : verdict && this.#end(row, verdict);
   }
@@ -128,6 +134,14 @@ export class Pipeline {
 
   #end(row: UrlRow, transition: Transition): UrlRow {
     return this.parts.store.db.transaction(() => this.#committer.transition(row, transition));
+  }
+
+  #noteSession({ id }: UrlRow, capture: Capture): void {
+    if (!('headers' in capture)) return;
+    this.parts.admission.session.noteCookies(
+      capture.cookies ?? cookiesSetBy(capture.url, capture.headers['set-cookie']),
+    );
+    if (capture.kind === 'page') this.safety.notePage(id, { ...capture.content, url: capture.url });
   }
 
   /** A host's boilerplate changes during its first pages, and a page that was analysed before that is analysed again. */

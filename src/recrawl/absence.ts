@@ -4,11 +4,13 @@ import type { UrlRow } from '../store/urls.js';
 import { placeOf } from '../urls/places.js';
 
 const GONE_STATUSES = [404, 410, 451];
+/** These say nothing of whether the page is still there. */
+const NOT_CHECKED: readonly UrlRow['reason'][] = ['too-large', 'private-address', 'unsafe'];
 
 export function isGone({ state, reason, status }: Pick<UrlRow, 'state' | 'reason' | 'status'>): boolean {
   if (state === 'failed')
     return reason === 'soft-404' || (reason === 'http-error' && GONE_STATUSES.includes(status ?? 0));
-  return state === 'discarded' && reason !== 'too-large' && reason !== 'private-address';
+  return state === 'discarded' && !NOT_CHECKED.includes(reason);
 }
 
 /** The place that a page now leads to in place of its own, unless the server says that it has moved there for good. */

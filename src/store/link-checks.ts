@@ -9,9 +9,10 @@ export interface LinkCheck {
 
 export interface OutsideLink {
   readonly id: number;
-  /** Where it leads: a link within the scope may redirect out of it. */
   readonly url: string;
-  readonly text: string;
+  readonly parentId: number | null;
+  /** Where it leads: a link within the scope may redirect out of it. */
+  readonly finalUrl: string;
 }
 
 /** A recrawl asks for each again. A form's address is nothing that a visitor asks for as it stands. */
@@ -22,8 +23,7 @@ export class LinkChecks {
   constructor(private readonly db: Database) {}
 
   due(): OutsideLink[] {
-    const text = "ifnull((SELECT text FROM links WHERE fromId = parentId AND toId = id), '')";
-    return this.db.sql<OutsideLink>(`SELECT id, ifnull(finalUrl, url) AS url, ${text} AS text ${UNCHECKED}`).all();
+    return this.db.sql<OutsideLink>(`SELECT id, url, parentId, ifnull(finalUrl, url) AS finalUrl ${UNCHECKED}`).all();
   }
 
   countDue(): number {

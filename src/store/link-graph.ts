@@ -22,6 +22,7 @@ export interface BrokenLink {
 
 export interface OutLink {
   readonly id: number;
+  readonly url: string;
   readonly duplicateOf: number | null;
   readonly text: string;
 }
@@ -49,7 +50,7 @@ export class LinkGraph {
 
   from(id: number): OutLink[] {
     return this.db
-      .sql<OutLink>('SELECT id, duplicateOf, text FROM links JOIN urls ON id = toId WHERE fromId = ?')
+      .sql<OutLink>('SELECT id, url, duplicateOf, text FROM links JOIN urls ON id = toId WHERE fromId = ?')
       .all(id);
   }
 

@@ -15,7 +15,8 @@ export interface LinkTarget
 }
 
 const IS_OPEN = `visitOrder IS NULL AND via <> 'seed'
-  AND (state = 'waiting' OR reason IN ('too-deep', 'off-topic', 'low-score') OR (reason = 'trap' AND pagesWithNothingNew > 0))`;
+  AND (state = 'waiting' OR reason IN ('too-deep', 'off-topic', 'low-score')
+    OR (reason = 'trap' AND pagesWithNothingNew > 0) OR (reason = 'unsafe' AND via = 'action'))`;
 
 /** One JSON text crosses from SQLite several times as fast as an object for each row. */
 const TARGETS = `SELECT json_group_array(json_array(j.key, u.id, depth, inlinks, rank, tunnel, pagesWithNothingNew, reason,

@@ -2,9 +2,11 @@ import { expect, test } from 'vitest';
 import { ActionStats } from '../../dist/fetch/explore/action-stats.js';
 import { clickResultOf } from '../../dist/fetch/explore/click-result.js';
 import { NO_GAIN } from '../../dist/fetch/explore/findings.js';
+import { withoutLanguageChoices } from '../../dist/fetch/explore/languages.js';
 import { Plan } from '../../dist/fetch/explore/plan.js';
 import { onlyReads } from '../../dist/fetch/explore/read-only.js';
 import { Returns } from '../../dist/fetch/explore/returns.js';
+import { CrawlSession } from '../../dist/verdicts/session.js';
 
 const PAGE = 'http://a.test/list';
 const control = (id: number, more = {}) => ({
@@ -172,7 +174,11 @@ test('what was learned holds for the same site alone', () => {
 const resultOf = (role: string, changes = {}, reaction = {}, gain = gainOf(['new'])) =>
   clickResultOf(
     control(0, { role }),
-    { changes: { hasDrawn: true, addedChars: 50, removedChars: 0, addresses: [], ...changes }, ...reaction },
+    {
+      changes: { hasDrawn: true, addedChars: 50, removedChars: 0, addresses: [], ...changes },
+      errors: [],
+      ...reaction,
+    },
     { url: PAGE, weigh: () => gain, weighOtherPage: () => NO_GAIN },
   );
 
@@ -206,5 +212,25 @@ test.each([
   ['POST', '/rows', 'page=2', false],
   ['DELETE', '/rows/1', undefined, false],
 ])('while exploring, %s %s with the body %s is sent: %s', (method, path, postData, isSent) =>
-  expect(onlyReads({ method, url: `http://a.test${path}`, postData }, false)).toBe(isSent),
+  expect(
+    onlyReads({ method, url: `http://a.test${path}`, postData, headers: {} }, { session: new CrawlSession() }),
+  ).toBe(isSent),
 );
+
+test("leaves the languages of the site's frame alone, under any of their names, but not those of the content", () => {
+  const named = (labels: string[], more: object) =>
+    labels.map((label, id) => control(id, { label, role: 'plain', ...more }));
+  const controls = [
+    ...named(['Deutsch', '简体中文', '🇧🇷 Português (Brasil)', 'Korean', '法语', 'Bahasa gaul'], {
+      kind: 'a',
+      inMenu: true,
+    }),
+    ...named(['Shop', 'English', 'French cooking'], { kind: 'b', inMenu: true }),
+    ...named(['Spanish'], { kind: 'c' }),
+  ];
+  expect(withoutLanguageChoices(controls, 'zh-CN').map(({ label }) => label)).toEqual([
+    'Shop',
+    'French cooking',
+    'Spanish',
+  ]);
+});

@@ -91,6 +91,7 @@ function checkerOver(answers: Record<string, [status: number, headers?: object][
   const pace = new HostPace(0);
   const answer = (url: string, status: number, headers = {}, body = '') =>
     ({ url, status, headers, body: Readable.from([Buffer.from(body)]) }) as never;
+  const admission = new Admission(new Scope('host', [SITE]), { include: [], exclude: ['/skip'], allowUnsafe: false });
   const checker = new LinkChecker(
     {
       client: {
@@ -103,7 +104,8 @@ function checkerOver(answers: Record<string, [status: number, headers?: object][
         },
       },
       frontier: { reserveTurn: () => pace.reserve(now) - now, slowDown: (_host, how) => void pace.slowDown(how) },
-      admission: new Admission(new Scope('host', [SITE]), { include: [], exclude: ['/skip'], allowUnsafe: false }),
+      admission,
+      safety: { refuse: (_link, address) => admission.refuseUnsafe(new URL(address), { text: '' }) },
       clock: {
         now: () => now,
         async sleep(ms) {
@@ -112,12 +114,10 @@ function checkerOver(answers: Record<string, [status: number, headers?: object][
       },
       signal: new AbortController().signal,
     },
-    { timeout: 1000, retries: 1, ignoreRobots: false, allowUnsafe: false },
+    { timeout: 1000, retries: 1, ignoreRobots: false },
   );
   const check = (...paths: string[]) =>
-    Promise.all(
-      paths.map(async (path) => (await checker.check({ url: `http://other.test${path}`, text: '' })).outcome),
-    );
+    Promise.all(paths.map(async (path) => (await checker.check({ finalUrl: `http://other.test${path}` })).outcome));
   return { check, asked };
 }
 

@@ -5,7 +5,6 @@ import { impossibleUrlBeside, matchedNotFound } from '../../dist/extract/not-fou
 import type { PageCapture } from '../../dist/model.js';
 import { classify } from '../../dist/pipeline/classify.js';
 import { divertedTo, isGone } from '../../dist/recrawl/absence.js';
-import { unsafeLinkBecause } from '../../dist/urls/unsafe.js';
 import { pageAt, SITE } from '../rig/canned.js';
 import { doc, prose } from '../rig/site.js';
 
@@ -101,26 +100,6 @@ test('a page that was sent to where unknown addresses are sent is not found', ()
     ({ kind: 'redirect', fetchedBy: 'http', url: '', status: 302, headers: {}, to: SITE + to }) as const;
   expect(matchedNotFound(page, `${SITE}/lost`, sentTo('/oops?from=x'))?.reason).toBe('soft-404');
   expect(matchedNotFound(page, `${SITE}/lost`, sentTo('/'))).toBeUndefined();
-});
-
-test.for<[path: string, label: string | undefined, withoutSession: boolean, withSession: boolean]>([
-  ['/account/logout', 'Log out', true, true],
-  ['/logout', '', true, true],
-  ['/logout', 'Leaving the service', false, true],
-  ['/bye', '退出登录', false, true],
-  ['/docs/api/logout', 'Logout', false, false],
-  ['/items/7/delete', 'Delete item', true, true],
-  ['/items/7/delete', 'A story about deleting', false, true],
-  ['/post?id=7&action=upvote', '▲', true, true],
-  ['/vote/2028', 'Vote', true, true],
-  ['/vote/2028', 'The 2028 ballot explained', false, false],
-  ['/vote/2028', undefined, false, false],
-  ['/services/trash?lang=es', 'Trash collection', false, false],
-  ['/cart/add?id=7', '加入购物车', true, true],
-  ['/stories/7', 'Delete this story', false, false],
-])('%s, labelled %j, is unsafe: %s, and with a session: %s', ([path, text, ...expected]) => {
-  const link = text === undefined ? undefined : { text };
-  expect([false, true].map((has) => Boolean(unsafeLinkBecause(new URL(path, SITE), link, has)))).toEqual(expected);
 });
 
 test.for([

@@ -40,6 +40,11 @@ export const renderingOptions = {
     help: 'a page is not ready until this is in it',
   }),
   click: option(list(selector()), { flag: '--click <selector>', help: 'click these too', repeatable: true }),
+  noClick: option(list(selector()), {
+    flag: '--no-click <selector>',
+    help: 'never click these, or anything within them',
+    repeatable: true,
+  }),
   explore: option(toggle().default(true), { flag: '--no-explore', help: 'do not scroll or click' }),
   exploreTime: option(duration().default(60_000), {
     flag: '--explore-time <duration>',

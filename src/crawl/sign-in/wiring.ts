@@ -5,6 +5,7 @@ import type { Options } from '../../config/options.js';
 import type { Notice, VisitSource } from '../../model.js';
 import type { HttpClient } from '../../net/http-client.js';
 import { placeOf } from '../../urls/places.js';
+import { valuesStoredIn } from '../../verdicts/session-start.js';
 import type { WiredRun } from '../wiring.js';
 import { SignedInSource } from './signed-in-source.js';
 
@@ -17,7 +18,7 @@ export interface SignInWiring {
 }
 
 export function signedIn(
-  { scheduler, frontier, pipeline }: WiredRun,
+  { scheduler, frontier, pipeline, admission }: WiredRun,
   { options, client, stop, notice }: SignInWiring,
 ): VisitSource {
   const account = accountOf(options);
@@ -31,6 +32,7 @@ export function signedIn(
     signedIn({ session, to, status }): void {
       if (stop.signal.aborted) return;
       client.cookies.reset(session.state.cookies);
+      admission.session.noteStored(valuesStoredIn(session.state));
       // The next page keeps its distance from the sign-in's last.
       reserveTurn(account.url);
       // A form need not link to what lies behind it.

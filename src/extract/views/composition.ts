@@ -16,6 +16,8 @@ export interface Addition {
   readonly html: string;
   /** Makes it a part of the document. Without this, it is only remembered. */
   keep(): void;
+  /** Keeps it out of the document, even if something that is later drawn within it is kept. */
+  reject(): void;
 }
 
 function withinAncestors(parent: Part | undefined, inner: string): string {
@@ -51,6 +53,9 @@ export class Composition {
       keep: (): void => {
         for (const part of added) part.keep();
         this.#hasGrown ||= added.length > 0;
+      },
+      reject: (): void => {
+        for (const part of added) part.reject();
       },
     };
   }

@@ -45,6 +45,11 @@ export class Part {
     this.parent?.keep();
   }
 
+  reject(): void {
+    this.isOnHold = true;
+    for (const child of this.children) child.reject();
+  }
+
   html(): string {
     const { first, parent, startsLine } = this;
     const kept = this.#children?.filter(({ isOnHold }) => !isOnHold);

@@ -5,6 +5,7 @@ import { bareLink } from '../../extract/links.js';
 import { LIMITS } from '../../limits.js';
 import type { Link } from '../../model.js';
 import { within } from '../deadline.js';
+import type { RenderSettings } from '../settings.js';
 import { waitUntilReady } from '../tab/readiness.js';
 import type { Tab } from '../tab/tab.js';
 import { bundled } from '../tab/worlds.js';
@@ -30,11 +31,15 @@ function vendorScriptFor(url: string): string {
 export class Consent {
   readonly #vendorTries = new Map<string, number>();
 
-  /** Without `mayClick`, the banner is only taken out of the page. Gives its links, which are still to be followed. */
-  async dismiss(tab: Tab, url: string, mayClick: boolean): Promise<Link[]> {
+  /** Where it may not be clicked, the banner is only taken out of the page. Gives its links, which are still to be followed. */
+  async dismiss(
+    tab: Tab,
+    url: string,
+    { explore, noClick }: Pick<RenderSettings, 'explore' | 'noClick'>,
+  ): Promise<Link[]> {
     const { worlds } = tab;
     const links = await worlds.call(worlds.main, 'bannerLinks');
-    if (mayClick) {
+    if (explore && !(await worlds.call(worlds.main, 'isBannerOffLimits', noClick))) {
       // Refusing may reload the page, which ends the calls that were made to it.
       const hasRefused = await worlds.call(worlds.main, 'refuseBanner').catch(() => true);
       if (!hasRefused) await this.#askVendors(tab, url);

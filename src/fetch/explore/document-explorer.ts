@@ -1,7 +1,8 @@
 /** Makes the moves of a plan in one document: the page's own, or a frame's. */
+import type { Control } from '../page/agent/explore/controls.js';
 import type { Scroller, ScrollFrom } from '../page/agent/explore/scrolling.js';
 import type { PageActionStats } from './action-stats.js';
-import { clickResultOf } from './click-result.js';
+import { type ClickResult, clickResultOf } from './click-result.js';
 import { type Findings, ROWS } from './findings.js';
 import { groupOf } from './groups.js';
 import type { PageActions, Reaction } from './page-actions.js';
@@ -16,6 +17,7 @@ interface Scrolling {
 
 const WHY_LACKING: Record<NonNullable<Reaction['lacking']>, string> = {
   blocked: 'needs a request that could change the site; --click with --allow-unsafe lets a control send its POST',
+  undeclared: 'does not say that it only shows more, so its request was not sent for an account; --click presses it',
   failed: 'asked for data that failed to come',
   late: 'asked for data that did not come in time',
 };
@@ -23,6 +25,8 @@ const WHY_LACKING: Record<NonNullable<Reaction['lacking']>, string> = {
 export class DocumentExplorer {
   /** The first thing that was seen and not reached. */
   cutShort?: string;
+  /** A press has left the page in a state that no reader would see. */
+  hasSpoiled = false;
   readonly #scrolling = new Map<number, Scrolling>();
 
   constructor(
@@ -47,6 +51,7 @@ export class DocumentExplorer {
     const result = clickResultOf(control, reaction, findings);
     for (const url of result.places) findings.places.add(url);
     if (result.isKept) findings.add(result.gain);
+    if (result.harm) await this.#takeBack(control, result);
     if (result.lacking) this.cutShort ??= `the control "${control.label}" ${WHY_LACKING[result.lacking]}`;
     // A control whose data did not come is not given up, so that each page says what it lacks.
     else if (!isRepeat) this.stats.learn([control, ...together], result.gain, reaction.hasFetched);
@@ -54,6 +59,16 @@ export class DocumentExplorer {
     if (result.hasLeft && (result.drawing || result.hasReplaced)) await this.#comeBack();
     else if (result.hasFolded) await actions.act(() => actions.call('click', [control]));
     return reaction.changes.isChanged;
+  }
+
+  async #takeBack({ label, showsMore }: Control, { harm, gain, hasReplaced }: ClickResult): Promise<void> {
+    gain.reject?.();
+    this.hasSpoiled ||= harm !== 'typed';
+    this.findings.isSpoiled ||= harm === 'translated';
+    if (harm === 'typed') await this.actions.call('undoChanges');
+    if (harm === 'crashed' && (showsMore || hasReplaced)) this.cutShort ??= `the control "${label}" made the page fail`;
+    if (harm === 'translated' && this.plan.hasContentLeft())
+      this.cutShort ??= `the control "${label}" changed the page's language before all others had been pressed`;
   }
 
   /** The router has drawn another page although the address stayed. */

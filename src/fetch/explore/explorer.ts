@@ -3,9 +3,11 @@ import { type Source, withLinks } from '../../extract/content.js';
 import { contentOfViews } from '../../extract/views/items.js';
 import { LIMITS, TooLargeError } from '../../limits.js';
 import type { PageCapture } from '../../model.js';
+import { CrawlSession } from '../../verdicts/session.js';
 import { DeadlineError } from '../deadline.js';
+import type { ExploringCookies } from '../load/cookie-guard.js';
 import type { Control } from '../page/agent/explore/controls.js';
-import type { Survey } from '../page/agent/explore/survey.js';
+import type { ClickSelectors, Survey } from '../page/agent/explore/survey.js';
 import type { RenderSettings } from '../settings.js';
 import type { Frame } from '../tab/frames.js';
 import type { PageReading } from '../tab/reading.js';
@@ -15,17 +17,23 @@ import type { PageActionStats } from './action-stats.js';
 import { exposeClosedRoots } from './closed-roots.js';
 import { DocumentExplorer } from './document-explorer.js';
 import { Findings } from './findings.js';
+import { withoutLanguageChoices } from './languages.js';
 import { type Exploration, isSameSite, PageActions } from './page-actions.js';
 import { type Move, Plan } from './plan.js';
 import { type Progress, Returns } from './returns.js';
 import { WriteBlock } from './write-block.js';
 
-type ExploreSettings = Pick<RenderSettings, 'click' | 'exploreTime' | 'timeout' | 'allowUnsafe'>;
+type ExploreSettings = Pick<
+  RenderSettings,
+  'click' | 'noClick' | 'exploreTime' | 'timeout' | 'allowUnsafe' | 'session'
+>;
 
 export interface Explorable {
   readonly page: PageCapture;
   readonly source: PageReading;
   readonly survey: Survey;
+  /** Makes the cookies that are set from then on the visit's own. */
+  ownCookies(): Promise<ExploringCookies>;
 }
 
 /** A batch is sized to take this much of the time that is left, since it may be slower than the one before. */
@@ -49,6 +57,8 @@ class Explorer {
   readonly #begun: PageActions[] = [];
   readonly #metFrames = new Set<Frame>();
   readonly #beganAt = Date.now();
+  readonly #session: CrawlSession;
+  #cookies?: ExploringCookies;
   #presses = 0;
   #cutShort?: string;
 
@@ -59,7 +69,8 @@ class Explorer {
     private readonly stats: PageActionStats,
   ) {
     const { exploreTime, timeout, allowUnsafe } = settings;
-    const writeBlock = new WriteBlock(tab, allowUnsafe);
+    this.#session = new CrawlSession(settings.session);
+    const writeBlock = new WriteBlock(tab, { allowUnsafe, session: this.#session });
     const { frames } = explorable.source;
     this.#exploration = { tab, frames, writeBlock, timeout, deadline: this.#beganAt + exploreTime };
   }
@@ -83,11 +94,12 @@ class Explorer {
     const isForeign = /^https?:/.test(source.url) && !isSameSite(source.url, this.explorable.page.url);
     const plan = new Plan(this.stats);
     const see = ({ controls, scrollers }: Survey): void =>
-      plan.see({ scrollers, controls: isForeign ? controls.filter(plainlyShowsMore) : controls });
+      plan.see({ scrollers, controls: this.#pressable(controls, isForeign) });
+    if (survey.controls.length || survey.scrollers.length) this.#cookies ??= await this.#learnSession();
     see(survey);
     await this.#exploreNewFrames();
     const first = plan.next(this.#timeForMove());
-    if (!first) return;
+    if (!first || !this.#cookies) return;
 
     const actions = new PageActions(this.#exploration, world, source.url);
     const findings = new Findings(this.explorable.page.content, source, (html) => this.#withFrames(html));
@@ -96,7 +108,7 @@ class Explorer {
     this.#findings.set(world, findings);
     this.#begun.push(actions);
     await actions.inTime(exposeClosedRoots(tab, world, source.html));
-    await actions.inTime(Promise.all([writeBlock.begin(), actions.call('beginExploring')]));
+    await actions.inTime(Promise.all([writeBlock.begin(this.#cookies.noteSet), actions.call('beginExploring')]));
     for (let move: Move | undefined = first; move; move = plan.next(this.#timeForMove())) {
       const isBatch = 'together' in move && move.together.length > 0;
       this.#count(move);
@@ -107,9 +119,11 @@ class Explorer {
         return false;
       });
       this.#cutShort ??= explorer.cutShort;
+      // The app is in another language, or in pieces, and must not draw the next page.
+      if (explorer.hasSpoiled) tab.isReusable = false;
       this.#checkTime();
       await this.#exploreNewFrames();
-      if (isChanged) see(await actions.inTime(actions.call('survey', this.settings.click)));
+      if (isChanged) see(await actions.inTime(actions.call('survey', this.#selectors)));
       // Panels that show little may hold others that show much.
       if (!('opensGroup' in move && move.opensGroup)) this.#checkReturns(returns, plan, findings);
       else returns.forget(this.#progressOf(findings));
@@ -119,6 +133,26 @@ class Explorer {
     if (world !== tab.worlds.main) await actions.inTime(actions.call('allowNavigation'));
   }
 
+  async #learnSession(): Promise<ExploringCookies> {
+    const { page, ownCookies } = this.explorable;
+    const cookies = await ownCookies();
+    this.#session.noteCookies(cookies.before);
+    this.#session.notePage({ ...page.content, url: page.url });
+    return cookies;
+  }
+
+  get #selectors(): ClickSelectors {
+    const { click, noClick } = this.settings;
+    return { click, noClick };
+  }
+
+  #pressable(controls: readonly Control[], isForeign: boolean): readonly Control[] {
+    const isCareful = this.#session.isSignedIn && !this.settings.allowUnsafe;
+    const isSafe = (control: Control): boolean =>
+      control.role === 'chosen' || ((!isForeign || plainlyShowsMore(control)) && !(isCareful && control.inPostForm));
+    return withoutLanguageChoices(controls.filter(isSafe), this.explorable.page.content.language);
+  }
+
   /** A frame is explored as soon as it is met, since the next action may take it away. */
   async #exploreNewFrames(): Promise<void> {
     const fresh = this.#exploration.frames.all.filter((frame) => !this.#metFrames.has(frame));
@@ -126,7 +160,7 @@ class Explorer {
     for (const frame of fresh.filter(({ isRoomy }) => isRoomy)) {
       const actions = new PageActions(this.#exploration, frame.world, frame.url);
       try {
-        await this.#explore(frame.world, frame, await actions.inTime(actions.call('survey', this.settings.click)));
+        await this.#explore(frame.world, frame, await actions.inTime(actions.call('survey', this.#selectors)));
       } catch (error) {
         if (!(error instanceof GoneDocumentError)) throw error;
       } finally {
@@ -137,7 +171,7 @@ class Explorer {
 
   #count(move: Move): void {
     const control = 'scroller' in move ? undefined : 'again' in move ? move.again : move.control;
-    this.#exploration.writeBlock.isChosenAction = control?.role === 'chosen';
+    this.#exploration.writeBlock.cause = control ?? 'scrolling';
     if (control && ++this.#presses > LIMITS.actionsPerPage)
       throw new BoundError(`reached ${LIMITS.actionsPerPage} actions`);
   }

@@ -21,6 +21,10 @@ export interface Gain {
   readonly isReal: boolean;
   /** Makes the view a part of the document. */
   readonly keep?: () => void;
+  /** Keeps it out for good, and out of the views that items are counted in. */
+  readonly reject?: () => void;
+  /** The view says what the one before it did, in another language. */
+  readonly isTranslation?: boolean;
 }
 
 export const NO_GAIN: Gain = { lines: [], links: [], placedLines: 0, isReal: false };
@@ -39,12 +43,28 @@ function isTableOfContents({ lines, anchors }: Outline): boolean {
   return areAllPlaces && lines.every(({ text }) => labels.has(text));
 }
 
+function menuLinesOf(view: ViewNode): string[] {
+  const { lines } = outline(documentOf(htmlOf(view)).children);
+  return lines.flatMap(({ text, inMenu }) => (inMenu ? withoutNumbers(text) : []));
+}
+
+/** The page declares another language, or its menus lead to the same places, line for line, mostly in other words. */
+function isTranslated(before: ViewNode, after: ViewNode, { lines, links }: Gain): boolean {
+  const [from, to] = [before, after].map(({ attribs }) => attribs.lang?.toLowerCase());
+  if (from !== to) return true;
+  if (links.length || lines.filter(({ inMenu }) => inMenu).length < 2) return false;
+  const [was, is] = [menuLinesOf(before), menuLinesOf(after)];
+  return was.length === is.length && is.filter((line) => !was.includes(line)).length > is.length / 2;
+}
+
 export class Findings {
   readonly links: Link[] = [];
   /** Addresses that name a panel of this page, not another page. */
   readonly places = new Set<string>();
   /** The length of the distinct lines that the page has shown. */
   chars: number;
+  /** A press has put the page into another language, so that only the links of later views count. */
+  isSpoiled = false;
   readonly #seen: Set<string>;
   readonly #shapes: Set<string>;
   readonly #urls: Set<string>;
@@ -81,12 +101,19 @@ export class Findings {
   /** What is new in a view of this page, and among the addresses that a control with this label tried to go to. */
   weigh(view: View | undefined, addresses: readonly string[], label: string, isScroll = false): Gain {
     if (!view) return this.#gainIn('', addresses, label);
+    if (this.isSpoiled) return this.weighOtherPage(view, addresses, label);
     this.#composition ??= new Composition(view.first, view.doctype);
     if (!this.#views.length) this.#views.push(view.first);
-    if (this.#views.at(-1)?.key !== view.root.key) this.#views.push(view.root);
-    const { html, keep } = this.#composition.add(view.root, { ...view.cause, isScroll });
-    const gain = this.#gainIn(html, addresses, label);
-    return gain === NO_GAIN ? gain : { ...gain, keep };
+    const previous = this.#views.at(-1) as ViewNode;
+    if (previous.key !== view.root.key) this.#views.push(view.root);
+    const addition = this.#composition.add(view.root, { ...view.cause, isScroll });
+    const gain = this.#gainIn(addition.html, addresses, label);
+    const reject = (): void => {
+      addition.reject();
+      if (previous.key !== view.root.key) this.#views.pop();
+    };
+    const isTranslation = isTranslated(previous, view.root, gain);
+    return gain === NO_GAIN ? gain : { ...gain, keep: addition.keep, reject, isTranslation };
   }
 
   /** Of a view of another page, only the links count. */

@@ -12,6 +12,7 @@ import type { WriteBlock } from './write-block.js';
 
 /** A step may run this far past the exploring time before the page is taken for hung. */
 const OVERTIME_MS = 5000;
+const MAX_ERRORS = 20;
 /** A list often ends with one of these. */
 const NO_MORE_DATA = /^HTTP (400|404|410|416)$/;
 
@@ -35,7 +36,9 @@ export interface Reaction {
   /** It tried a request that could have changed something, or that its own policy forbids. */
   readonly wasBlocked: boolean;
   /** Why data that it asked of its own site did not come. */
-  readonly lacking?: 'blocked' | 'failed' | 'late';
+  readonly lacking?: 'blocked' | 'undeclared' | 'failed' | 'late';
+  /** The messages of the errors that it threw. */
+  readonly errors: readonly string[];
 }
 
 export function isSameSite(a: string, b: string): boolean {
@@ -60,6 +63,8 @@ export class PageActions {
     const failures = traffic.failures.length;
     writeBlock.blocked.length = 0;
     traffic.noteProgress();
+    const errors: string[] = [];
+    tab.console.onThrown = (message): void => void (errors.length < MAX_ERRORS && errors.push(message));
     const began = Date.now();
     const result = await action();
     const isLate = await this.settle();
@@ -70,14 +75,17 @@ export class PageActions {
     const hasFailed = traffic.failures
       .slice(failures)
       .some(({ url, error }) => isOwn(url) && !NO_MORE_DATA.test(error));
+    const held = writeBlock.blocked.filter(({ url }) => isOwn(url));
+    const whyHeld = held.some(({ isRead }) => isRead) ? 'undeclared' : 'blocked';
     return {
       result,
+      errors,
       ms: Date.now() - began,
       changes: { ...changes, addresses },
       view: view && this.#views.read(view),
       hasFetched: traffic.dataAnswers > dataAnswers,
       wasBlocked: writeBlock.blocked.length > 0 || changes.wasRefused,
-      lacking: writeBlock.blocked.some(isOwn) ? 'blocked' : hasFailed ? 'failed' : isLate ? 'late' : undefined,
+      lacking: held.length ? whyHeld : hasFailed ? 'failed' : isLate ? 'late' : undefined,
     };
   }
 

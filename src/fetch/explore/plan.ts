@@ -56,6 +56,8 @@ const RANKS: Record<Role, number> = {
 };
 /** A repetitive group waits until just before the controls that could take it away. */
 const [POPUP_RANK, REPEAT_RANK, SCROLL_RANK, REPETITIVE_RANK, HIDDEN_RANK] = [1, 2, 3, 3.5, 7];
+/** An unknown control of the site's frame may switch the whole page, so it waits until the content has been read. */
+const FRAME_RANK = 6.5;
 const SMALL_GROUP = 3;
 const EARLY_SURVEYS = 30;
 /** Tries in vain, in a row, that end a label or a whole kind on this page. */
@@ -106,6 +108,11 @@ export class Plan {
 
   get controlCount(): number {
     return this.#controls.size;
+  }
+
+  /** Some control that declares itself as showing more of the content has yet to be pressed. */
+  hasContentLeft(): boolean {
+    return [...this.#controls].some(([key, each]) => each.showsMore && !each.inMenu && this.#isWorthTrying(key, each));
   }
 
   /** From now on it only opens groups of panels, turns pages and scrolls. Tells how many controls were left to try. */
@@ -201,6 +208,7 @@ export class Plan {
 
   #rankOf(control: Control): number {
     if (control.isHidden && control.role !== 'chosen') return HIDDEN_RANK;
+    if (control.inMenu && !control.showsMore && control.role !== 'hover') return FRAME_RANK;
     const rank = control.role === 'open' && control.hasPopup ? POPUP_RANK : RANKS[control.role];
     return Math.max(rank, this.#groups.canWait(control) ? REPETITIVE_RANK : 0);
   }

@@ -1,29 +1,34 @@
 /** Keeps a tab from sending anything that could change its site, and notes what the page tried. */
-import type { PausedRequest } from '../tab/request-interceptor.js';
+import type { Control } from '../page/agent/explore/controls.js';
+import type { PausedRequest } from '../tab/paused-request.js';
+import type { RequestFilter } from '../tab/request-interceptor.js';
 import type { Tab } from '../tab/tab.js';
-import { onlyReads } from './read-only.js';
+import { isInert, onlyReads, type ReadRules } from './read-only.js';
+
+/** What makes the page send its requests now. */
+export type Cause = Pick<Control, 'role' | 'showsMore'> | 'scrolling' | 'nothing';
 
 export class WriteBlock {
-  /** The addresses of the requests that were not sent, since they were last taken. */
-  readonly blocked: string[] = [];
+  /** The requests that were not sent, since they were last taken. `isRead`: only the session kept it back. */
+  readonly blocked: { readonly url: string; readonly isRead: boolean }[] = [];
   /** Where the page tried to go, or to open a window. */
   readonly addresses: string[] = [];
-  /** A control that the user named is being pressed. */
-  isChosenAction = false;
+  cause: Cause = 'nothing';
   #isOn = false;
   readonly #onWindow = ({ url }: { url: string }): void => void this.addresses.push(url);
 
   constructor(
     private readonly tab: Pick<Tab, 'cdp' | 'interceptor'>,
-    private readonly allowUnsafe: boolean,
+    private readonly rules: ReadRules,
   ) {}
 
-  async begin(): Promise<void> {
+  async begin(onCookies: RequestFilter['onCookies']): Promise<void> {
     if (this.#isOn) return;
     this.#isOn = true;
     this.tab.cdp.on('Page.windowOpen', this.#onWindow);
     await this.tab.interceptor.open({
-      allows: (request) => this.#allows(request),
+      allows: (request, resourceType) => this.#allows(request, resourceType),
+      onCookies,
       onLeaving: ({ method, url }) => void (method === 'GET' && this.addresses.push(url)),
     });
   }
@@ -34,14 +39,19 @@ export class WriteBlock {
   }
 
   dispose(): void {
-    this.isChosenAction = false;
+    this.cause = 'nothing';
     this.tab.cdp.off('Page.windowOpen', this.#onWindow);
   }
 
-  #allows(request: PausedRequest): boolean {
-    const isPermitted = this.isChosenAction && this.allowUnsafe && request.method === 'POST';
-    if (isPermitted || onlyReads(request, this.allowUnsafe)) return true;
-    this.blocked.push(request.url);
+  #allows(request: PausedRequest, resourceType: string): boolean {
+    const { cause, rules } = this;
+    const control = typeof cause === 'string' ? undefined : cause;
+    if (control?.role === 'chosen' && rules.allowUnsafe && request.method === 'POST') return true;
+    const isRead = onlyReads(request, rules);
+    // For an account, a GET can act too, so only what declares itself as showing more may send one.
+    const mayAsk = !rules.session.isSignedIn || rules.allowUnsafe || cause === 'scrolling' || control?.showsMore;
+    if (isRead && (mayAsk || isInert(request, resourceType))) return true;
+    this.blocked.push({ url: request.url, isRead });
     return false;
   }
 }

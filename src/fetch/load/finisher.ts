@@ -10,6 +10,7 @@ import { MenuTree } from '../explore/menu-tree.js';
 import { Views } from '../explore/views.js';
 import type { RenderSettings } from '../settings.js';
 import type { Recorder } from '../snapshots/recorder.js';
+import type { CookieGuard, ExploringCookies } from './cookie-guard.js';
 import { isErrorPage, type PageSnapshot, READING_MS, type TabVisit, takeSnapshot } from './page-snapshot.js';
 
 export class Finisher {
@@ -18,7 +19,10 @@ export class Finisher {
   readonly #views = new Views();
   readonly #menuTrees = new LRUCache<string, MenuTree>({ max: 200 });
 
-  constructor(private readonly settings: RenderSettings) {}
+  constructor(
+    private readonly settings: RenderSettings,
+    private readonly cookieGuard: Pick<CookieGuard, 'beginExploring'>,
+  ) {}
 
   /** `act` runs once the banner has gone. The page that it leaves in the tab is the one that is read. */
   async finish(
@@ -27,13 +31,13 @@ export class Finisher {
     recorder?: Recorder,
     act?: () => Promise<void>,
   ): Promise<Capture> {
-    const { tab, navigation } = tabVisit;
+    const { tab, navigation, visit } = tabVisit;
     const { settings } = this;
     const { hasBanner } = first.appraisal;
     let bannerLinks: Link[] = [];
     if (hasBanner) {
       navigation.mayOnlyReload = true;
-      const dismissing = this.#consent.dismiss(tab, first.page.url, settings.explore);
+      const dismissing = this.#consent.dismiss(tab, first.page.url, settings);
       bannerLinks = await within(settings.timeout + READING_MS, tab.whileAlive(dismissing));
       navigation.mayOnlyReload = false;
     }
@@ -55,7 +59,8 @@ export class Finisher {
     // Lazy images have failed by now. What goes wrong while exploring may be the crawler's doing, and is left out.
     const page = { ...read, diagnostics: tab.diagnostics() };
     if (!appraisal.survey || isErrorPage(page, navigation.url)) return page;
-    const explorable = { page, source: reading, survey: appraisal.survey };
+    const ownCookies = (): Promise<ExploringCookies> => this.cookieGuard.beginExploring(visit);
+    const explorable = { page, source: reading, survey: appraisal.survey, ownCookies };
     const stats = this.#actionStats.forPage(url, settings.explore);
     const explored = await explore(tab, explorable, settings, stats);
     this.#views.note(page, explored);

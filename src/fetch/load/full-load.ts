@@ -16,12 +16,15 @@ import type { Tabs } from '../tab/tabs.js';
 import type { BodyCheck } from './body-check.js';
 import type { CookieBridge } from './cookie-bridge.js';
 import type { Finisher } from './finisher.js';
-import { isErrorPage, type PageSnapshot, READING_MS, takeSnapshot } from './page-snapshot.js';
+import { isErrorPage, type PageSnapshot, READING_MS, type TabVisit, takeSnapshot } from './page-snapshot.js';
 
 const fetchedBy = 'browser';
 
 export interface FullLoadOptions {
-  readonly settings: Pick<RenderSettings, 'timeout' | 'waitFor' | 'snapshots' | 'explore' | 'click' | 'extract'>;
+  readonly settings: Pick<
+    RenderSettings,
+    'timeout' | 'waitFor' | 'snapshots' | 'explore' | 'click' | 'noClick' | 'extract'
+  >;
   readonly launcher: Pick<Launcher, 'skipReasonFor' | 'failure'>;
   readonly tabs: Tabs;
   readonly cookies: CookieBridge;
@@ -53,10 +56,10 @@ function failureOf(error: unknown, navigation: Navigation): FailureCapture {
 }
 
 async function loadAndRead(
-  tab: Tab,
-  navigation: Navigation,
+  tabVisit: TabVisit,
   { settings, launcher }: FullLoadOptions,
 ): Promise<PageSnapshot | Capture> {
+  const { tab, navigation } = tabVisit;
   const deadline = Date.now() + settings.timeout;
   const error = await within(settings.timeout, tab.navigate(navigation.url));
   const { answer } = navigation;
@@ -78,7 +81,7 @@ async function loadAndRead(
   const { isUsable, cutShort } = await waitUntilReady(tab, { deadline, selector: settings.waitFor });
   if (!isUsable)
     return { kind: 'failure', fetchedBy, reason: 'timeout', message: `the page was still waiting for ${cutShort}` };
-  return takeSnapshot({ tab, navigation, fetchedBy }, settings, cutShort && `stopped waiting for ${cutShort}`);
+  return takeSnapshot(tabVisit, settings, cutShort && `stopped waiting for ${cutShort}`);
 }
 
 async function visitIn(
@@ -91,14 +94,15 @@ async function visitIn(
   const { settings, finisher } = options;
   const recorder = await startRecording(tab, settings.snapshots);
   const navigation = tab.expect(visit.url, started);
+  const tabVisit = { visit, tab, navigation, fetchedBy } as const;
   let capture: Capture;
   try {
-    const loading = Promise.race([loadAndRead(tab, navigation, options), navigation.ended]);
+    const loading = Promise.race([loadAndRead(tabVisit, options), navigation.ended]);
     const loaded = await within(settings.timeout + READING_MS, tab.whileAlive(loading));
     const seen = await options.bodies.check(tab, visit.url, loaded);
     capture =
       seen.kind === 'snapshot'
-        ? await Promise.race([finisher.finish({ tab, navigation, fetchedBy }, seen, recorder), navigation.ended])
+        ? await Promise.race([finisher.finish(tabVisit, seen, recorder), navigation.ended])
         : seen;
     if (examine && seen.kind === 'snapshot' && capture.kind === 'page') capture = await examine(tab, seen, capture);
   } catch (error) {

@@ -4,7 +4,7 @@ import { causeOf } from '../../errors.js';
 import { blankBecause } from '../../extract/blank.js';
 import { refreshTarget } from '../../extract/refresh.js';
 import { wallOf } from '../../extract/walls.js';
-import type { Capture, FetchedBy, PageCapture } from '../../model.js';
+import type { Capture, FetchedBy, PageCapture, Visit } from '../../model.js';
 import { followsMove } from '../http/error-page-moves.js';
 import type { Appraisal } from '../page/agent.js';
 import type { RenderSettings } from '../settings.js';
@@ -27,6 +27,7 @@ export interface PageSnapshot {
 }
 
 export interface TabVisit {
+  readonly visit: Visit;
   readonly tab: Tab;
   readonly navigation: Navigation;
   readonly fetchedBy: FetchedBy;
@@ -35,10 +36,11 @@ export interface TabVisit {
 /** Gives a redirect for a page that asks for one. */
 export async function takeSnapshot(
   { tab, navigation, fetchedBy }: TabVisit,
-  settings: Pick<RenderSettings, 'explore' | 'click' | 'extract'>,
+  settings: Pick<RenderSettings, 'explore' | 'click' | 'noClick' | 'extract'>,
   cutShort?: string,
 ): Promise<PageSnapshot | Capture> {
-  const selectors = settings.explore || settings.click.length ? settings.click : null;
+  const { explore, click, noClick } = settings;
+  const selectors = explore || click.length ? { click, noClick } : null;
   const reading = await readPage(tab, extractionFor(settings.extract, navigation.url));
   const { url, html, encoding, content, elements } = reading;
   const answered = { fetchedBy, url, status: 200, headers: {}, ...navigation.answer };

@@ -1,13 +1,13 @@
 /** Runs in an isolated world of each frame. Node calls it as `dowser`. */
 
 import { ask } from './agent/ask-probe.js';
-import { bannerLinks, hasBanner, refuseBanner, removeBanner } from './agent/banner.js';
+import { bannerLinks, hasBanner, isBannerOffLimits, refuseBanner, removeBanner } from './agent/banner.js';
 import { describe } from './agent/describe.js';
 import { click } from './agent/explore/actions.js';
 import { takeChanges, undoChanges } from './agent/explore/changes.js';
 import { allowNavigation, beginExploring, endExploring } from './agent/explore/navigation-block.js';
 import { scroll } from './agent/explore/scrolling.js';
-import { type Survey, survey } from './agent/explore/survey.js';
+import { type ClickSelectors, type Survey, survey } from './agent/explore/survey.js';
 import { adoptRoot } from './agent/explore/view.js';
 import { announceAddress, goTo, hasRouter } from './agent/routing.js';
 import { pendingWork, settle, skipIdleTime } from './agent/settle.js';
@@ -20,7 +20,7 @@ export interface Appraisal {
 }
 
 /** All that is asked of every page once it is ready, in one round trip. */
-function appraise(selectors: readonly string[] | null): Appraisal {
+function appraise(selectors: ClickSelectors | null): Appraisal {
   return { hasBanner: hasBanner(), hasRouter: hasRouter(), survey: selectors ? survey(selectors) : undefined };
 }
 
@@ -51,6 +51,7 @@ const agent = {
   describe,
   endExploring,
   goTo,
+  isBannerOffLimits,
   pendingWork,
   leave,
   refuseBanner,

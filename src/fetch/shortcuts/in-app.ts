@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import type { Capture, Content, PageCapture, Visit } from '../../model.js';
 import { withoutFragment } from '../../urls/normalise.js';
+import { CrawlSession } from '../../verdicts/session.js';
 import { within } from '../deadline.js';
 import { isSameSite } from '../explore/page-actions.js';
 import { onlyReads } from '../explore/read-only.js';
@@ -28,7 +29,10 @@ const MOST_SHAPES = 200;
 const SHARED = '*';
 
 export interface InAppOptions {
-  readonly settings: Pick<RenderSettings, 'timeout' | 'explore' | 'click' | 'extract' | 'allowUnsafe'>;
+  readonly settings: Pick<
+    RenderSettings,
+    'timeout' | 'explore' | 'click' | 'noClick' | 'extract' | 'allowUnsafe' | 'session'
+  >;
   readonly http: HttpOptions;
   readonly tabs: Tabs;
   readonly cookies: CookieBridge;
@@ -84,7 +88,7 @@ function shapeOf(url: string): string {
 }
 
 /** Scripts often add an icon or a field that changes nothing in a record. */
-const recorded = ({ hasMedia: _, hasPasswordField: __, ...rest }: Content): object => rest;
+const recorded = ({ hasMedia, hasPasswordField, hiddenValues, ...rest }: Content): object => rest;
 
 const isUsable = ({ trust, misses }: App): boolean => !trust.isDropped && misses < MOST_MISSES;
 
@@ -106,7 +110,7 @@ export class InApp {
     try {
       if (app.trust.isEarned && app.shapes.has(shapeOf(visit.url)) && !app.trust.picksForCheck())
         return await this.#serve(tab, running, visit, started);
-      const drawn = await this.#route(tab, running, visit.url, running.answer);
+      const drawn = await this.#route(tab, running, visit, running.answer);
       return { app, content: drawn?.snapshot.page.content };
     } finally {
       this.options.cookies.noteBrowsing();
@@ -153,7 +157,7 @@ export class InApp {
       answer = { status: capture.status, headers: capture.headers };
       await this.options.cookies.giveToBrowser();
     }
-    const drawn = await this.#route(tab, running, url, answer);
+    const drawn = await this.#route(tab, running, visit, answer);
     if (!drawn) return missed();
     const capture = await this.options.finisher.finish(drawn.tabVisit, drawn.snapshot).catch(() => undefined);
     if (!capture || app.trust.isDropped) return missed();
@@ -166,12 +170,13 @@ export class InApp {
   async #route(
     tab: Tab,
     { text }: Running,
-    url: string,
+    visit: Visit,
     answer: Navigation['answer'],
   ): Promise<{ tabVisit: TabVisit; snapshot: PageSnapshot } | undefined> {
     const { settings } = this.options;
+    const { url } = visit;
     const navigation = tab.expectRoute(url, answer);
-    const tabVisit = { tab, navigation, fetchedBy } as const;
+    const tabVisit = { visit, tab, navigation, fetchedBy } as const;
     const blocked: string[] = [];
     const drawing = async (): Promise<PageSnapshot | Capture | undefined> => {
       if (tab.interceptor.isWatched) await this.#resume(tab, url, blocked);
@@ -196,9 +201,11 @@ export class InApp {
 
   /** Lets a page that was clicked move on. A click may have set off a write that comes later, so writes stay blocked. */
   async #resume(tab: Tab, url: string, blocked: string[]): Promise<void> {
+    const { allowUnsafe, session: start } = this.options.settings;
+    const rules = { allowUnsafe, session: new CrawlSession(start) };
     await tab.interceptor.open({
       allows: (request) => {
-        const isRead = onlyReads(request, this.options.settings.allowUnsafe);
+        const isRead = onlyReads(request, rules);
         if (!isRead && isSameSite(request.url, url)) blocked.push(request.url);
         return isRead;
       },

@@ -35,7 +35,7 @@ export class SignIn {
   constructor(
     private readonly tab: Tab,
     private readonly account: Account,
-    private readonly settings: Pick<RenderSettings, 'timeout' | 'delay' | 'maxSize'>,
+    private readonly settings: Pick<RenderSettings, 'timeout' | 'delay' | 'maxSize' | 'noClick'>,
     launcher: GuideRules['launcher'],
   ) {
     // robots.txt mostly forbids the sign-in page, which the user has named.
@@ -161,7 +161,10 @@ export class SignIn {
   async #dismissBanner(): Promise<void> {
     const { worlds, page } = this.tab;
     const { hasBanner } = await this.#inTime(worlds.call(worlds.main, 'appraise', null));
-    if (hasBanner) await this.#inTime(new Consent().dismiss(this.tab, page.url(), true));
+    if (hasBanner)
+      await this.#inTime(
+        new Consent().dismiss(this.tab, page.url(), { explore: true, noClick: this.settings.noClick }),
+      );
   }
 
   #controls(): ReturnType<typeof readControls> {

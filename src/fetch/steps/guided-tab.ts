@@ -6,8 +6,9 @@ import type { Launcher } from '../browser/launcher.js';
 import { within } from '../deadline.js';
 import { isPage } from '../http/load.js';
 import { READING_MS } from '../load/page-snapshot.js';
+import type { PausedRequest } from '../tab/paused-request.js';
 import { waitUntilReady } from '../tab/readiness.js';
-import type { NavigationGate, PausedRequest } from '../tab/request-interceptor.js';
+import type { NavigationGate } from '../tab/request-interceptor.js';
 import type { Tab } from '../tab/tab.js';
 import type { Permits } from './permits.js';
 

@@ -4,6 +4,7 @@ import { needsBrowser, rulesFor } from '../../config/rules.js';
 import type { Capture, Visit } from '../../model.js';
 import type { HttpClient } from '../../net/http-client.js';
 import { RobotsCache } from '../../robots/cache.js';
+import type { CookieGuard } from '../load/cookie-guard.js';
 import { Finisher } from '../load/finisher.js';
 import { type FullLoadOptions, loadInFull } from '../load/full-load.js';
 import type { Machine, RenderSettings } from '../settings.js';
@@ -23,6 +24,7 @@ export class ScriptedLoads {
     private readonly machine: Pick<Machine, 'onPage' | 'signal'>,
     client: HttpClient,
     private readonly fullLoad: FullLoadOptions,
+    private readonly cookieGuard: CookieGuard,
   ) {
     const { timeout, delay, ignoreRobots } = settings;
     const robots = ignoreRobots ? undefined : new RobotsCache(client, { timeout, retries: 1 }, machine.signal);
@@ -63,7 +65,7 @@ export class ScriptedLoads {
 
   #finisherFor(settings: RenderSettings): Finisher {
     const key = JSON.stringify(settings.extract);
-    const finisher = this.#finishers.get(key) ?? new Finisher(settings);
+    const finisher = this.#finishers.get(key) ?? new Finisher(settings, this.cookieGuard);
     this.#finishers.set(key, finisher);
     return finisher;
   }

@@ -12,14 +12,7 @@ import { headersOf, withHeaders } from '../browser/cdp-headers.js';
 import { followsMove } from '../http/error-page-moves.js';
 import { isPage } from '../http/load.js';
 import type { Navigation } from './navigation.js';
-
-export interface PausedRequest {
-  readonly url: string;
-  readonly urlFragment?: string;
-  readonly method: string;
-  readonly headers: Record<string, string>;
-  readonly postData?: string;
-}
+import { declaredWrite, type PausedRequest } from './paused-request.js';
 
 interface Paused {
   readonly requestId: string;
@@ -34,7 +27,9 @@ interface Paused {
 
 /** Decides on every request of a page while it is explored. */
 export interface RequestFilter {
-  allows(request: PausedRequest): boolean;
+  allows(request: PausedRequest, resourceType: string): boolean;
+  /** An answer has set cookies. */
+  onCookies?(url: string, setCookie: string): void;
   /** The page tried to leave for this address, and was kept from it. */
   onLeaving(request: PausedRequest): void;
 }
@@ -48,6 +43,7 @@ export interface NavigationGate {
 interface InterceptorOptions {
   readonly identity: Identity;
   readonly maxSize: number;
+  readonly allowUnsafe: boolean;
   readonly snapshots: { readonly needsFullLoads: boolean };
 }
 
@@ -63,13 +59,22 @@ export class RequestInterceptor {
   /** Stands in for `navigation` while it is set. */
   gate?: NavigationGate;
   #filter?: RequestFilter;
+  /** The address of each request that the filter has seen, by the network's id. */
+  readonly #filtered = new Map<string, string>();
 
   constructor(
     private readonly cdp: CDPSession,
     private readonly mainFrame: string,
     private readonly settings: InterceptorOptions,
+    private readonly warn: (message: string) => void,
   ) {
     cdp.on('Fetch.requestPaused', (paused) => void this.#decide(paused).catch(() => {}));
+    // A paused response has been stripped of its cookies, which only this event gives.
+    cdp.on('Network.responseReceivedExtraInfo', ({ requestId, headers }) => {
+      const url = this.#filtered.get(requestId);
+      const setCookie = url && Object.entries(headers).find(([name]) => /^set-cookie$/i.test(name))?.[1];
+      if (setCookie) this.#filter?.onCookies?.(url, setCookie);
+    });
     cdp.on('Network.loadingFailed', ({ requestId, errorText, canceled }) => {
       if (!canceled) this.#onLoadingFailed(requestId, errorText);
     });
@@ -79,11 +84,12 @@ export class RequestInterceptor {
     return this.#filter !== undefined;
   }
 
-  /** Without a filter, only documents, media, fetches (a prefetch is one) and requests for the user's headers are paused. */
+  /** Without a filter, only documents, media, what scripts send and requests for the user's headers are paused. */
   async open(filter?: RequestFilter): Promise<void> {
     this.#filter = filter;
+    this.#filtered.clear();
     const hosts = Object.keys(this.settings.identity.headersByOrigin).map((origin) => new URL(origin).host);
-    const some = [{ resourceType: 'Document' }, { resourceType: 'Fetch' }, { resourceType: 'Media' }] as const;
+    const some = (['Document', 'Fetch', 'XHR', 'Ping', 'Media'] as const).map((resourceType) => ({ resourceType }));
     const requests = filter ? [{}] : [...some, ...hosts.map((host) => ({ urlPattern: `http*://${host}/*` }))];
     await this.cdp.send('Fetch.enable', {
       patterns: [...requests, { resourceType: 'Document', requestStage: 'Response' }],
@@ -94,6 +100,7 @@ export class RequestInterceptor {
     const { requestId, request } = paused;
     const isMain = paused.resourceType === 'Document' && paused.frameId === this.mainFrame;
     const isResponse = paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined;
+    if (this.#filter && !isMain && paused.networkId) this.#filtered.set(paused.networkId, request.url);
     const isAllowed = isResponse
       ? !isMain || (await this.#onPageResponse(paused))
       : isMain
@@ -127,7 +134,12 @@ export class RequestInterceptor {
     const isPrefetch = Object.entries(request.headers).some(
       ([name, value]) => /-prefetch$/i.test(name) || (/(^|-)purpose$/i.test(name) && value.includes('prefetch')),
     );
-    return !isPrefetch && (this.#filter?.allows(request) ?? true);
+    if (isPrefetch) return false;
+    if (this.#filter) return this.#filter.allows(request, resourceType);
+    // The user's own steps, handler and sign-in may write.
+    const write = this.gate || this.settings.allowUnsafe ? undefined : declaredWrite(request);
+    if (write) this.warn(`Dowser held back a write, which --allow-unsafe sends: ${write} ${request.url}`);
+    return !write;
   }
 
   #onPageRequest({ request, networkId }: Paused): boolean {

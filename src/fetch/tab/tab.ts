@@ -35,12 +35,12 @@ export class Tab {
   readonly traffic: Traffic;
   readonly answers: Answers;
   readonly worlds: Worlds;
+  readonly console: ConsoleLog;
   /** What held the current page back from being read. */
   readonly waitedFor = new Set<string>();
   loads = 0;
   /** False once something has happened that the next page should not inherit. */
   isReusable = true;
-  readonly #console: ConsoleLog;
   readonly #onLoss = new Set<(error: LostTabError) => void>();
   #loss?: LostTabError;
   #showsCurrentVisit = false;
@@ -54,10 +54,10 @@ export class Tab {
     private readonly settings: RenderSettings,
     history: PathHistory,
   ) {
-    this.interceptor = new RequestInterceptor(cdp, mainFrame, settings);
+    this.interceptor = new RequestInterceptor(cdp, mainFrame, settings, (text) => this.console.add('warning', text));
     this.worlds = new Worlds(cdp, mainFrame);
     this.answers = new Answers(cdp);
-    this.#console = new ConsoleLog(cdp);
+    this.console = new ConsoleLog(cdp);
     this.traffic = new Traffic(cdp, history, (requestId, bytes) => {
       const { navigation } = this.interceptor;
       if (requestId !== navigation?.requestId || bytes <= settings.maxSize) return;
@@ -66,7 +66,7 @@ export class Tab {
     cdp.on('Page.frameNavigated', ({ frame }) => {
       if (frame.id !== mainFrame) return;
       // What the previous page said on its way out is not this one's.
-      if (!this.#showsCurrentVisit) this.#console.lines = [];
+      if (!this.#showsCurrentVisit) this.console.lines = [];
       this.#showsCurrentVisit = true;
       this.traffic.keepOnly(frame.loaderId);
       this.#onCommit();
@@ -136,7 +136,7 @@ export class Tab {
 
   /** Starts a visit's records afresh. */
   begin(url: string): void {
-    this.#console.lines = [];
+    this.console.lines = [];
     this.waitedFor.clear();
     this.traffic.begin(url);
     this.answers.begin(url);
@@ -202,7 +202,7 @@ export class Tab {
 
   diagnostics(): Diagnostics {
     return {
-      console: [...this.#console.lines],
+      console: [...this.console.lines],
       failedRequests: [...this.traffic.failures],
       waitedFor: [...this.waitedFor].slice(0, MOST_WAITS),
     };

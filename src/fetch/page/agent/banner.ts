@@ -81,6 +81,11 @@ export function bannerLinks(): { url: string; text: string }[] {
     .map((link) => ({ url: link.href, text: labelOf(link) }));
 }
 
+/** `--no-click` names the banner, a part of it or what holds it. */
+export function isBannerOffLimits(noClick: readonly string[]): boolean {
+  return noClick.some((selector) => banner?.closest(selector) ?? banner?.querySelector(selector));
+}
+
 /** Presses the banner's own "no", if it has one. */
 export function refuseBanner(): boolean {
   const button = banner && answersIn(banner).find((each) => REFUSAL.test(labelOf(each)));

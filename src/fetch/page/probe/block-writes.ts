@@ -19,6 +19,7 @@ function install(): void {
   block(History.prototype, ['back', 'forward', 'go']);
   block(Navigator.prototype, ['sendBeacon'], true);
   block(WebSocket.prototype, ['send']);
+  block(BroadcastChannel.prototype, ['postMessage']);
   const cookie = Object.getOwnPropertyDescriptor(Document.prototype, 'cookie');
   Object.defineProperty(Document.prototype, 'cookie', {
     set(value: string): void {

@@ -3,6 +3,8 @@ import { ask } from '../ask-probe.js';
 import { forgetSize } from '../settle.js';
 import { notePressed, unobserved } from './changes.js';
 import { type Control, elementOf } from './controls.js';
+import { watchFields } from './editors.js';
+import { restoreStorage } from './local-storage.js';
 
 const HOVER = ['pointerover', 'pointerenter', 'mouseover', 'mouseenter'];
 const PRESS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'];
@@ -33,11 +35,12 @@ function press(element: Element, types: readonly string[]): void {
 }
 
 /** Unlike a mouse, this reaches a control under an overlay or in a closed menu, and needs no layout. */
-export function click(controls: readonly Pick<Control, 'id' | 'role' | 'option' | 'inMenu'>[]): void {
+export function click(controls: readonly Pick<Control, 'id' | 'role' | 'option' | 'inMenu' | 'showsMore'>[]): void {
   notePressed(
     controls.flatMap(({ id }) => elementOf(id) ?? []),
     controls[0]?.inMenu,
   );
+  watchFields(controls[0]?.showsMore === false);
   forgetSize();
   ask('waitForBackground', false);
   for (const { id, role, option } of controls) {
@@ -47,4 +50,5 @@ export function click(controls: readonly Pick<Control, 'id' | 'role' | 'option' 
       for (const type of ['input', 'change']) element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
     } else if (element) press(element, role === 'hover' ? HOVER : role === 'open' ? PRESS : [...HOVER, ...PRESS]);
   }
+  restoreStorage();
 }

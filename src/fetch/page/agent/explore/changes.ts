@@ -2,6 +2,8 @@
 import { defaultDisplay, NOTES } from '../../../../extract/notes.js';
 import { note, noteAll, noteState } from '../notes.js';
 import { findUpwards, parentOf, startOfText } from '../tree.js';
+import { undoTyping } from './editors.js';
+import { restoreStorage } from './local-storage.js';
 import { forgetCopy, hasSentViews, noteControls, type PackedView, takeView } from './view.js';
 
 export interface Changes {
@@ -13,6 +15,8 @@ export interface Changes {
   readonly removedChars: number;
   /** Nothing came but other words in the same elements, as in a clock or a counter. */
   readonly isInPlace: boolean;
+  /** It only lengthened a line by the very words that the same control gave just before. */
+  readonly isEcho: boolean;
   /** Anything at all has changed, so a survey may be out of date. */
   readonly isChanged: boolean;
   /** It left untouched what the previous action of its group brought. Absent if that had gone before. */
@@ -21,6 +25,10 @@ export interface Changes {
   readonly wasRefused: boolean;
   /** Where the page tried to go. */
   readonly addresses: readonly string[];
+  /** Those of them that its router would have drawn, with no load. */
+  readonly routes: readonly string[];
+  /** It wrote in an editor. */
+  readonly hasTyped: boolean;
 }
 
 const INLINE =
@@ -42,12 +50,13 @@ const POPUP_DEPTH = 3;
 
 let records: MutationRecord[] = [];
 let taken: MutationRecord[] = [];
-let addresses: string[] = [];
+let addresses: { url: string; isRoute: boolean }[] = [];
 let pressed: Element | undefined;
 let isMenuPressed = false;
 let parts: Element[] = [];
 let isWatching = false;
 let wasRefused = false;
+let lastWords = '';
 const shadowRoots = new Set<ShadowRoot>();
 const brought = new Map<string, { part: Element; text: string }>();
 const observer = new MutationObserver((more) => {
@@ -82,12 +91,13 @@ export function unobserved(change: () => void): void {
 }
 
 export const hasChanges = (): boolean => records.length > 0;
-export const noteAddress = (url: string): void => void addresses.push(url);
+export const noteAddress = (url: string, isRoute: boolean): void => void addresses.push({ url, isRoute });
 
 export const lastChangedParts = (): readonly Element[] => parts;
 
 /** With no controls, the next changes are a scroll's. */
 export function notePressed(controls: Element[], inMenu = false): void {
+  if (pressed !== controls.at(-1)) lastWords = '';
   pressed = controls.at(-1);
   isMenuPressed = inMenu;
   noteControls(controls);
@@ -144,6 +154,8 @@ const charsIn = (nodes: readonly Node[]): number =>
 export function takeChanges(group: string): Changes {
   taken = [...records, ...observer.takeRecords()];
   parts = changedParts(taken);
+  const hasTyped = undoTyping(parts);
+  restoreStorage();
   const added = new Set(taken.flatMap(({ addedNodes }) => [...addedNodes]));
   const removed = taken
     .flatMap(({ removedNodes }) => [...removedNodes])
@@ -152,6 +164,9 @@ export function takeChanges(group: string): Changes {
   const hasNewElements =
     [...added].some((node) => node instanceof Element) ||
     taken.some(({ attributeName }) => attributeName === NOTES.frame);
+  const words = hasNewElements || removed.length ? '' : [...added].map(({ textContent }) => textContent).join('');
+  const isEcho = words.trim() !== '' && words === lastWords;
+  lastWords = words;
   const previous = brought.get(group);
   const [largest] = parts.map((part) => [part, charsIn([part])] as const).sort((a, b) => b[1] - a[1])[0] ?? [];
   if (largest) brought.set(group, { part: largest, text: startOfText(largest, PANEL_CHARS) });
@@ -161,12 +176,15 @@ export function takeChanges(group: string): Changes {
     addedChars: charsIn([...added, ...edited.map(({ target }) => target)].filter((node) => node.isConnected)),
     removedChars: charsIn(removed) + edited.reduce((sum, { oldValue }) => sum + (oldValue?.length ?? 0), 0),
     isInPlace: !hasNewElements && charsIn(parts) < IN_PLACE_CHARS,
+    isEcho,
     isChanged: taken.length > 0,
     keepsPrevious:
       previous?.part.isConnected &&
       previous.part !== largest &&
       startOfText(previous.part, PANEL_CHARS) === previous.text,
-    addresses,
+    addresses: addresses.map(({ url }) => url),
+    routes: addresses.flatMap(({ url, isRoute }) => (isRoute ? url : [])),
+    hasTyped,
     wasRefused,
   };
   wasRefused = false;

@@ -1,4 +1,5 @@
 /** Finds the elements that a person could press to see or reach more. */
+import { NOTES } from '../../../../extract/notes.js';
 import { findUpwards, parentOf, startOfText } from '../tree.js';
 import { isPageNumber, leadsBack, leadsOnward, wouldChangeSomething } from './labels.js';
 import { listensFor, listensForAll, reachesListener } from './listeners.js';
@@ -27,6 +28,12 @@ export interface Control {
   readonly inMenu: boolean;
   /** It opens a menu or a list to choose from, and no panel. */
   readonly hasPopup: boolean;
+  /** It declares itself as showing more: it is a fold, a tab or a pager, or the user has named it. */
+  readonly showsMore: boolean;
+  /** It is drawn as a button, which acts, where a link or a row leads somewhere. */
+  readonly isButton: boolean;
+  /** It belongs to a form that is sent by POST, and is no fold or tab. */
+  readonly inPostForm: boolean;
 }
 
 const PRESSABLE =
@@ -129,9 +136,9 @@ function isPressable(element: Element): boolean {
   if (element.matches('summary')) return reachesListener(element, 'toggle') || listensFor(element, 'press');
   if (element.matches('select, input[type=radio]'))
     return reachesListener(element, 'change') || listensFor(element, 'press');
-  // A form's button is for sending it, unless a script has other plans for it.
+  // A form's button is for sending it, unless a script has other plans for it. In a POST form, it must say so.
   if (element instanceof HTMLButtonElement && element.form && element.type === 'submit')
-    return listensFor(element, 'press');
+    return listensFor(element, 'press') && (!element.form.matches('[method=post i]') || identityOf(element).showsMore);
   if (listensFor(element, 'press'))
     return isOnePiece(element) && !element.querySelector('[aria-expanded]') && !onlyWrapsControl(element);
   return (looksPressable(element) || isItemOfListener(element)) && reachesListener(element, 'press');
@@ -144,6 +151,15 @@ function roleOf(element: Element, label: string): Role {
   if (leadsBack(label)) return 'back';
   const names = `${element.getAttribute('class')} ${parentOf(element)?.getAttribute('class')}`.replace(/[-_]/g, ' ');
   return leadsOnward(label) || (!label && /\b(next|more)\b/i.test(names)) ? 'onward' : 'plain';
+}
+
+const numberIn = (element: Element): number => Number(/\d+/.exec(startOfText(element, 20))?.[0]);
+
+/** A number alone may as well be a count of votes. A page's number stands beside the next or the one before. */
+function standsInPager(element: Element): boolean {
+  const own = numberIn(element);
+  const boxes = [element, parentOf(element)].flatMap((each) => [...(each?.parentElement?.children ?? [])]);
+  return Number.isNaN(own) || boxes.some((box) => Math.abs(numberIn(box) - own) === 1);
 }
 
 function labelOf(element: Element): string {
@@ -163,14 +179,20 @@ type Identity = Omit<Control, 'isOn' | 'isHidden' | 'option'>;
 const identityOf = cachedWhileUnchanged((element): Identity => {
   const isSelect = element instanceof HTMLSelectElement;
   const label = isSelect ? '' : labelOf(element);
+  const role = roleOf(element, label);
+  const onlyShows = role === 'open' || element.role === 'tab';
+  const overlay = element.closest(`[${NOTES.overlay}]`)?.getAttribute(NOTES.overlay);
   return {
     id: idOf(element),
     kind: kindOf(element),
     label,
     place: isSelect ? element.name : placeOf(element),
-    role: roleOf(element, label),
-    inMenu: Boolean(element.closest(MENUS) && !element.closest('main, article')),
+    role,
+    inMenu: overlay === 'menu' || Boolean(element.closest(MENUS) && !element.closest('main, article')),
     hasPopup: element.matches('[role=combobox], [aria-haspopup]:not([aria-haspopup=false], [aria-haspopup=dialog])'),
+    showsMore: onlyShows || role === 'onward' || (role === 'page' && standsInPager(element)),
+    isButton: element.matches('button, input, select, [role=button], [role^=menuitem]'),
+    inPostForm: !onlyShows && element.closest('form[method=post i]') !== null,
   };
 });
 
@@ -181,6 +203,7 @@ function describe(element: Element, role?: Role): Control[] {
   const control: Control = {
     ...identity,
     role: role ?? identity.role,
+    showsMore: role === 'chosen' || identity.showsMore,
     isOn: element.matches('[aria-expanded=true], [aria-selected=true], details[open] > summary, :checked'),
     isHidden: !element.checkVisibility(),
   };

@@ -1,5 +1,5 @@
 /** What a control's words suggest. They set the order of trying, and keep some controls from being tried at all. */
-import { SIGN_OUT_LABEL } from '../../../../urls/unsafe.js';
+import { SIGN_OUT_LABEL } from '../../../../verdicts/unsafe.js';
 
 const ONWARD =
   /\b(more|next|older|show all|view all|mehr|weiter|nächste|suivante?|siguiente|mais)\b|\bmás|voir plus|更多|下一?[页頁]|展[开開]全部|もっと|次へ|더 ?보기|다음|ещ[её]|далее|^[>›→⟩❯▶]$/i;

@@ -1,10 +1,11 @@
 /** Keeps a page where it is while it is explored: wherever it tries to go is noted, and the going is cancelled. */
 import { ask } from '../ask-probe.js';
 import { noteAddress, watchChanges } from './changes.js';
+import { watchStorage } from './local-storage.js';
 import { watchViews } from './view.js';
 
 interface Leaving extends Event {
-  readonly destination: { readonly url: string };
+  readonly destination: { readonly url: string; readonly sameDocument: boolean };
   readonly downloadRequest: string | null;
   readonly formData: FormData | null;
   readonly navigationType: string;
@@ -18,10 +19,10 @@ const pageAt = (url: string): string => url.replace(/#(?![/!]).*/s, '');
 function cancelNavigation(event: Event): void {
   const { destination, downloadRequest, formData, navigationType, sourceElement } = event as Leaving;
   const isSamePage = pageAt(destination.url) === pageAt(location.href);
-  if (isSamePage && navigationType !== 'reload' && (destination as { sameDocument?: boolean }).sameDocument) return;
+  if (isSamePage && navigationType !== 'reload' && destination.sameDocument) return;
   event.preventDefault();
   const isForm = formData || sourceElement?.matches('form, form button, form input');
-  if (!isSamePage && !isForm && downloadRequest === null) noteAddress(destination.url);
+  if (!isSamePage && !isForm && downloadRequest === null) noteAddress(destination.url, destination.sameDocument);
 }
 
 function cancelEvent(event: Event): void {
@@ -37,6 +38,7 @@ export function beginExploring(): void {
   addEventListener('submit', cancelEvent, true);
   watchChanges(true);
   watchViews(true);
+  watchStorage(true);
 }
 
 /** Lets the agent change the address. Writes stay blocked. */
@@ -50,6 +52,7 @@ export function endExploring(): void {
   removeEventListener('submit', cancelEvent, true);
   watchChanges(false);
   watchViews(false);
+  watchStorage(false);
   ask('blockWrites', false);
   ask('hurryIdleCallbacks', false);
   ask('waitForBackground', true);

@@ -1,7 +1,8 @@
 /** What there is to try on the page as it stands. */
-import { elementsIn } from '../tree.js';
+import { elementsIn, findUpwards } from '../tree.js';
 import { watchRoot } from './changes.js';
 import { type Control, candidatesIn, controlsOf, kindOf, MOST_OPTIONS } from './controls.js';
+import { editorsIn } from './editors.js';
 import { refreshListeners } from './listeners.js';
 import { type Scroller, scrollersIn } from './scrolling.js';
 
@@ -17,8 +18,12 @@ const MANY_CONTROLS = 6000;
 const FEW_OF_A_KIND = 100;
 const MOST_CONTROLS = 10_000;
 
-/** `selectors` are those of `--click`. */
-export function survey(selectors: readonly string[]): Survey {
+export interface ClickSelectors {
+  readonly click: readonly string[];
+  readonly noClick: readonly string[];
+}
+
+export function survey({ click: selectors, noClick }: ClickSelectors): Survey {
   const listeners = refreshListeners().filter((kind) => kind !== 'route');
   const hasLazyFrames = document.querySelector('iframe[loading=lazy]') !== null;
   const isInert =
@@ -28,6 +33,8 @@ export function survey(selectors: readonly string[]): Survey {
   const controls: Control[] = [];
   let cutShort: string | undefined;
   const chosen = selectors.join();
+  const forbidden = noClick.join();
+  const editors = editorsIn(document.body);
   const counts = new Map<string, number>();
   for (const element of elements) {
     if (element.shadowRoot) watchRoot(element.shadowRoot);
@@ -37,6 +44,9 @@ export function survey(selectors: readonly string[]): Survey {
       continue;
     }
     for (const control of controlsOf(element, chosen)) {
+      const isOffLimits = (each: Element): boolean =>
+        (forbidden !== '' && each.matches(forbidden)) || (control.role !== 'chosen' && editors.has(each));
+      if ((forbidden || editors.size) && findUpwards(element, isOffLimits)) continue;
       counts.set(control.kind, (counts.get(control.kind) ?? 0) + 1);
       controls.push(control);
       if (control.option === MOST_OPTIONS - 1 && (element as HTMLSelectElement).length > MOST_OPTIONS)
