@@ -1,7 +1,8 @@
 /** A running crawl's progress: one live line on a terminal, a plain line now and then when piped. */
 import type { RunningCrawl } from '../crawl/running-crawl.js';
 import type { Progress } from '../crawl/status.js';
-import { clock, inert, number, say } from './terminal.js';
+import { inert } from '../text/inert.js';
+import { clock, number, say } from './terminal.js';
 
 const LIVE_MS = 250;
 const PIPED_MS = 5000;

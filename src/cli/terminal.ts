@@ -1,9 +1,5 @@
 /** Text for people. Nothing from a page may act on their terminal. */
-
-/** Control characters but the newline and the tab, and the marks that reorder text. */
-const ACTIVE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
-
-export const inert = (text: string): string => text.replace(ACTIVE, '\ufffd');
+import { inert } from '../text/inert.js';
 
 /** A message, on standard error. */
 export const say = (text: string): void => void process.stderr.write(`${inert(text)}\n`);

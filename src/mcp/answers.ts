@@ -5,6 +5,7 @@ import { CrawlError, causeOf, UsageError } from '../errors.js';
 import type { Reason } from '../model.js';
 import { PrivateAddressError } from '../net/address-guard.js';
 import { PageError } from '../query/get.js';
+import { inertDocument } from '../text/inert.js';
 import { ConflictError, NotFoundError } from '../workspace/errors.js';
 
 export const PAGING = {
@@ -35,8 +36,18 @@ export function paged(text: string, { offset, maxChars }: Paging): CallToolResul
   ];
 }
 
+/** Replaces the control characters in every string and key of a JSON value. */
+function withoutControls(_key: string, value: unknown): unknown {
+  if (typeof value === 'string') return inertDocument(value);
+  if (!value || typeof value !== 'object' || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [inertDocument(key), each]));
+}
+
+/** JSON for the text of an answer. An escaped control character would come back when the client parses it. */
+export const inertJson = (value: unknown, indent?: number): string => JSON.stringify(value, withoutControls, indent);
+
 export const asJson = (value: Record<string, unknown>): CallToolResult => ({
-  content: [{ type: 'text', text: JSON.stringify(value) }],
+  content: [{ type: 'text', text: inertJson(value) }],
   structuredContent: value,
 });
 
@@ -60,11 +71,12 @@ function nextStep(error: unknown): string {
   return 'Try once more, and tell the user if it fails again.';
 }
 
+function failure(error: unknown): CallToolResult {
+  const cause = error instanceof UsageError || error instanceof CrawlError ? error.message : causeOf(error);
+  return { isError: true, content: [{ type: 'text', text: `${cause}\n${nextStep(error)}` }] };
+}
+
+/** Every tool answers through this function, so no control character of a page reaches the client. */
 export async function answer(work: () => CallToolResult | Promise<CallToolResult>): Promise<CallToolResult> {
-  try {
-    return await work();
-  } catch (error) {
-    const cause = error instanceof UsageError || error instanceof CrawlError ? error.message : causeOf(error);
-    return { isError: true, content: [{ type: 'text', text: `${cause}\n${nextStep(error)}` }] };
-  }
+  return JSON.parse(inertJson(await Promise.resolve().then(work).catch(failure)));
 }

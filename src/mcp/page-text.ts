@@ -2,7 +2,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { ReadPage } from '../query/stored-crawl.js';
-import { PAGING, type Paging, paged } from './answers.js';
+import { inertJson, PAGING, type Paging, paged } from './answers.js';
 
 const FORMATS = ['markdown', 'text', 'html', 'links', 'items'] as const;
 
@@ -23,7 +23,7 @@ export function pageAnswer(
   { format, ...paging }: Paging & { format: (typeof FORMATS)[number] },
 ): CallToolResult {
   const { url, finalUrl = url, title, contentType, cutShort } = page;
-  const lists = { links: page.links, items: page.items?.map((item) => JSON.stringify(item)) };
+  const lists = { links: page.links, items: page.items?.map((item) => inertJson(item)) };
   const text =
     (format === 'links' || format === 'items' ? lists[format]?.join('\n') : page[format]) ||
     `[It has no ${format}. Its type is ${contentType}.]`;

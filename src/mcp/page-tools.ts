@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { PageReader } from '../query/page-reader.js';
 import type { ReadPage } from '../query/stored-crawl.js';
-import { answer, PAGING, paged } from './answers.js';
+import { answer, inertJson, PAGING, paged } from './answers.js';
 import { pageAnswer, READING } from './page-text.js';
 import { checkUrl, type Permissions } from './permissions.js';
 
@@ -47,7 +47,7 @@ export function addPageTools(server: McpServer, reader: PageReader, permissions:
         const known = paging.offset ? recentReports.get(url) : undefined;
         if (known) return { content: paged(known, paging) };
         const { screenshot, ...findings } = await reader.debug(await checkUrl(url, permissions), signal);
-        const report = JSON.stringify(findings, null, 1);
+        const report = inertJson(findings, 1);
         recentReports.set(url, report);
         const data = screenshot && Buffer.from(screenshot).toString('base64');
         return {

@@ -112,3 +112,34 @@ test("an agent's word reaches no private address, and sets no option that is the
     expect(await call(tool, input), hint).toMatchObject({ isError: true, text: expect.stringContaining(hint) });
   expect(site.seen).toEqual([]);
 });
+
+test('no control character of a page leaves through any tool, not even escaped in JSON', async () => {
+  const controls = '\u009b31m\u001b[2J\u007f\u0007\u202e';
+  const script = `console.error(${JSON.stringify(`logged ${controls}`)})`;
+  const site = await serve({
+    '/': doc(
+      `title ${controls}`,
+      `<p class=row>crayfish ${controls} eels</p>${anchors('/notes.txt')}<script src=/log.js></script>`,
+    ),
+    '/log.js': { type: 'text/javascript; charset=utf-8', body: script },
+    '/notes.txt': { type: 'text/plain; charset=utf-8', body: 'first line\r\nsecond line' },
+  });
+  const { call } = await connect('--allow-private');
+  const url = site.url();
+  const { id } = (await call('start_crawl', { seeds: [url], render: 'never', delay: 0, item: '.row' })).data;
+  await call('crawl_status', { id, waitSeconds: 50 });
+  const answers = [
+    await call('search', { id, query: 'crayfish' }),
+    await call('get_page', { url, format: 'text' }),
+    await call('debug_page', { url }),
+    await call('read_page', { id, url: `${url}missing ${controls}` }),
+  ];
+  for (const format of ['markdown', 'text', 'html', 'items'])
+    answers.push(await call('read_page', { id, url, format }));
+  for (const { text, data } of answers) {
+    expect(text).toContain('31m');
+    expect(text + JSON.stringify(data)).not.toMatch(/[^\P{Cc}\n\t]|\u202e|\\u00[01]/u);
+  }
+  const notes = await call('read_page', { id, url: site.url('/notes.txt'), format: 'text' });
+  expect(notes.texts[0]).toBe('first line\nsecond line');
+});

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { PartOptions } from '../../export/options.js';
 import { isGetOption } from '../../query/get-options.js';
+import { inertDocument } from '../../text/inert.js';
 import { addFlags, flagOf, typedOptions } from '../flags.js';
 import { stopOnSignals } from '../signals.js';
 import { print, say } from '../terminal.js';
@@ -28,7 +29,7 @@ async function get(url: string, { format, content, drop }: Flags, command: Comma
       `dowser: ${page.url} is a file (${page.contentType ?? 'of no type'}) with no ${format === 'html' ? 'HTML' : 'text'}`,
     );
     process.exitCode = 1;
-  } else print(page[format]?.replace(/\r\n?|\f/g, '\n') ?? '');
+  } else print(inertDocument(page[format] ?? ''));
 }
 
 export function addGetCommand(program: Command): void {

@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { count } from '../../config/values.js';
 import { UsageError } from '../../errors.js';
 import type { SearchHit, SearchOptions } from '../../query/search/search.js';
-import { inert, say } from '../terminal.js';
+import { inert } from '../../text/inert.js';
+import { say } from '../terminal.js';
 import { checked, printJson, storedCommand, withCrawl } from './stored.js';
 
 interface Flags extends SearchOptions {
