@@ -5,7 +5,7 @@ import { analysingSource } from './analysing-source.js';
 import type { Renderer } from './worker-session.js';
 
 /** A worker renders with the same pool as a local crawl. */
-export function poolRenderer(machine: Pick<Machine, 'concurrency' | 'browser'>): Renderer {
+export function poolRenderer(machine: Pick<Machine, 'concurrency' | 'browser' | 'onNoSandbox'>): Renderer {
   return {
     async check({ render }): Promise<void> {
       if (render !== 'never') await requireBrowser(machine.browser);

@@ -1,14 +1,14 @@
 /** Hands the frontier to whatever renders. */
 import type { Options } from '../config/options.js';
 import { UsageError } from '../errors.js';
-import { renderSettingsOf } from '../fetch/settings.js';
+import { type Machine, renderSettingsOf } from '../fetch/settings.js';
 import type { Notice, VisitSource } from '../model.js';
 import type { Resolver } from '../net/address-guard.js';
 import type { Identity } from '../net/identity.js';
 import type { WorkerReport } from '../store/meta.js';
 import type { Store } from '../store/store.js';
 
-export interface Drive {
+export interface Drive extends Pick<Machine, 'onNoSandbox'> {
   readonly source: VisitSource;
   readonly options: Options;
   readonly identity: Identity;
@@ -47,6 +47,7 @@ export async function drive({
   signal,
   render,
   notice,
+  onNoSandbox,
 }: Drive): Promise<void> {
   if (render) return render(source, signal);
   const { redis, concurrency, browser, onPage } = options;
@@ -58,6 +59,6 @@ export async function drive({
     await coordinate(source, settings, { url: redis, concurrency, signal, notice, report });
   } else {
     const { renderAll } = await import('../fetch/pool.js');
-    await renderAll(source, settings, { concurrency, browser, onPage, resolver, signal });
+    await renderAll(source, settings, { concurrency, browser, onPage, resolver, signal, onNoSandbox });
   }
 }

@@ -2,6 +2,7 @@
 import { setMaxListeners } from 'node:events';
 import { systemClock } from '../clock.js';
 import { CrawlError, causeOf, OutOfReachError, UsageError } from '../errors.js';
+import { sandboxNotice } from '../fetch/browser/sandbox.js';
 import { clientWithFallback } from '../fetch/http/client.js';
 import type { Outage } from '../frontier/outages.js';
 import type { Notice, VisitSource } from '../model.js';
@@ -9,6 +10,7 @@ import type { Resolver } from '../net/address-guard.js';
 import { unusedProxyHint } from '../net/proxy/settings.js';
 import type { Ending } from '../store/meta.js';
 import { Recrawls } from '../store/recrawls.js';
+import { normalise } from '../urls/normalise.js';
 import { checkOutsideLinks } from './audit.js';
 import { type Drive, drive } from './drive.js';
 import { addressKindsOf, identityOf } from './identity.js';
@@ -50,7 +52,9 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
   const kinds = store.meta.get('addressKinds') ?? (await addressKindsOf(options.seeds, options, resolver));
   store.meta.set({ addressKinds: kinds, ending: null, error: null, unmatched: [] });
   store.db.keepJournalsInMemory();
-  const client = clientWithFallback(identityOf(options, kinds), { browser: options.browser, resolver });
+  const notice = (each: Notice): void => void events.emit('notice', each);
+  const onNoSandbox = sandboxNotice((message) => notice({ url: normalise(options.seeds[0] ?? '') ?? '', message }));
+  const client = clientWithFallback(identityOf(options, kinds), { browser: options.browser, resolver, onNoSandbox });
   let timeLimit: NodeJS.Timeout | undefined;
   const timeUp = new AbortController();
   let wired: WiredRun | undefined;
@@ -62,7 +66,6 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
       scheduler.windDown();
     };
     if (options.timeLimit) timeLimit = setTimeout(windDown, options.timeLimit);
-    const notice = (each: Notice): void => void events.emit('notice', each);
     const source = signedIn(wired, { options, client, notice, stop });
     await drive({
       source: run.wrapSource?.(source) ?? source,
@@ -73,6 +76,7 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
       signal: stop.signal,
       render: run.render,
       notice,
+      onNoSandbox,
     }).catch((error: unknown) => stop.abort(error));
     const signal = AbortSignal.any([stop.signal, timeUp.signal]);
     setMaxListeners(0, signal);

@@ -33,6 +33,8 @@ export interface RenderSettings
 /** What belongs to the process that renders. */
 export interface Machine extends Pick<Options, 'concurrency' | 'browser' | 'onPage'> {
   readonly resolver?: Resolver;
+  /** Called for each browser that starts without Chromium's sandbox. */
+  readonly onNoSandbox?: () => void;
   /** Ends the work at once. Visits in flight are dropped, not settled. */
   readonly signal: AbortSignal;
 }

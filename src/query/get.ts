@@ -52,10 +52,14 @@ async function pageIn(dir: string, parts: PartOptions, failure: unknown): Promis
   }
 }
 
+interface GetCaller extends Pick<Caller, 'label'>, Pick<Launch, 'render'> {
+  notice?(message: string): void;
+}
+
 export async function getPage(
   url: string,
   { content, drop, ...given }: GetOptions,
-  { label = (key): string => key, render }: Pick<Caller, 'label'> & Pick<Launch, 'render'> = {},
+  { label = (key): string => key, render, notice }: GetCaller = {},
 ): Promise<ReadPage> {
   checkParts({ content, drop });
   const options = optionsFor(url, given, label);
@@ -66,6 +70,7 @@ export async function getPage(
   const dir = mkdtempSync(join(tmpdir(), 'dowser-get-'));
   try {
     const crawl = new RunningCrawl({ dir, options, render, open: () => createFolder(dir, stored) });
+    crawl.on('notice', ({ message }) => notice?.(message));
     const failure = await crawl.finished.then(
       () => undefined,
       (error: unknown) => error,

@@ -27,11 +27,14 @@ export class PageReader {
   readonly #closing = new AbortController();
 
   /** It reaches private addresses only with `allowPrivate`: no page is a seed that vouches for its kind. */
-  constructor(private readonly given: Omit<GetOptions, keyof PartOptions | 'signal'>) {
+  constructor(
+    private readonly given: Omit<GetOptions, keyof PartOptions | 'signal'>,
+    onNoSandbox?: () => void,
+  ) {
     this.#options = parseOptions(given);
     // The browser is set up as for screenshots, with images and fonts. Only `debug` takes one.
     const { snapshots, ...settings } = renderSettingsOf(this.#options, identityOf(this.#options, ['public']));
-    const machine = { concurrency: PAGES_AT_ONCE, browser: this.#options.browser };
+    const machine = { concurrency: PAGES_AT_ONCE, browser: this.#options.browser, onNoSandbox };
     this.#pool = new SharedPool({ ...settings, snapshots: { ...snapshots, needsFullLoads: true } }, machine);
   }
 

@@ -7,8 +7,9 @@ import { checkRenderer } from '../crawl/drive.js';
 import { defaultDir } from '../crawl/folder.js';
 import { addressKindsOf, identityOf } from '../crawl/identity.js';
 import { type ListResult, ListSource } from '../crawl/list-source.js';
+import type { Caller } from '../crawl/start.js';
 import { CrawlError, causeOf } from '../errors.js';
-import { renderSettingsOf } from '../fetch/settings.js';
+import { type Machine, renderSettingsOf } from '../fetch/settings.js';
 import type { Capture } from '../model.js';
 import { type Exchange, unpackExchanges } from '../store/exchanges.js';
 import { normalise } from '../urls/normalise.js';
@@ -24,7 +25,7 @@ export interface Shot extends ShotFindings {
   readonly files: { readonly [kind in FileKind]?: string };
 }
 
-async function visit(url: string, options: Options): Promise<ListResult | undefined> {
+async function visit(url: string, options: Options, onNoSandbox?: () => void): Promise<ListResult | undefined> {
   const { browser, onPage, signal = new AbortController().signal } = options;
   const identity = identityOf(options, await addressKindsOf([url], options));
   const source = new ListSource([url], { delay: 0, retries: 0, signal });
@@ -32,7 +33,7 @@ async function visit(url: string, options: Options): Promise<ListResult | undefi
   const settings = renderSettingsOf(options, identity);
   // The report lists the page's own requests, and none that a replay would need.
   const snapshots = { ...settings.snapshots, isForReplay: false };
-  await renderAll(source, { ...settings, snapshots }, { concurrency: 1, browser, onPage, signal });
+  await renderAll(source, { ...settings, snapshots }, { concurrency: 1, browser, onPage, signal, onNoSandbox });
   return source.results[0];
 }
 
@@ -71,13 +72,17 @@ function writeFiles(dir: string, findings: ShotFindings, capture: Capture, docum
 }
 
 /** `label` is how the caller spells an option, for error messages. */
-export async function takeShot(typed: string, given: ShotOptions, label?: (key: string) => string): Promise<Shot> {
+export async function takeShot(
+  typed: string,
+  given: ShotOptions,
+  { label, onNoSandbox }: Pick<Caller, 'label'> & Pick<Machine, 'onNoSandbox'> = {},
+): Promise<Shot> {
   // The archive gives the requests and the HTML as the server sent it.
   const fixed = { seeds: [typed], render: 'always', archive: true, explore: false };
   const options = parseOptions({ ...given, screenshot: given.screenshot ?? 'full', ...fixed }, label);
   const url = Object.assign(new URL(options.seeds[0] ?? ''), { username: '', password: '' }).href;
   await checkRenderer(options);
-  const { path, capture } = (await visit(url, options)) ?? { path: [] };
+  const { path, capture } = (await visit(url, options, onNoSandbox)) ?? { path: [] };
   if (!capture) throw new CrawlError(`stopped before ${url} had loaded`);
   const { archive } = capture.attachments ?? {};
   const exchanges = archive ? unpackExchanges(archive) : [];

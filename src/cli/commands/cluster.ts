@@ -3,6 +3,7 @@ import { type Command, Option } from 'commander';
 import { REDIS_URL_FORM, redisUrlOf } from '../../config/groups/cluster.js';
 import { parseOptions } from '../../config/options.js';
 import { UsageError } from '../../errors.js';
+import { sandboxNotice } from '../../fetch/browser/sandbox.js';
 import { defaultConcurrency } from '../../fetch/concurrency.js';
 import { flagOf } from '../flags.js';
 import { stopOnSignals } from '../signals.js';
@@ -36,7 +37,7 @@ async function worker({ redis, name, ...flags }: WorkerFlags): Promise<void> {
     url,
     name: name || `${hostname()}:${process.pid}`,
     concurrency,
-    renderer: poolRenderer({ concurrency, browser }),
+    renderer: poolRenderer({ concurrency, browser, onNoSandbox: sandboxNotice(say) }),
     signal: stop.signal,
     notice: say,
   }).finally(ignoreSignals);

@@ -18,7 +18,11 @@ async function get(url: string, { format, content, drop }: Flags, command: Comma
   const { getPage } = await import('../../query/get.js');
   const stop = new AbortController();
   const ignoreSignals = stopOnSignals(() => stop.abort());
-  const page = await getPage(url, { ...typedOptions(command), content, drop, signal: stop.signal }, { label: flagOf })
+  const page = await getPage(
+    url,
+    { ...typedOptions(command), content, drop, signal: stop.signal },
+    { label: flagOf, notice: say },
+  )
     .catch((error: unknown) => (stop.signal.aborted ? undefined : Promise.reject(error)))
     .finally(ignoreSignals);
   if (!page) return;

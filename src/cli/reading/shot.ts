@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
+import { sandboxNotice } from '../../fetch/browser/sandbox.js';
 import { SHOT_OPTION_KEYS } from '../../shot/option-keys.js';
 import type { ScriptsAdded } from '../../shot/report.js';
 import type { Shot } from '../../shot/shot.js';
 import { addFlags, flagOf, typedOptions } from '../flags.js';
 import { stopOnSignals } from '../signals.js';
-import { number, print } from '../terminal.js';
+import { number, print, say } from '../terminal.js';
 import { diagnosticLines, indented, section } from './diagnostics.js';
 import { printJson } from './stored.js';
 
@@ -46,7 +47,8 @@ async function shot(url: string, { json }: { json?: boolean }, command: Command)
   const { takeShot } = await import('../../shot/shot.js');
   const stop = new AbortController();
   const ignoreSignals = stopOnSignals(() => stop.abort());
-  const taken = await takeShot(url, { ...typedOptions(command), signal: stop.signal }, flagOf)
+  const caller = { label: flagOf, onNoSandbox: sandboxNotice(say) };
+  const taken = await takeShot(url, { ...typedOptions(command), signal: stop.signal }, caller)
     .catch((error: unknown) => (stop.signal.aborted ? undefined : Promise.reject(error)))
     .finally(ignoreSignals);
   if (!taken) return;

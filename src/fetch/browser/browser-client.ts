@@ -3,6 +3,7 @@ import { Readable } from 'node:stream';
 import type { BrowserContext, Page } from 'playwright';
 import type { Fallback, HttpClient, HttpResponse } from '../../net/http-client.js';
 import type { HttpRequest } from '../../net/transport.js';
+import type { Machine } from '../settings.js';
 import { requireBrowser } from './find.js';
 import { flagsFor } from './flags.js';
 import { BrowserNetwork } from './network.js';
@@ -21,7 +22,7 @@ export class BrowserClient implements Fallback {
 
   constructor(
     private readonly client: Pick<HttpClient, 'identity' | 'connector' | 'cookies'>,
-    private readonly path?: string,
+    private readonly machine: Pick<Machine, 'browser' | 'onNoSandbox'>,
   ) {
     this.#network = new BrowserNetwork(client);
   }
@@ -67,9 +68,10 @@ export class BrowserClient implements Fallback {
 
   async #start(): Promise<StartedBrowser> {
     const { identity, cookies } = this.client;
-    const path = await requireBrowser(this.path);
+    const path = await requireBrowser(this.machine.browser);
     const args = [...flagsFor({ withImages: false }), ...(await this.#network.flags())];
     const browser = await startBrowser(path, { args, userAgent: identity.userAgent, locale: identity.locale });
+    if (!browser.isSandboxed) this.machine.onNoSandbox?.();
     const starting = this.#browser;
     browser.context.once('close', () => void (this.#browser === starting && this.#stop()));
     await Promise.allSettled(cookies.all().map((cookie) => browser.context.addCookies([cookie])));

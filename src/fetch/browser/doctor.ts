@@ -11,6 +11,7 @@ import { openSqlite } from '../../store/sqlite.js';
 import { defaultConcurrency } from '../concurrency.js';
 import { requireBrowser } from './find.js';
 import { flagsFor } from './flags.js';
+import { whyNoSandbox } from './sandbox.js';
 import { startBrowser } from './start.js';
 
 export interface Finding {
@@ -57,14 +58,14 @@ async function examineBrowser(given?: string): Promise<Finding[]> {
   try {
     const page = await context.newPage();
     const hasFonts = await drawsChinese(page);
-    const whyNot =
-      process.getuid?.() === 0
-        ? 'Chromium cannot use it as root; crawl as another user'
-        : 'this system does not allow user namespaces';
     return [
       { level: 'ok', subject: 'browser', text: `${path}, version ${context.browser()?.version()}` },
       await renderPage(page).catch(problemWith('render')),
-      { level: isSandboxed ? 'ok' : 'warning', subject: 'sandbox', text: isSandboxed ? 'on' : `off: ${whyNot}` },
+      {
+        level: isSandboxed ? 'ok' : 'warning',
+        subject: 'sandbox',
+        text: isSandboxed ? 'on' : `off: ${whyNoSandbox()}`,
+      },
       {
         level: hasFonts ? 'ok' : 'warning',
         subject: 'fonts',

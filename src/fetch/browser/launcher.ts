@@ -31,7 +31,7 @@ export class Launcher {
 
   constructor(
     private readonly settings: RenderSettings,
-    private readonly machine: Pick<Machine, 'browser'>,
+    private readonly machine: Pick<Machine, 'browser' | 'onNoSandbox'>,
     private readonly client: HttpClient,
   ) {
     this.#network = new BrowserNetwork(client);
@@ -103,6 +103,7 @@ export class Launcher {
       serviceWorkers: 'block',
       acceptDownloads: false,
     });
+    if (!browser.isSandboxed) this.machine.onNoSandbox?.();
     const cookies = this.client.cookies.all();
     try {
       if (session || cookies.length)

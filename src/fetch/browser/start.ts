@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { BrowserContext, LaunchOptions } from 'playwright';
 import { CrawlError } from '../../errors.js';
 import { chromium } from './playwright.js';
+import { isRoot } from './sandbox.js';
 import { makeTempDir, removeTempDir } from './temp-dir.js';
 
 export type ContextOptions = NonNullable<Parameters<typeof chromium.launchPersistentContext>[1]>;
@@ -28,7 +29,7 @@ export async function launchSafely<T>(
   launch: (options: LaunchOptions) => Promise<T>,
 ): Promise<T> {
   const options = { executablePath, handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
-  const canSandbox = process.getuid?.() !== 0;
+  const canSandbox = !isRoot();
   try {
     return await launch({ ...options, chromiumSandbox: canSandbox }).catch((error: unknown) => {
       if (canSandbox && /sandbox/i.test(String(error))) return launch({ ...options, chromiumSandbox: false });
