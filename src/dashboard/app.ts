@@ -13,7 +13,7 @@ import { fileRoutes } from './api/files.js';
 import { optionRoutes } from './api/options.js';
 import { pageRoutes } from './api/pages.js';
 import { problemRoutes } from './api/problems.js';
-import { loopbackNamesOnly, ownPageOnly, rememberBrowser, tokenHoldersOnly } from './guard.js';
+import { type Access, loopbackNamesOnly, ownerOrTokenOnly, ownPageOnly } from './guard.js';
 
 const PUBLIC = fileURLToPath(new URL('./public', import.meta.url));
 const PAGE_POLICY =
@@ -46,18 +46,15 @@ function answerTo(error: Error, c: Context): Response {
   return c.json({ error: error instanceof CrawlError ? error.message : causeOf(error) }, 500);
 }
 
-export function dashboardApp(workspace: Workspace, token?: string): Hono {
+/** `access` may be left out only for an app that is called within this process, and never listens. */
+export function dashboardApp(workspace: Workspace, access?: Access): Hono {
   const app = new Hono().onError(answerTo).use(safeHeaders);
-  if (!token) app.use(loopbackNamesOnly);
+  if (access?.isLocal) app.use(loopbackNamesOnly);
   app.use('/api/*', ownPageOnly);
-  if (token) {
-    app.use('/api/*', tokenHoldersOnly(token)).post('/api/session', (c) => {
-      rememberBrowser(c, token);
-      return c.json({});
-    });
-  }
+  if (access) app.use('/api/*', ownerOrTokenOnly(access));
   return app
     .use('/api/*', boundedBody)
+    .post('/api/session', (c) => c.json({}))
     .route('/api/options', optionRoutes(workspace))
     .route('/api/crawls', crawlRoutes(workspace))
     .route('/api/crawls', pageRoutes(workspace.folders))

@@ -1,13 +1,17 @@
-/** Who may talk to the dashboard. A browser that has it open also runs other sites' pages. */
-import { createHash, timingSafeEqual } from 'node:crypto';
+/** Who may talk to the dashboard. Other users share its machine, and its browser also runs other sites' pages. */
+import type { HttpBindings } from '@hono/node-server';
 import type { Context, MiddlewareHandler } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
 import { HTTPException } from 'hono/http-exception';
 import ipaddr from 'ipaddr.js';
+import { isFromOwner } from '../net/peer.js';
+import { digestOf, isSameSecret } from '../net/token.js';
 
-const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-const isSame = (given: string | undefined, wanted: string): boolean =>
-  timingSafeEqual(digest(given ?? ''), digest(wanted));
+export interface Access {
+  readonly token: string;
+  /** The user gave no token, so one was made. The dashboard is then for this machine, and its owner needs none. */
+  readonly isLocal: boolean;
+}
 
 export function isLoopback(host: string): boolean {
   const bare = host.replace(/^\[|\]$/g, '');
@@ -17,7 +21,7 @@ export function isLoopback(host: string): boolean {
 /** Another site's name that resolves to this machine would make that site's scripts same-origin. */
 export const loopbackNamesOnly: MiddlewareHandler = (c, next) => {
   if (isLoopback(URL.parse(`http://${c.req.header('host')}`)?.hostname ?? '')) return next();
-  throw new HTTPException(403, { message: 'without a token, the dashboard answers only to localhost' });
+  throw new HTTPException(403, { message: 'without --token, the dashboard answers only to localhost' });
 };
 
 /** Scripts send neither header. A browser sends at least one for whatever another page makes it ask. */
@@ -30,18 +34,26 @@ export const ownPageOnly: MiddlewareHandler = (c, next) => {
 
 /** Cookies do not tell ports apart, so the name does. */
 const cookieName = (c: Context): string => `dowser-${new URL(c.req.url).port}`;
-const cookieValue = (token: string): string => digest(`cookie ${token}`).toString('hex');
+const cookieValue = (token: string): string => digestOf(`cookie ${token}`).toString('hex');
 
-export const tokenHoldersOnly =
-  (token: string): MiddlewareHandler =>
-  (c, next) => {
-    const bearer = /^bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
-    if (isSame(bearer, token) || isSame(getCookie(c, cookieName(c)), cookieValue(token))) return next();
-    c.header('WWW-Authenticate', 'Bearer');
-    throw new HTTPException(401, { message: 'the token is missing or wrong' });
-  };
-
-/** Images, frames and downloads cannot carry a header, so a browser that has shown the token gets a cookie. */
-export function rememberBrowser(c: Context, token: string): void {
+/**
+ * Images, frames and downloads cannot carry a header, so whoever shows the token gets a cookie. A browser sends that
+ * cookie to other users' servers on this machine too, so it is good only for reading.
+ */
+function holdsToken(c: Context, token: string): boolean {
+  const bearer = /^bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
+  if (bearer === undefined)
+    return ['GET', 'HEAD'].includes(c.req.method) && isSameSecret(getCookie(c, cookieName(c)), cookieValue(token));
+  if (!isSameSecret(bearer, token)) return false;
   setCookie(c, cookieName(c), cookieValue(token), { path: '/api', httpOnly: true, sameSite: 'Strict' });
+  return true;
 }
+
+export const ownerOrTokenOnly =
+  ({ token, isLocal }: Access): MiddlewareHandler<{ Bindings: HttpBindings }> =>
+  async (c, next) => {
+    if (holdsToken(c, token) || (isLocal && (await isFromOwner(c.env.incoming.socket)))) return next();
+    c.header('WWW-Authenticate', 'Bearer');
+    const hint = isLocal ? '; "dowser ui" printed it as it started' : '';
+    throw new HTTPException(401, { message: `the token is missing or wrong${hint}` });
+  };

@@ -5,6 +5,8 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { count, parsed, text } from '../config/values.js';
 import { CrawlError, causeOf, UsageError } from '../errors.js';
+import { canTellPeers } from '../net/peer.js';
+import { newToken } from '../net/token.js';
 import { Workspace } from '../workspace/workspace.js';
 import { checked } from './api/input.js';
 import { dashboardApp } from './app.js';
@@ -19,7 +21,10 @@ export interface DashboardFlags {
 }
 
 export interface Dashboard {
+  /** The address to open. It carries a token where the system cannot tell who connects. */
   readonly url: string;
+  /** The address with a token, where `url` needs none. It lets in a connection that is not the owner's. */
+  readonly urlWithToken?: string;
   /** Stops the crawls too. They go on at the next start. */
   close(): Promise<void>;
 }
@@ -51,9 +56,10 @@ export async function startDashboard(flags: DashboardFlags, warn: (message: stri
   if (!token && !isLoopback(host))
     throw new UsageError(`--host ${host} lets other machines in, so it needs --token or DOWSER_TOKEN`);
   const workspace = new Workspace({ storage, maxRunning, warn });
+  const access = { token: token ?? newToken(), isLocal: !token };
   const server = createServer(
     { maxHeaderSize: LARGEST_HEADERS },
-    getRequestListener(dashboardApp(workspace, token).fetch),
+    getRequestListener(dashboardApp(workspace, access).fetch),
   );
   try {
     await once(server.listen(port, host), 'listening');
@@ -64,8 +70,11 @@ export async function startDashboard(flags: DashboardFlags, warn: (message: stri
       isTaken ? `port ${port} is in use; choose another with --port` : `cannot listen on ${host}: ${causeOf(error)}`,
     );
   }
+  const url = `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}/`;
+  // A token that the user gave is not printed. A browser sends no fragment, so no log holds the one that was made.
+  const urlWithToken = token ? undefined : `${url}#token=${access.token}`;
   return {
-    url: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}/`,
+    ...(urlWithToken && !(await canTellPeers(server)) ? { url: urlWithToken } : { url, urlWithToken }),
     close(): Promise<void> {
       server.close().closeAllConnections();
       return workspace.close();

@@ -47,7 +47,7 @@ test('the commands, flags, option keys and defaults are as promised', async () =
 });
 
 test("the dashboard's routes are as promised", async () => {
-  const { routes } = dashboardApp({} as never, 'token');
+  const { routes } = dashboardApp({} as never);
   const lines = routes
     .filter(({ method, path }) => method !== 'ALL' && path.startsWith('/api/'))
     .map(({ method, path }) => `${method} ${path}`);

@@ -8,6 +8,7 @@ async function ui(flags: DashboardFlags): Promise<void> {
   const dashboard = await startDashboard(flags, say);
   const interrupted = new Promise<void>((resolve) => stopOnSignals(resolve));
   say(`The dashboard is at ${dashboard.url}`);
+  if (dashboard.urlWithToken) say(`As another user, or if it asks for a token, open ${dashboard.urlWithToken}`);
   await interrupted;
   say('Stopping. Unfinished crawls go on when the dashboard is started again.');
   await dashboard.close();
@@ -20,7 +21,7 @@ export function addDashboardCommands(program: Command): void {
     .option('--storage <dir>', 'the folder that holds the crawls', 'storage')
     .option('--port <n>', 'the port to listen on; 0 takes a free one', '4680')
     .option('--max-running <n>', 'crawls at once; the rest wait in a queue', '2')
-    .option('--host <address>', 'the address to listen on; any but loopback needs a token', '127.0.0.1')
+    .option('--host <address>', 'the address to listen on; any but loopback needs --token', '127.0.0.1')
     .addOption(new Option('--token <secret>', 'what every visitor and script must give').env('DOWSER_TOKEN'))
     .action(ui);
 }

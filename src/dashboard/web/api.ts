@@ -1,6 +1,7 @@
 /** The page's side of the JSON API. */
 import { useCallback, useEffect, useState } from 'react';
 import useSWR, { mutate, type SWRConfiguration, type SWRResponse } from 'swr';
+import { tokenHeader } from './token.js';
 
 export class ApiError extends Error {
   /** `status` is 0 if no answer came. `fields` says what is wrong with each input at fault. */
@@ -30,9 +31,11 @@ export const filePath = (id: string, file: string): string =>
   `/api${crawlPath(id, `files/${file.split('/').map(encodeURIComponent).join('/')}`)}`;
 
 export async function request<T>(path: string, init?: RequestInit): Promise<T> {
-  const response = await fetch(`/api${path}`, init).catch(() => {
-    throw new ApiError('the dashboard does not answer. Is "dowser ui" still running?', 0);
-  });
+  const response = await fetch(`/api${path}`, { ...init, headers: { ...init?.headers, ...tokenHeader() } }).catch(
+    () => {
+      throw new ApiError('the dashboard does not answer. Is "dowser ui" still running?', 0);
+    },
+  );
   const body = await response.json().catch(() => ({ error: `the answer was HTTP ${response.status}, and no JSON` }));
   if (response.ok) return body;
   throw new ApiError(body.error, response.status, body.fields);

@@ -17,12 +17,17 @@ import { NewCrawl } from './form/new-crawl.js';
 import { Frame } from './frame.js';
 import { Page } from './page/page.js';
 import { Empty } from './parts/notes.js';
+import { takeTokenFromAddress } from './token.js';
 
 const notFound = (
   <Empty title="There is nothing at this address">
     <Link to="/">Go to the crawls</Link>
   </Empty>
 );
+
+takeTokenFromAddress();
+// In a tab that is already open, the address of a restarted dashboard differs only in its fragment.
+addEventListener('hashchange', () => takeTokenFromAddress() && location.reload());
 
 createRoot(document.getElementById('app') as HTMLElement).render(
   // Inputs are controlled by the address, so a change of address must show at once.

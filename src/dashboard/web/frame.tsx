@@ -1,8 +1,9 @@
 /** What surrounds every view: the bar, the choice of theme, and the sign-in form for a dashboard with a token. */
 import { type FormEvent, type ReactNode, useLayoutEffect, useState } from 'react';
 import { Link, NavLink, Outlet, useLocation } from 'react-router';
-import { request, useAction, useApi } from './api.js';
+import { post, useAction, useApi } from './api.js';
 import { Problem } from './parts/notes.js';
+import { keepToken } from './token.js';
 
 const THEMES = { 'light dark': 'System', light: 'Light', dark: 'Dark' };
 
@@ -27,11 +28,8 @@ function TokenForm(): ReactNode {
   const action = useAction();
   const submit = (event: FormEvent<HTMLFormElement>): void => {
     event.preventDefault();
-    // A header cannot carry every character, and no token has those that it cannot.
-    const token = String(new FormData(event.currentTarget).get('token'))
-      .trim()
-      .replace(/[^!-~]/g, '?');
-    action.run(() => request('/session', { method: 'POST', headers: { Authorization: `Bearer ${token}` } }));
+    keepToken(String(new FormData(event.currentTarget).get('token')));
+    action.run(() => post('/session'));
   };
   return (
     <form className="card sign-in stack" onSubmit={submit}>

@@ -4,11 +4,10 @@ import type { BrowserContext, Page } from 'playwright';
 import type { Fallback, HttpClient, HttpResponse } from '../../net/http-client.js';
 import type { HttpRequest } from '../../net/transport.js';
 import type { Machine } from '../settings.js';
-import { requireBrowser } from './find.js';
 import { flagsFor } from './flags.js';
 import { BrowserNetwork } from './network.js';
 import { fetchIn } from './page-fetch.js';
-import { type StartedBrowser, startBrowser } from './start.js';
+import type { StartedBrowser } from './start.js';
 
 /** Most crawls need it for robots.txt and sitemaps alone, so it does not stay open. */
 const IDLE_MS = 10_000;
@@ -68,10 +67,8 @@ export class BrowserClient implements Fallback {
 
   async #start(): Promise<StartedBrowser> {
     const { identity, cookies } = this.client;
-    const path = await requireBrowser(this.machine.browser);
-    const args = [...flagsFor({ withImages: false }), ...(await this.#network.flags())];
-    const browser = await startBrowser(path, { args, userAgent: identity.userAgent, locale: identity.locale });
-    if (!browser.isSandboxed) this.machine.onNoSandbox?.();
+    const options = { args: flagsFor({ withImages: false }), userAgent: identity.userAgent, locale: identity.locale };
+    const browser = await this.#network.startBrowser(this.machine, options);
     const starting = this.#browser;
     browser.context.once('close', () => void (this.#browser === starting && this.#stop()));
     await Promise.allSettled(cookies.all().map((cookie) => browser.context.addCookies([cookie])));

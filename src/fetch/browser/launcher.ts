@@ -5,10 +5,9 @@ import type { SkipReason } from '../../model.js';
 import type { HttpClient } from '../../net/http-client.js';
 import { unlessClosed } from '../deadline.js';
 import type { Machine, RenderSettings } from '../settings.js';
-import { requireBrowser } from './find.js';
 import { flagsFor } from './flags.js';
 import { BrowserNetwork } from './network.js';
-import { type StartedBrowser, startBrowser } from './start.js';
+import type { StartedBrowser } from './start.js';
 
 /** The part of Playwright's `Browser` that Crawlee's pool uses. */
 interface PooledBrowser {
@@ -90,11 +89,8 @@ export class Launcher {
   async #start(): Promise<StartedBrowser> {
     const { identity, viewport, snapshots } = this.settings;
     const { userAgent, locale, session } = identity;
-    const browser = await startBrowser(await requireBrowser(this.machine.browser), {
-      args: [
-        ...flagsFor({ withImages: snapshots.needsFullLoads, isStill: Boolean(snapshots.screenshot) }),
-        ...(await this.#network.flags()),
-      ],
+    const browser = await this.#network.startBrowser(this.machine, {
+      args: flagsFor({ withImages: snapshots.needsFullLoads, isStill: Boolean(snapshots.screenshot) }),
       userAgent,
       locale,
       viewport,
@@ -103,7 +99,6 @@ export class Launcher {
       serviceWorkers: 'block',
       acceptDownloads: false,
     });
-    if (!browser.isSandboxed) this.machine.onNoSandbox?.();
     const cookies = this.client.cookies.all();
     try {
       if (session || cookies.length)

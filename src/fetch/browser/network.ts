@@ -1,10 +1,15 @@
 /** Gives a browser the address guard, the proxies and the trust of the crawl's plain HTTP. */
+import type { BrowserContext } from 'playwright';
 import type { SkipReason } from '../../model.js';
 import { certificateHint } from '../../net/errors.js';
 import { type HttpClient, skipReasonFor } from '../../net/http-client.js';
 import { hasSeveralProxies } from '../../net/proxy/settings.js';
 import { Relay } from '../../net/relay/relay.js';
 import { TlsBridge } from '../../net/relay/tls-bridge.js';
+import type { Machine } from '../settings.js';
+import { requireBrowser } from './find.js';
+import { signInToRelay } from './relay-password.js';
+import { type ContextOptions, type StartedBrowser, startBrowser } from './start.js';
 
 const LOOPBACK = ['127.0.0.0/8', '[::1]', 'localhost'];
 /** Chromium ignores a scheme before a range of addresses. */
@@ -13,6 +18,7 @@ const HTTP_LOOPBACK = ['http://127.0.0.1', 'http://[::1]', 'http://localhost'];
 export class BrowserNetwork {
   readonly #bridge?: TlsBridge;
   readonly #relay: Relay;
+  #needsPassword = false;
 
   constructor(private readonly client: Pick<HttpClient, 'identity' | 'connector'>) {
     const { caCertificates, insecure } = client.identity;
@@ -29,8 +35,10 @@ export class BrowserNetwork {
       ...(this.#bridge ? [`--ignore-certificate-errors-spki-list=${this.#bridge.keyHash}`] : []),
     ];
     if (!identity.proxy && !this.#bridge && connector.guard.isIdle) return trust;
-    const socks = `socks5://${await this.#relay.openForTunnels()}`;
-    const server = identity.proxy ? `http=${await this.#relay.openForRequests()};socks=${socks}` : socks;
+    // SOCKS keeps a connection to an `http:` site open. The user's proxy must be sent such requests one by one.
+    const socks = identity.proxy ? undefined : await this.#relay.openSocks();
+    const server = socks ?? (await this.#relay.openHttp());
+    this.#needsPassword = !socks;
     const isLoopbackDirect = !identity.proxy && identity.addressKinds.includes('loopback');
     const loopback = this.#bridge ? HTTP_LOOPBACK : LOOPBACK;
     const direct = isLoopbackDirect ? loopback : [];
@@ -42,6 +50,32 @@ export class BrowserNetwork {
       // HTTP/2 would carry all of a host's visits on one connection, and so through one proxy.
       ...(hasSeveralProxies(identity.proxy) ? ['--disable-http2'] : []),
     ];
+  }
+
+  /** Lets a browser that was started with these flags use the relay. */
+  async admit(context: BrowserContext): Promise<void> {
+    if (this.#needsPassword) await signInToRelay(context, this.#relay);
+  }
+
+  /** Starts a browser that connects through this network. */
+  async startBrowser(
+    machine: Pick<Machine, 'browser' | 'onNoSandbox'>,
+    { args = [], ...options }: ContextOptions,
+  ): Promise<StartedBrowser> {
+    const path = await requireBrowser(machine.browser);
+    const browser = await startBrowser(path, { ...options, args: [...args, ...(await this.flags())] });
+    const { context } = browser;
+    if (!browser.isSandboxed) machine.onNoSandbox?.();
+    await this.admit(context).catch(async (error: unknown) => {
+      await browser.close();
+      throw error;
+    });
+    // Chromium keeps only a few passwords, so pages can make it forget the relay's. It is then given it again.
+    let renewal: Promise<unknown> | undefined;
+    this.#relay.onRefused = (): void => {
+      renewal ??= Promise.allSettled([this.admit(context)]).then(() => (renewal = undefined));
+    };
+    return browser;
   }
 
   /** The reason and message for a navigation's `net::` error. */

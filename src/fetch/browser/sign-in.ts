@@ -45,11 +45,15 @@ export async function signInByHand(url: string, options: SignInOptions): Promise
   try {
     browser = await openWindow(options.browser, await network.flags());
     const context = await browser.newContext({ userAgent, locale, viewport: null, storageState: session });
+    const page = await context.newPage();
+    await network.admit(context);
     const closed = new Promise<void>((resolve) => {
       browser?.once('disconnected', () => resolve());
-      context.on('page', (page: Page) => page.once('close', () => void (context.pages().length || resolve())));
+      const watch = (each: Page): unknown => each.once('close', () => void (context.pages().length || resolve()));
+      watch(page);
+      context.on('page', watch);
     });
-    await (await context.newPage()).goto(url, { waitUntil: 'commit' }).catch((error: unknown) => {
+    await page.goto(url, { waitUntil: 'commit' }).catch((error: unknown) => {
       const cause = /net::\w+/.exec(String(error))?.[0] ?? causeOf(error);
       throw new CrawlError(`cannot open ${url}: ${network.skipReasonFor(cause, url).message}`);
     });

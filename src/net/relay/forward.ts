@@ -12,7 +12,7 @@ const MAX_STATUS_LINE = 8192;
 /** `proxy` is given if it is to forward the request. */
 function requestHead({ method, url = '', rawHeaders }: IncomingMessage, proxy?: URL): Buffer {
   const own = rawHeaders.flatMap((name, at) =>
-    at % 2 || /^(proxy-)?connection$/i.test(name) ? [] : `${name}: ${rawHeaders[at + 1]}`,
+    at % 2 || /^(connection$|proxy-)/i.test(name) ? [] : `${name}: ${rawHeaders[at + 1]}`,
   );
   const added = Object.entries({ connection: 'close', ...(proxy && proxyHeaders(proxy)) });
   const path = proxy ? url : url.replace(/^http:\/\/[^/]*/, '');
@@ -47,9 +47,10 @@ export async function forward(request: IncomingMessage, connector: Connector): P
     if (client.destroyed) server.destroy();
     server.write(Buffer.concat([requestHead(request, forwarder), body]));
     const start = await responseStart(server);
-    if (forwarder && /^HTTP\S+ 407/.test(start)) {
+    // The browser would take a 407 for the relay's own, and forget the relay's password.
+    if (/^HTTP\S+ 407/.test(start)) {
       server.destroy();
-      throw credentialsError(forwarder);
+      throw forwarder ? credentialsError(forwarder) : new Error('the site answered as a proxy does (HTTP 407)');
     }
     // Any other request may have had its effect, so it must not be sent again.
     const mayRepeat = request.method === 'GET' && !client.destroyed;
