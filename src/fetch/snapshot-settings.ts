@@ -1,5 +1,7 @@
+import { accountOf } from '../config/credentials.js';
 import { type Device, deviceOf } from '../config/devices.js';
 import type { Options } from '../config/options.js';
+import { type Secret, secretsOfAccount } from './snapshots/secret-values.js';
 
 /** What is captured of a page besides its HTML, and on what screen. Plain JSON. */
 export interface SnapshotSettings
@@ -11,6 +13,8 @@ export interface SnapshotSettings
   readonly needsFullLoads: boolean;
   /** The names, in lower case, of the headers that no capture may hold. */
   readonly secretHeaders: readonly string[];
+  /** The password of `--sign-in`, if a trace or an archive must be cleared of it. */
+  readonly signInSecrets: readonly Secret[];
 }
 
 const CREDENTIAL_HEADERS = ['cookie', 'set-cookie', 'authorization', 'proxy-authorization'];
@@ -18,6 +22,7 @@ const CREDENTIAL_HEADERS = ['cookie', 'set-cookie', 'authorization', 'proxy-auth
 export function snapshotSettingsOf(options: Options): SnapshotSettings {
   const { onPage, screenshot, mhtml, archive, trace, pdf, audit, mask, colorScheme, headers = {} } = options;
   const device = deviceOf(options.device);
+  const account = trace || archive ? accountOf(options) : undefined;
   return {
     ...{ mhtml, archive, trace, pdf, audit, mask, colorScheme },
     screenshot: screenshot || (audit && 'viewport'),
@@ -29,5 +34,6 @@ export function snapshotSettingsOf(options: Options): SnapshotSettings {
     isForReplay: archive || mhtml,
     needsFullLoads: Boolean(onPage || screenshot || mhtml || archive || trace || pdf || audit),
     secretHeaders: [...CREDENTIAL_HEADERS, ...Object.keys(headers).map((name) => name.toLowerCase())],
+    signInSecrets: account ? secretsOfAccount(`${account.user}:${account.password}`) : [],
   };
 }

@@ -6,6 +6,7 @@ import type { Store } from '../../store/store.js';
 import { normalise, withoutFragment } from '../../urls/normalise.js';
 import { VERSION } from '../../version.js';
 import type { Selection } from '../selection.js';
+import { lookOf } from '../static/resources.js';
 import { digestOf, fieldLines, httpRequest, httpResponse, newRecordId, warcRecord } from './record.js';
 import { refreshPage, StandIns } from './stand-ins.js';
 
@@ -74,7 +75,9 @@ function* pageEntries(
   // A script may have given the page an address that was never loaded.
   if (kept.some((exchange) => normalise(exchange.url) === normalise(withoutFragment(url)))) return;
   const standIn = standIns?.rendered(record);
-  const body = record.html === undefined ? files.read(record.file ?? '') : Buffer.from(standIn?.html ?? record.html);
+  // The snapshot has been cleared of the session's secrets, and the saved HTML has not.
+  const html = standIn?.html ?? (record.archive ? lookOf(files, record) : record.html);
+  const body = record.html === undefined ? files.read(record.file ?? '') : Buffer.from(html ?? record.html);
   const type = record.html === undefined ? (record.contentType ?? 'application/octet-stream') : HTML;
   if (body) yield resourceEntry(standIn?.url ?? url, timeOf(record), type, body);
 }

@@ -23,7 +23,7 @@ const fetchedBy = 'browser';
 export interface FullLoadOptions {
   readonly settings: Pick<
     RenderSettings,
-    'timeout' | 'waitFor' | 'snapshots' | 'explore' | 'click' | 'noClick' | 'extract'
+    'timeout' | 'waitFor' | 'identity' | 'snapshots' | 'explore' | 'click' | 'noClick' | 'extract'
   >;
   readonly launcher: Pick<Launcher, 'skipReasonFor' | 'failure'>;
   readonly tabs: Tabs;
@@ -92,7 +92,7 @@ async function visitIn(
   examine?: Examiner,
 ): Promise<Capture> {
   const { settings, finisher } = options;
-  const recorder = await startRecording(tab, settings.snapshots);
+  const recorder = await startRecording(tab, visit, settings);
   const navigation = tab.expect(visit.url, started);
   const tabVisit = { visit, tab, navigation, fetchedBy } as const;
   let capture: Capture;

@@ -1,10 +1,10 @@
 /** Takes the extra captures of one visit. */
-import type { Attachments, Capture } from '../../model.js';
+import type { Attachments, Capture, Visit } from '../../model.js';
 import { packExchanges } from '../../store/exchanges.js';
 import { within } from '../deadline.js';
-import type { SnapshotSettings } from '../snapshot-settings.js';
+import type { RenderSettings } from '../settings.js';
 import type { Tab } from '../tab/tab.js';
-import { Responses } from './responses.js';
+import { Responses, scrubExchange } from './responses.js';
 import {
   comparablePicture,
   holdForCapture,
@@ -13,6 +13,7 @@ import {
   screenshotOf,
   withPaneUnfolded,
 } from './screenshot.js';
+import { SecretWatch } from './secret-watch.js';
 import { prepareForSnapshots, staticSnapshotOf } from './static-snapshot.js';
 import { Trace } from './trace.js';
 
@@ -29,9 +30,15 @@ export interface Recorder {
 }
 
 /** Called before the tab navigates. */
-export async function startRecording(tab: Tab, settings: SnapshotSettings): Promise<Recorder> {
+export async function startRecording(
+  tab: Tab,
+  visit: Visit,
+  { identity, snapshots: settings }: Pick<RenderSettings, 'identity' | 'snapshots'>,
+): Promise<Recorder> {
   const { screenshot, mhtml, archive, pdf, audit, isForReplay, secretHeaders } = settings;
   if (isForReplay) await prepareForSnapshots(tab);
+  const watch =
+    settings.trace || archive ? await SecretWatch.start(tab, visit, { identity, snapshots: settings }) : undefined;
   const trace = settings.trace ? await Trace.start(tab) : undefined;
   const responses = archive ? new Responses(tab.cdp, secretHeaders) : undefined;
   const taken: { -readonly [kind in keyof Attachments]: Uint8Array } = {};
@@ -51,6 +58,17 @@ export async function startRecording(tab: Tab, settings: SnapshotSettings): Prom
     await release(tab);
   }
 
+  async function scrubbed(secrets: SecretWatch, capture: Capture, zip?: Buffer): Promise<Attachments> {
+    await tryFor(EVIDENCE_MS, secrets.readCookies());
+    const scrubber = secrets.stop(capture);
+    const exchanges = responses?.exchanges.map((each) => scrubExchange(each, scrubber));
+    return {
+      archive: exchanges?.length ? packExchanges(exchanges) : undefined,
+      snapshot: archive && taken.snapshot ? scrubber.bytes(taken.snapshot) : taken.snapshot,
+      trace: zip && (await import('./trace-secrets.js')).scrubTrace(zip, secretHeaders, scrubber),
+    };
+  }
+
   return {
     async pageRead(): Promise<void> {
       if (trace) await tryFor(EVIDENCE_MS, trace.mark('The page as it was read'));
@@ -67,12 +85,11 @@ export async function startRecording(tab: Tab, settings: SnapshotSettings): Prom
         );
       if (responses) await tryFor(EVIDENCE_MS, responses.stop());
       if (capture.kind === 'file' && !hasFailed) responses?.addFile(capture);
-      if (responses?.exchanges.length) taken.archive = packExchanges(responses.exchanges);
-      if (trace) {
-        await tryFor(EVIDENCE_MS, trace.mark('The page at the end of the visit'));
-        taken.trace = await tryFor(SNAPSHOT_MS, trace.stop(secretHeaders));
-        trace.endTurn();
-      }
+      if (trace) await tryFor(EVIDENCE_MS, trace.mark('The page at the end of the visit'));
+      const zip = trace && (await tryFor(SNAPSHOT_MS, trace.stop()));
+      trace?.endTurn();
+      // What could not be scrubbed is not kept.
+      if (watch) Object.assign(taken, await scrubbed(watch, capture, zip).catch(() => ({ snapshot: undefined })));
       return Object.fromEntries(Object.entries(taken).filter(([, bytes]) => bytes));
     },
   };

@@ -5,6 +5,7 @@ import { decodeBody, mediaType } from '../../extract/parse.js';
 import type { FileCapture, HeaderMap } from '../../model.js';
 import type { Exchange } from '../../store/exchanges.js';
 import { withoutFragment } from '../../urls/normalise.js';
+import type { Scrubber } from './scrubber.js';
 
 /** What one page may add to an archive. Responses past these are left out. */
 const MOST_RESPONSES = 2000;
@@ -35,6 +36,16 @@ export const withoutSecrets = (headers: HeaderMap, secret: readonly string[]): H
       secret.includes(name.toLowerCase()) ? [] : [[name.toLowerCase(), value]],
     ),
   );
+
+export function scrubExchange({ url, sent, headers, body, ...rest }: Exchange, scrubber: Scrubber): Exchange {
+  return {
+    ...rest,
+    url: scrubber.text(url),
+    sent: sent && { ...sent, text: scrubber.text(sent.text) },
+    headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, scrubber.text(value)])),
+    body: scrubber.bytes(body),
+  };
+}
 
 /** The browser gives a text only decoded. Its length on arrival tells which encoding gives the bytes back. */
 function bytesOf(text: string, length: number, { headers, charset }: Answer): Pick<Exchange, 'body' | 'headers'> {

@@ -51,13 +51,13 @@ export class Trace {
     await page.context().tracing.groupEnd();
   }
 
-  async stop(secretHeaders: readonly string[]): Promise<Uint8Array> {
+  /** Gives the trace as Playwright wrote it, with its credentials. */
+  async stop(): Promise<Buffer> {
     const tempDir = makeTempDir();
     try {
       const path = join(tempDir, 'trace.zip');
       await this.tab.page.context().tracing.stop({ path });
-      const { scrubTrace } = await import('./trace-secrets.js');
-      return scrubTrace(await readFile(path), secretHeaders);
+      return await readFile(path);
     } finally {
       removeTempDir(tempDir);
     }
