@@ -15,7 +15,8 @@ export async function signInToRelay(context: BrowserContext, { account }: Pick<R
       cdp.send('Fetch.continueWithAuth', { requestId, authChallengeResponse }).catch(() => {});
     });
     await cdp.send('Fetch.enable', { patterns: [{ urlPattern: SIGN_IN_URL }], handleAuthRequests: true });
-    await page.goto(SIGN_IN_URL, { waitUntil: 'commit' });
+    // This waits for the load, since Chromium may ignore a request to close a page whose navigation has just committed.
+    await page.goto(SIGN_IN_URL);
   } finally {
     await page.close();
   }
