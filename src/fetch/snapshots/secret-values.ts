@@ -26,7 +26,10 @@ const JWT = /^eyJ[\w-]+\.[\w-]+\.([\w-]+)$/;
 
 export const namesCredential = (name: string): boolean => CREDENTIAL_NAME.test(name);
 
-/** Words seldom change between letters and digits, or from lower case to upper, and few are very long. */
+/**
+ * Words seldom change between letters and digits, or from lower case to upper, and few are very long. This is stricter
+ * than `isOpaque`, since a date or a name in camel case that is taken for a secret would be replaced in every page.
+ */
 function looksRandom(value: string): boolean {
   const changes = value.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d|[A-Z][a-z])|\d(?=[a-zA-Z])/g)?.length ?? 0;
   const isUnlikeWords = (run: string): boolean => run.length >= (/\d/.test(run) && /\D/.test(run) ? 16 : 24);
