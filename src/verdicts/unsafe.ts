@@ -14,8 +14,8 @@ export interface SessionEvidence {
 
 /** What an address says that it does. */
 interface Action {
-  /** `maybe`: its word is also a noun, as "vote" and "trash" are. */
-  readonly kind: 'sign-out' | 'delete' | 'change' | 'maybe';
+  /** `maybe`: its word is also a noun, as "vote" and "trash" are. `manage`: only an account could do it. */
+  readonly kind: 'sign-out' | 'delete' | 'change' | 'maybe' | 'manage';
   readonly because: string;
   /** It may be a manual's page about the action, as `/docs/api/logout` is. */
   readonly mayDescribe?: boolean;
@@ -27,6 +27,11 @@ const KINDS: readonly (readonly [Action['kind'], RegExp])[] = [
   ['change', /^(remove|unsubscribe|(up|down)vote|(add|remove)[-_]?(to|from)[-_]?(cart|basket|wishlist))$/i],
   ['maybe', /^(vote|trash)$/i],
 ];
+/** Some admin areas act on a plain GET, with no secret. Their addresses are in English, whatever their pages are in. */
+const MANAGING_VERB =
+  /^((un|de|re|dis)?(activate|approve|archive|ban|block|build|index|install|lock|pin|populate|publish|set|start|sync|watch)|(en|dis)able|move(up|down)?|up|down|sort(asc|desc)|del|delete|destroy|remove|drop|purge|clear|flush|truncate|restore|revert|rollback|toggle|change|mark|save|update|duplicate|clone|kill|stop|send|reject)$/i;
+/** Without a prefix, these are more often the names of pages. */
+const PAGE_NAME = /^(archive|build|index|install|start)$/i;
 const ACTION_PARAM = /^(action|act|do|op|cmd|task|mode|a|_method)$/i;
 /** What frameworks call their tokens against forgery. Some make one for each link, so that no value repeats. */
 export const TOKEN_NAME = /[cx]srf|(^|[-_]|wp)nonce$|^(authenticity_token|sesskey|formhash)$/i;
@@ -35,6 +40,7 @@ const BARE_TOKEN_NAME = /^_?token$/i;
 const IDENTIFIER = /^(\d+|[\da-f-]{16,})$/i;
 /** A path under one of these describes an action and does not perform it. */
 const ABOUT = /\/(docs?|documentation|reference|manual|guides?|help|wiki|blog|tutorials?|learn|tags?|articles?|faq)\//i;
+const MANAGED = /\/(accounts?|settings|profile|admin|cart)\//i;
 const STATIC_PAGE = /\.(html?|md)$/i;
 const FILE =
   /^[^?#]*\/\/[^?#]*\/[^?#]*\.(?!([sx]?html?|php|aspx?|ashx|jsp|cgi|pl|py|cfm|do|action)\b)[a-z][a-z\d]{1,3}(\?|$)/i;
@@ -52,6 +58,8 @@ const CHANGE_LABEL =
   /^((delete|del|remove|destroy|erase|discard|unsubscribe|(up|down)vote|buy|add|empty|clear|cancel|move to|löschen|entfernen|supprimer|retirer|eliminar|borrar|excluir|elimina|удалить)(\s.{0,40})?|(vote|trash)( (up|down|now|it|this.*|for .*))?|x|(删除|刪除|移除|取消|退订|加入|添加|购买|立即购买|清空|投票|点赞).{0,8}|.{0,8}(削除|삭제))[.!…]?$/iu;
 
 const kindOf = (word: string): Action['kind'] | undefined => KINDS.find(([, words]) => words.test(word))?.[0];
+
+const manages = (word: string): boolean => MANAGING_VERB.test(word) && !PAGE_NAME.test(word);
 
 const pathOf = (url: URL): string => url.pathname + url.hash.replace(/^#!?|\?.*/g, '');
 
@@ -79,15 +87,27 @@ function actionInPath(url: URL): Action | undefined {
   if (!verb) return undefined;
   const namesRecord = segments.slice(-2).some((segment) => IDENTIFIER.test(segment));
   const hasObject = url.search !== '' || segments.some((segment) => IDENTIFIER.test(segment));
-  const isManaged = /\/(accounts?|settings|profile|admin|cart)\//i.test(path);
+  const isManaged = MANAGED.test(path);
   const mayDescribe = isAbout ? !namesRecord && !(isManaged && hasObject) : !hasObject && !isManaged;
   return { kind: kindOf(verb) ?? 'maybe', because: `it would ${verb} something`, mayDescribe };
 }
 
+/** A verb among the words of an action's name, or at the end of a path that names a record or lies in an admin area. */
+function managingIn(url: URL): Action | undefined {
+  const names = [...url.searchParams].flatMap(([name, value]) => (ACTION_PARAM.test(name) ? value : []));
+  const path = pathOf(url);
+  const segments = path.split('/').filter(Boolean);
+  const isOfRecord = segments.slice(-2).some((segment) => IDENTIFIER.test(segment));
+  const last = isOfRecord ? segments.slice(-2) : MANAGED.test(path) ? segments.slice(-1) : [];
+  const verb = [...names.flatMap((name) => name.split(/[\W_]|(?<=[a-z])(?=[A-Z])/)), ...last].find(manages);
+  return verb ? { kind: 'manage', because: `its address says "${verb}"` } : undefined;
+}
+
 /** The action that an address plainly asks for, or else one that it may only describe. */
-function actionIn(url: URL): Action | undefined {
+function actionIn(url: URL, { isSignedIn }: SessionEvidence): Action | undefined {
   const inPath = actionInPath(url);
-  return inPath && !inPath.mayDescribe ? inPath : (actionInQuery(url) ?? inPath);
+  if (inPath && !inPath.mayDescribe) return inPath;
+  return actionInQuery(url) ?? (isSignedIn ? managingIn(url) : undefined) ?? inPath;
 }
 
 function secretIn(url: URL, session: SessionEvidence): string | undefined {
@@ -108,14 +128,14 @@ export function offersSignOut(links: readonly Pick<Link, 'url' | 'text'>[]): boo
  * visitor with no account may send a token, since many sites want one with every read.
  */
 export function unsafeRequestBecause(url: URL, session: SessionEvidence): string | undefined {
-  const action = actionIn(url);
+  const action = actionIn(url, session);
   if (action && !action.mayDescribe) return action.because;
   return session.isSignedIn ? secretIn(url, session) : undefined;
 }
 
 /** What words say. The label and the address must agree, unless there is no label or a session is at stake. */
 function wordedAction(url: URL, label: string | undefined, session: SessionEvidence): string | undefined {
-  const action = actionIn(url);
+  const action = actionIn(url, session);
   const saysSignOut = SIGN_OUT_LABEL.test(label ?? '');
   const saysChange = CHANGE_LABEL.test(label ?? '');
   if (!action || action.mayDescribe) {
