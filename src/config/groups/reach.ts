@@ -62,6 +62,6 @@ export const reachOptions = {
   }),
   allowUnsafe: option(toggle().default(false), {
     flag: '--allow-unsafe',
-    help: 'follow links that look like signing out, deleting or buying',
+    help: 'follow links that look like actions, and let pages send writes as they load',
   }),
 };
