@@ -110,6 +110,8 @@ export interface Content {
   readonly description: string;
   /** From `<meta name=keywords>`. */
   readonly keywords: readonly string[];
+  /** From `<link rel=canonical>`: absolute, and not yet normalised. */
+  readonly canonical?: string;
   /** From `<html lang>`. */
   readonly language: string;
   /** The values of `<meta name=robots>` and `<meta name=dowser>`. */

@@ -1,9 +1,9 @@
 /** Checks a page that says "not found" against what its site gives for an address that cannot exist. */
 import { LRUCache } from 'lru-cache';
-import { impossibleUrlBeside, matchedNotFound, notFoundClaim } from '../extract/not-found.js';
 import type { Capture } from '../model.js';
 import { isRetryableStatus } from '../net/retries.js';
 import type { Outcome } from '../pipeline/classify.js';
+import { impossibleUrlBeside, matchedNotFound, notFoundClaim } from '../verdicts/not-found.js';
 
 export interface NotFoundParts {
   /** Whether robots.txt lets an address be asked for. */

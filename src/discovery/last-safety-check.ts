@@ -42,7 +42,7 @@ export class LastSafetyCheck {
   #storedPage(id: number): SessionPage {
     const { url, finalUrl } = this.store.urls.get(id);
     const { text = '', html = '' } = this.store.records.byId(id) ?? {};
-    const { hiddenValues } = metadataOf(elementsOf(documentOf(html)));
+    const { hiddenValues } = metadataOf(elementsOf(documentOf(html)), { url, encoding: 'utf-8' });
     return { url: finalUrl ?? url, text, hiddenValues, links: this.store.links.from(id) };
   }
 }

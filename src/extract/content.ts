@@ -58,7 +58,7 @@ export function readDocument(document: Document, source: Omit<Source, 'html'>, e
   const inMain = hasMain ? outsideMenus.filter((line) => line.inMain || line.inOverlay) : [];
   const main = [inMain, outsideMenus, page.lines].find((lines) => lines.length) ?? [];
   const content: Content = {
-    ...metadataOf(page.elements),
+    ...metadataOf(page.elements, base),
     text: joined(page.lines),
     mainText: joined(main),
     headings: main.filter(({ isHeading }) => isHeading).map(({ text }) => text),

@@ -4,6 +4,7 @@ import type { Content, NamedValue } from '../model.js';
 import { ROBOTS_TOKEN } from '../version.js';
 import { squeeze } from './outline.js';
 import { isMain, standsInContent } from './regions.js';
+import { type Base, resolveLink } from './resolve.js';
 
 type Metadata = Omit<Content, 'text' | 'mainText' | 'headings' | 'links' | 'fields' | 'items'>;
 
@@ -30,7 +31,7 @@ function mediaAddressOf({ name, attribs }: Element): string | undefined {
   return attribs.style && /background[^;]*?url\(([^)]+)/.exec(attribs.style)?.[1];
 }
 
-export function metadataOf(elements: readonly Element[]): Metadata {
+export function metadataOf(elements: readonly Element[], base: Base): Metadata {
   const named = (name: string): Element[] => elements.filter((element) => element.name === name);
   const metas = named('meta').map(({ attribs }) => ({
     name: (attribs.name ?? attribs.property ?? '').trim().toLowerCase(),
@@ -39,11 +40,13 @@ export function metadataOf(elements: readonly Element[]): Metadata {
   const meta = (...names: string[]): string[] =>
     metas.filter(({ name }) => names.includes(name)).map(({ value }) => value);
   const title = named('title').find((element) => element.namespace === HTML_NAMESPACE);
+  const canonical = named('link').find(({ attribs }) => /(^|\s)canonical(\s|$)/i.test(attribs.rel ?? ''))?.attribs.href;
   const hasMain = elements.some(isMain);
   return {
     title: title ? squeeze(textContent(title)) : '',
     description: meta('description')[0] ?? meta('og:description')[0] ?? '',
     keywords: meta('keywords').flatMap((list) => list.split(/[,，、;；]/).flatMap((word) => word.trim() || [])),
+    canonical: canonical ? resolveLink(canonical, base) : undefined,
     language: elements[0]?.attribs.lang?.trim() ?? '',
     robots: meta('robots', ROBOTS_TOKEN),
     jsonLd: named('script')

@@ -1,9 +1,10 @@
 /** What a capture means for its URL. Pure. */
-import { blankBecause } from '../extract/blank.js';
-import { wallOf } from '../extract/walls.js';
+
 import type { Capture, FailureCapture, FileCapture, PageCapture, SkipReason } from '../model.js';
 import { isRetryableStatus, retryAfterMs } from '../net/retries.js';
 import { directivesOf } from '../robots/directives.js';
+import { blankBecause } from '../verdicts/blank.js';
+import { wallOf } from '../verdicts/walls.js';
 
 export type Outcome =
   | { readonly kind: 'save'; readonly capture: PageCapture | FileCapture; readonly follow: boolean }

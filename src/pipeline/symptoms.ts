@@ -3,13 +3,14 @@ import { unescape as unescapeUrl } from 'node:querystring';
 import type { Symptom } from '../frontier/outage-detector.js';
 import type { Capture } from '../model.js';
 import { placeOf } from '../urls/places.js';
+import { MAINTENANCE_ADDRESS, MAINTENANCE_TEXT, SIGN_IN_ADDRESS } from '../verdicts/vocabulary.js';
 import type { Outcome } from './classify.js';
 
 /** A page that stands in for a whole site says little. */
 const BRIEF_CHARS = 1500;
 const GATEWAY_STATUSES = [502, 503, 504];
-const STAND_IN_ADDRESS = /log[-_]?(in|on)|sign[-_]?(in|on)|auth|sso|saml|session|passport|maint|unavailable|offline/i;
-const STAND_IN_TEXT = /maintenance|temporarily (unavailable|down)|be (right )?back|维护|維護|メンテナンス|wartung/i;
+
+const namesStandIn = (place: string): boolean => SIGN_IN_ADDRESS.test(place) || MAINTENANCE_ADDRESS.test(place);
 
 export const isPermanentRedirect = (status: number | null): boolean => status === 301 || status === 308;
 
@@ -17,7 +18,7 @@ function ofRedirect(from: string, to: string): Symptom {
   const place = placeOf(to);
   const { pathname } = new URL(from);
   const carriesWayBack = pathname.length > 1 && unescapeUrl(to.slice(place.length)).includes(unescapeUrl(pathname));
-  const isUrgent = carriesWayBack || (STAND_IN_ADDRESS.test(place) && !STAND_IN_ADDRESS.test(placeOf(from)));
+  const isUrgent = carriesWayBack || (namesStandIn(place) && !namesStandIn(placeOf(from)));
   const message = `its pages redirect to ${place}, as when a session has ended or the site is under maintenance`;
   return { kind: 'redirect', detail: place, message, isUrgent };
 }
@@ -39,6 +40,6 @@ export function symptomOf(capture: Capture, outcome: Outcome, isLastTry = false)
   if (capture.kind !== 'page' || capture.content.mainText.length > BRIEF_CHARS) return undefined;
   const { mainText, title } = capture.content;
   const message = `every page shows "${mainText.replaceAll('\n', ' ').slice(0, 80)}"`;
-  const isUrgent = STAND_IN_TEXT.test(`${title} ${capture.content.headings[0] ?? ''}`);
+  const isUrgent = MAINTENANCE_TEXT.test(`${title} ${capture.content.headings[0] ?? ''}`);
   return { kind: 'text', detail: mainText, message, isUrgent };
 }

@@ -1,5 +1,6 @@
 /** Recognises addresses whose GET would change the visitor's own session or data. Pure. */
 import type { Link } from '../model.js';
+import { LINK_ORDER, SIGN_OUT_IN_ADDRESS, SIGN_OUT_LABEL } from './vocabulary.js';
 
 export type LinkEvidence = Pick<Link, 'text' | 'method' | 'command'>;
 
@@ -22,7 +23,7 @@ interface Action {
 }
 
 const KINDS: readonly (readonly [Action['kind'], RegExp])[] = [
-  ['sign-out', /^(log|sign)[-_]?(out|off)$|^(abmelden|deconnexion|cerrar[-_]?sesion)$/i],
+  ['sign-out', SIGN_OUT_IN_ADDRESS],
   ['delete', /^(delete|destroy)$/i],
   ['change', /^(remove|unsubscribe|(up|down)vote|(add|remove)[-_]?(to|from)[-_]?(cart|basket|wishlist))$/i],
   ['maybe', /^(vote|trash)$/i],
@@ -50,12 +51,6 @@ const COMMANDS: Record<NonNullable<Link['command']>, string> = {
   confirmed: 'the page asks its user to confirm it',
   button: 'only a button leads there, and it may act on the account',
 };
-
-export const SIGN_OUT_LABEL =
-  /^((log|sign) ?(me )?(out|off)|退出(登录|登陆|账号|帐号)?|登出|注销|註銷|ログアウト|로그아웃|abmelden|(se )?déconne(xion|cter)|cerrar sesión|sair|выйти|выход)$/i;
-/** An order, not a subject: "Delete post" and "Vote up", but neither "Trash collection" nor "How to delete a post". */
-const CHANGE_LABEL =
-  /^((delete|del|remove|destroy|erase|discard|unsubscribe|(up|down)vote|buy|add|empty|clear|cancel|move to|löschen|entfernen|supprimer|retirer|eliminar|borrar|excluir|elimina|удалить)(\s.{0,40})?|(vote|trash)( (up|down|now|it|this.*|for .*))?|x|(删除|刪除|移除|取消|退订|加入|添加|购买|立即购买|清空|投票|点赞).{0,8}|.{0,8}(削除|삭제))[.!…]?$/iu;
 
 const kindOf = (word: string): Action['kind'] | undefined => KINDS.find(([, words]) => words.test(word))?.[0];
 
@@ -137,7 +132,7 @@ export function unsafeRequestBecause(url: URL, session: SessionEvidence): string
 function wordedAction(url: URL, label: string | undefined, session: SessionEvidence): string | undefined {
   const action = actionIn(url, session);
   const saysSignOut = SIGN_OUT_LABEL.test(label ?? '');
-  const saysChange = CHANGE_LABEL.test(label ?? '');
+  const saysChange = LINK_ORDER.test(label ?? '');
   if (!action || action.mayDescribe) {
     if (session.exists && saysSignOut && !ABOUT.test(pathOf(url))) return 'it would sign out';
     if (!session.isSignedIn || !(saysSignOut || saysChange)) return undefined;

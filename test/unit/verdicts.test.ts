@@ -1,10 +1,10 @@
 // Each rule that discards or fails a page, from both sides.
 import { expect, test } from 'vitest';
 import { differsOnlyByLoad } from '../../dist/dedup/duplicates.js';
-import { impossibleUrlBeside, matchedNotFound } from '../../dist/extract/not-found.js';
 import type { PageCapture } from '../../dist/model.js';
 import { classify } from '../../dist/pipeline/classify.js';
 import { divertedTo, isGone } from '../../dist/recrawl/absence.js';
+import { impossibleUrlBeside, matchedNotFound } from '../../dist/verdicts/not-found.js';
 import { pageAt, SITE } from '../rig/canned.js';
 import { doc, prose } from '../rig/site.js';
 
@@ -58,6 +58,30 @@ test.for<Case>([
   ],
   ['a redirect to such a page', 'save', `<header>${PASSWORD}</header>${entry('Photo')}`, { url: `${SITE}/photo` }],
   ['a page with a newsletter form', 'save', entry('Welcome back', EMAIL)],
+  [
+    'a guest book whose form has a captcha',
+    'save',
+    '<h1>Guests</h1><form><label>Prove you are human <input></label><textarea></textarea></form>',
+  ],
+  ['a poll with a captcha', 'save', '<h1>Poll</h1><p>Otter or beaver?<p>Confirm you are not a robot <input>'],
+  ['a challenge under the name of its site', 'blocked', '<h1>Weir Times</h1><p>Checking your browser.'],
+  [
+    'a brief page after a sign-in box',
+    'save',
+    `<title>Hours | Mill</title><h2>Log in</h2>${PASSWORD}<h1>Hours</h1><p>We open at nine.`,
+  ],
+  [
+    'a redirect to a long guide to signing in, with a newsletter form',
+    'save',
+    entry('Trouble with your account', `<p>${prose(2, 150)}${EMAIL}`),
+    { url: `${SITE}/help/sign-in` },
+  ],
+  [
+    "a sign-in page in place of an author's page",
+    'blocked',
+    `<h1>Sign in</h1>${PASSWORD}`,
+    { url: `${SITE}/login`, linked: '/authors/wren' },
+  ],
   ['"not found" and nothing else', 'soft-404', '<h1>Page not found</h1><p><a href="/">Home</a>'],
   [
     '"not found" where its own data is missing',

@@ -1,9 +1,9 @@
 /** A visit by a full load in a browser tab. */
 import { CrawlError, causeOf } from '../../errors.js';
-import { notFoundClaim } from '../../extract/not-found.js';
 import { TooLargeError } from '../../limits.js';
 import type { Capture, FailureCapture, PageCapture, Visit } from '../../model.js';
 import { skipReasonFor } from '../../net/http-client.js';
+import { notFoundClaim } from '../../verdicts/not-found.js';
 import type { Launcher } from '../browser/launcher.js';
 import { DeadlineError, within } from '../deadline.js';
 import type { RenderSettings } from '../settings.js';

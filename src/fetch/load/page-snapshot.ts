@@ -1,10 +1,10 @@
 /** Reads a tab whose page is ready. */
 import { extractionFor } from '../../config/extraction.js';
 import { causeOf } from '../../errors.js';
-import { blankBecause } from '../../extract/blank.js';
 import { refreshTarget } from '../../extract/refresh.js';
-import { wallOf } from '../../extract/walls.js';
 import type { Capture, FetchedBy, PageCapture, Visit } from '../../model.js';
+import { blankBecause } from '../../verdicts/blank.js';
+import { wallOf } from '../../verdicts/walls.js';
 import { followsMove } from '../http/error-page-moves.js';
 import type { Appraisal } from '../page/agent.js';
 import type { RenderSettings } from '../settings.js';

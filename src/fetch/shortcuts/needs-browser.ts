@@ -1,5 +1,5 @@
-import { wallOf } from '../../extract/walls.js';
 import type { Capture, NoticeCapture } from '../../model.js';
+import { wallOf } from '../../verdicts/walls.js';
 
 export const needsBrowser = (why: string): NoticeCapture => ({ kind: 'needs-browser', fetchedBy: 'http', why });
 

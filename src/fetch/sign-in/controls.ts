@@ -1,5 +1,6 @@
 /** Reads the controls that a tab shows, in its page and in the frames of the same origin. */
 import type { Locator, Page } from 'playwright';
+import { SIGN_IN_LABEL } from '../../verdicts/vocabulary.js';
 import { asksForCode, type Control, findForm, type SignInForm } from './form.js';
 
 const CONTROLS = `input:enabled, button, [role=button], input[type=submit],
@@ -44,12 +45,11 @@ export async function readControls(page: Page): Promise<{ form?: ShownForm; asks
 
 const PASSWORD_TAB =
   /^\s*(([账帐][号户])?密码登[录陆]|[账帐][号户]登[录陆]|(use|((sign|log) ?in|continue) with) (an? |your )?(e-?mail|password))\s*$/i;
-const SIGN_IN_BUTTON = /^\s*((sign|log) ?in|登\s*[录陆])\s*$/i;
 
 /** What brings the form out, on a page that offers another way first, or shows none. A link to elsewhere is not it. */
 export async function openerIn(page: Page, hasForm: boolean): Promise<Locator | undefined> {
   const links = page.locator('a[href]:not([href^="#"], [href^="javascript:"])');
-  for (const words of hasForm ? [PASSWORD_TAB] : [PASSWORD_TAB, SIGN_IN_BUTTON]) {
+  for (const words of hasForm ? [PASSWORD_TAB] : [PASSWORD_TAB, SIGN_IN_LABEL]) {
     const opener = page.getByText(words).filter({ visible: true }).last();
     if ((await opener.count()) && !(await links.filter({ hasText: words }).count())) return opener;
   }

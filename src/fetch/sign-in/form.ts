@@ -1,4 +1,5 @@
 /** Finds the sign-in form among a page's controls. Pure. */
+import { SIGN_IN_WORD } from '../../verdicts/vocabulary.js';
 
 /** A visible field or button. */
 export interface Control {
@@ -24,8 +25,6 @@ const ACCOUNT = /user|e-?mail|login|account|identifier|phone|mobile|用户|[账�
 const USER_NAME = /^(user.?(name|id)?|login|account|identifier)\b|用户名|[账帐][号户]/i;
 const SEARCH = /search|^q\b|搜索/i;
 const CODE = /captcha|one-time-code|\b(otp|totp)\b|(verification|security|2fa|mfa).?code|验证码/i;
-const SIGN_IN =
-  /(sign|log) ?(in|on)|登\s*[录陆入]|ログイン|로그인|anmelden|connexion|se connecter|iniciar|entrar|войти/i;
 const NEXT = /^(next|continue|下一步|继续|次へ|weiter|suivant|continuer|siguiente|далее)/i;
 /** Other ways in, and the buttons around a password. */
 const ASIDE =
@@ -37,7 +36,7 @@ const isButton = ({ type }: Control): boolean => /^(submit|button|image)$/.test(
 const isTyped = ({ type, label }: Control): boolean => TYPED.test(type) && !SEARCH.test(label) && !CODE.test(label);
 const namesAccount = ({ type, label, autocomplete }: Control): boolean =>
   type === 'email' || /username|email/.test(autocomplete) || ACCOUNT.test(label);
-const goesOn = ({ label }: Control): boolean => SIGN_IN.test(label) || NEXT.test(label);
+const goesOn = ({ label }: Control): boolean => SIGN_IN_WORD.test(label) || NEXT.test(label);
 
 function buttonAfter(field: Indexed, all: readonly Indexed[]): Indexed | undefined {
   const later = all.filter((each) => each.index > field.index && isButton(each) && !ASIDE.test(each.label));
@@ -59,7 +58,7 @@ function passwordIn(all: readonly Indexed[]): Indexed | undefined {
   const usable = lone.filter((each) => !onlyRegisters(each));
   return (
     usable.find(({ autocomplete }) => autocomplete === 'current-password') ??
-    usable.find((each) => SIGN_IN.test(buttonAfter(each, all)?.label ?? '')) ??
+    usable.find((each) => SIGN_IN_WORD.test(buttonAfter(each, all)?.label ?? '')) ??
     usable.find(({ autocomplete }) => autocomplete !== 'new-password')
   );
 }

@@ -2,9 +2,8 @@
 import { unescape as unescapeUrl } from 'node:querystring';
 import type { Capture, Content, PageCapture, SkipReason } from '../model.js';
 import { placeOf } from '../urls/places.js';
+import { NOT_FOUND_TEXT } from './vocabulary.js';
 
-const NOT_FOUND =
-  /^(oops\W*|sorry\W*|error\W*)*(404\W*(error\W*)?)?(404|((the |this |that |requested )*(page|file|document|route) (you.{0,30} )?)?(was |is |could |can)?(not|n['’]t) (be )?found|(the |this |that )?page (you.{0,30} )?does(n['’]t| not) exist|no such page|nothing (to see |found )?here|we (couldn['’]t|can['’]t|could not|cannot) find (that|this|the) page.*|(抱歉\W*|很抱歉\W*)?(您访问的|你访问的|该|此)?(页面|网页|頁面)(不存在|未找到|找不到|走丢)了?|找不到(该|此)?(页面|网页|頁面)|ページが見つかりません|seite nicht gefunden|page (introuvable|non trouvée)|página no encontrada|страница не найдена)[\s\p{P}]*(404\W*)?$/iu;
 const LONGEST_CLAIM = 120;
 /** A site's name may be a heading above the claim. */
 const HEADINGS_READ = 3;
@@ -15,7 +14,7 @@ const LAST_NAME = /(?<=[?&][^=&#]*=)[^&#]*$|(?<=[/!])[^/?#.]*(?=(\.\w{2,5}|\/)?(
 /** A title and its parts, such as "Not found" of "Not found | Shop". */
 export const titleParts = (title: string): string[] => [title, ...title.split(/\s+[-–—·:]\s+|\s*[|｜_]\s*/)];
 
-const isClaim = (text: string): boolean => text.length < LONGEST_CLAIM && NOT_FOUND.test(text);
+const isClaim = (text: string): boolean => text.length < LONGEST_CLAIM && NOT_FOUND_TEXT.test(text);
 
 const pathOf = (url: string): string => url.replace(/^\w+:\/\/[^/]*/, '');
 

@@ -1,4 +1,5 @@
 import type { PageCapture } from '../model.js';
+import { CRASH_TEXT, LOADING_TEXT } from './vocabulary.js';
 
 /** An error view with nothing else on it, and one with a stack trace or a help entry's worth of text. */
 const ERROR_VIEW_CHARS = { bare: 120, most: 400 };
@@ -12,11 +13,10 @@ export function blankBecause({ content, diagnostics, fetchedBy, url }: PageCaptu
   const isEmpty = !content.text && !content.hasMedia && !content.links.length;
   if (isEmpty && fetchedBy === 'http') return 'the page shows nothing without scripts';
   if (isEmpty) return cause ? `the page stayed blank (${cause})` : 'the page stayed blank';
-  const isStuck = /^(loading|please wait|(正在)?加载中?|載入中|読み込み中)[\s\p{P}]*$/iu.test(content.mainText);
+  const isStuck = LOADING_TEXT.test(content.mainText);
   const isOwnFault =
     error ?? diagnostics?.failedRequests.some((each) => URL.parse(each.url)?.host === new URL(url).host);
   const admitsCrash =
-    content.text.length < ERROR_VIEW_CHARS[isOwnFault ? 'most' : 'bare'] &&
-    /^(unexpected )?application error|^something went wrong/im.test(content.text);
+    content.text.length < ERROR_VIEW_CHARS[isOwnFault ? 'most' : 'bare'] && CRASH_TEXT.test(content.text);
   return cause && (isStuck || admitsCrash) ? `the app did not start (${cause})` : undefined;
 }
