@@ -44,13 +44,12 @@ function fileMarkdown({ mainText = '', contentType = '', headings }: PageRecord,
 }
 
 export function markdownPageOf(record: PageRecord, { store, names, options }: Selection): MarkdownPage {
-  const { html, mainText = '' } = record;
+  const { html } = record;
   const url = record.finalUrl ?? record.url;
   const name = names.of(record.url) ?? '';
   const menus = store.pages.menus.of(new URL(url).host);
   const keepAll = Boolean(options.content?.length);
-  const body =
-    html === undefined ? fileMarkdown(record, url) : markdownOf({ html, url, title: name, mainText, menus, keepAll });
+  const body = html === undefined ? fileMarkdown(record, url) : markdownOf({ html, url, title: name, menus, keepAll });
   return { record, url, name, markdown: body.replace(UNPRINTABLE, '').trim() };
 }
 

@@ -7,7 +7,6 @@ import { readHtml } from '../extract/content.js';
 import { documentOf, isShadowHost, shownChildren } from '../extract/document.js';
 import { isFrame } from '../extract/frames.js';
 import type { PageRecord } from '../model.js';
-import { linesNotIn } from './markdown/convert.js';
 import type { PartOptions } from './options.js';
 
 interface Matches {
@@ -40,11 +39,8 @@ export function partsOf(record: PageRecord, { content = [], drop = [] }: PartOpt
     new Set(selectors.flatMap((selector) => selectAll<AnyNode, Element>(selector, document)));
   const matches = { kept: matchesOf(content), dropped: matchesOf(drop) };
   if (content.length && !matches.kept.size) return undefined;
-  // A record of format 1 has no headings, and may have lines that its HTML lacks. No selector can drop those.
-  const unplaced = content.length || record.headings ? [] : linesNotIn(document, record.mainText ?? '');
   document.children = document.children.flatMap((child) => cut(child, !content.length, matches));
   const html = serialize(document, { treeAdapter: adapter });
   const { text, mainText } = readHtml({ html, url: record.finalUrl ?? record.url, encoding: 'utf-8' }).content;
-  const withUnplaced = (lines: string): string => [lines, ...unplaced].join('\n');
-  return { ...record, html, text: withUnplaced(text), mainText: content.length ? text : withUnplaced(mainText) };
+  return { ...record, html, text, mainText: content.length ? text : mainText };
 }

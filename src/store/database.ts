@@ -37,7 +37,7 @@ export class Database {
       db.pragma('synchronous = NORMAL');
       // A longer log rewrites the same hot pages to the file less often.
       db.pragma('wal_autocheckpoint = 4000');
-      migrate(db);
+      migrate(db, dir);
     } catch (error) {
       db?.close();
       this.#removeCopy();

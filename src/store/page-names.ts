@@ -5,7 +5,7 @@ import type { Database } from './database.js';
 
 interface Row {
   readonly title: string;
-  /** A JSON list. Format 1 stored none. */
+  /** A JSON list. A file may have none. */
   readonly headings: string | null;
 }
 

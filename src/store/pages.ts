@@ -61,7 +61,8 @@ export class Pages {
     this.#remove(id);
     const { text: rest, mainTextAt } = withoutMainText(text, mainText);
     this.db
-      .sql('INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)')
+      .sql(`INSERT INTO pages (id, file, isHtml, title, details, terms, mainText, text, mainTextAt)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`)
       .run(id, file, Number(isHtml), title, JSON.stringify(details), JSON.stringify(terms), mainText, rest, mainTextAt);
     const { url, host } = this.db
       .sql<{ url: string; host: string }>('SELECT url, host FROM urls WHERE id = ?')

@@ -37,6 +37,7 @@ interface Row {
   readonly text?: string | null;
   readonly mainText?: string | null;
   readonly mainTextAt?: number | null;
+  readonly html?: string | null;
 }
 
 /** A page that a recrawl has yet to judge is still a saved page. */
@@ -52,7 +53,7 @@ const select = (texts: string): string => `
   LEFT JOIN urls parent ON parent.id = u.parentId
   LEFT JOIN urls original ON original.id = u.duplicateOf
   WHERE u.id = ?`;
-const WHOLE = select('p.text, p.mainText, p.mainTextAt, p.isHtml,');
+const WHOLE = select('p.text, p.mainText, p.mainTextAt, p.isHtml, p.html,');
 const WITHOUT_TEXT = select('');
 
 function testOf({ states, minRelevance = 0, include = [], exclude = [] }: RecordFilter): (brief: Brief) => boolean {
@@ -101,14 +102,14 @@ export class Records {
   #record(source: string, id: number): PageRecord | undefined {
     const found = this.db.sql<Row>(source).get(id);
     if (!found) return undefined;
-    const { details, isHtml, fetchedAt, mainTextAt = null, ...row } = found;
+    const { details, html, isHtml, fetchedAt, mainTextAt = null, ...row } = found;
     if (typeof row.text === 'string') row.text = withMainText({ text: row.text, mainTextAt }, row.mainText ?? '');
     const path = isHtml && row.file ? join(this.db.dir, row.file) : undefined;
     return withoutNulls({
       ...row,
       fetchedAt: fetchedAt && new Date(fetchedAt).toISOString(),
       ...JSON.parse(details ?? '{}'),
-      html: path && existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : undefined,
+      html: html ?? (path && existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : undefined),
     });
   }
 }

@@ -11,7 +11,7 @@ import { scratch } from '../rig/dowser.js';
 import { doc, prose, text } from '../rig/site.js';
 import { crawled } from './stored.js';
 
-const convert = (html: string) => markdownOf({ html, url: 'http://site.test/docs/page', title: '', mainText: '' });
+const convert = (html: string) => markdownOf({ html, url: 'http://site.test/docs/page', title: '' });
 const lines = (...each: string[]) => each.join('\n');
 
 test.each([
@@ -198,9 +198,4 @@ test('writes a file a page, with front matter', async () => {
   expect(parse(home?.[1] ?? '')).toMatchObject({ url: site.url(), title: 'no: "yes"', fetchedAt: at('/').fetchedAt });
   expect(notes?.[2]).toBe('\n\\# not a heading\n');
   expect(rest).toEqual([]);
-});
-
-test('text that an older crawl has from a frame, but not in its HTML, is kept', () => {
-  const page = { html: '<p>Outer', url: 'http://site.test/', title: 'Title', mainText: 'Outer\n* framed' };
-  expect(markdownOf(page)).toBe('# Title\n\nOuter\n\n\\* framed');
 });

@@ -30,7 +30,7 @@ const serveOtters = () =>
 
 function newestFormat() {
   const db = openSqlite(':memory:');
-  migrate(db);
+  migrate(db, '');
   return db.pragma('user_version', { simple: true }) as number;
 }
 
@@ -100,9 +100,9 @@ test('a migration runs the steps that are due, wholly or not at all', () => {
   const db = openSqlite(':memory:');
   const steps = ['CREATE TABLE t (a); INSERT INTO t VALUES (1)', 'ALTER TABLE t ADD b DEFAULT 2'];
   const state = () => [db.pragma('user_version', { simple: true }), db.prepare('SELECT * FROM t').all()];
-  migrate(db, steps.slice(0, 1));
-  expect(() => migrate(db, [...steps, 'DROP TABLE missing'])).toThrow(/missing/);
+  migrate(db, '', steps.slice(0, 1));
+  expect(() => migrate(db, '', [...steps, 'DROP TABLE missing'])).toThrow(/missing/);
   expect(state()).toEqual([1, [{ a: 1 }]]);
-  migrate(db, steps);
+  migrate(db, '', steps);
   expect(state()).toEqual([2, [{ a: 1, b: 2 }]]);
 });

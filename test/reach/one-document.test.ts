@@ -15,7 +15,7 @@ async function crawlPages(bodies: Record<string, string>, routes: Record<string,
     site,
     at,
     textAt: (path: string) => own(path, at(path).text)?.replaceAll('\n', '|'),
-    markdownAt: (path: string) => own(path, markdownOf({ ...at(path), html: at(path).html, mainText: '' })),
+    markdownAt: (path: string) => own(path, markdownOf({ ...at(path), html: at(path).html })),
   };
 }
 

@@ -76,7 +76,7 @@ test("the words that Chromium shows are in the text, and the main content's in t
     const [all, main] = [await tab.innerText('body'), await tab.innerText('main')];
     expect(main.length).toBeGreaterThan(300);
     expect.soft(missingWords(all, at(path).text), `text of ${path}`).toEqual([]);
-    const markdown = markdownOf({ ...at(path), mainText: '' });
+    const markdown = markdownOf(at(path));
     expect.soft(missingWords(main, textOfMarkdown(markdown)), `Markdown of ${path}`).toEqual([]);
   }
 });

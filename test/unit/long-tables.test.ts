@@ -7,7 +7,6 @@ const linesOf = (rows: string) =>
     html: `<p>Before</p><table><caption>Counts</caption><tr><th>A<th>B<th>C${rows}</table>`,
     url: 'http://site.test/',
     title: '',
-    mainText: '',
   }).split('\n');
 
 test('a long table, which is converted in parts, has the rows that a short one has', () => {

@@ -1,18 +1,21 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
+import { markdownOf } from '../../dist/export/markdown/convert.js';
 import { Database } from '../../dist/store/database.js';
 import { migrate } from '../../dist/store/migrations.js';
 import { PAGE_TABLES } from '../../dist/store/schema/format-1-pages.js';
 import { URL_TABLES } from '../../dist/store/schema/format-1-urls.js';
+import { FORMAT_2 } from '../../dist/store/schema/format-2.js';
 import { storeOn } from '../../dist/store/store.js';
 import { scratch } from '../rig/scratch.js';
 
-/** A store of format 1 that `fill` has written to, opened by this release. */
-function migrated(fill: (db: Sqlite.Database) => void) {
+/** A store of an earlier format that `fill` has written to, opened by this release. */
+function migrated(fill: (db: Sqlite.Database, dir: string) => void, format = 1) {
   const dir = scratch();
   const old = new Sqlite(`${dir}/crawl.sqlite`);
-  migrate(old, [URL_TABLES + PAGE_TABLES]);
-  fill(old);
+  migrate(old, dir, [URL_TABLES + PAGE_TABLES, FORMAT_2].slice(0, format));
+  fill(old, dir);
   old.close();
   const store = storeOn(Database.open(dir));
   onTestFinished(() => store.db.close());
@@ -72,4 +75,37 @@ test('URLs that format 1 discarded while robots.txt was unavailable wait again, 
   expect([urls.get(1).state, urls.get(2).state]).toEqual(['waiting', 'discarded']);
   expect(stats.states()).toMatchObject({ waiting: 1, discarded: 1 });
   expect(JSON.parse(urls.get(1).linkFeatures ?? '')).toEqual({ strength: 0.5, reward: 1, words: ['paid'] });
+});
+
+function addPage(db: Sqlite.Database, id: number, mainText: string, details = {}, isHtml = 1) {
+  db.prepare(`INSERT INTO urls (id, url, host, state, depth, via, fetchedBy, validators)
+    VALUES (?, ?, 'a.test', 'done', 1, 'link', 'browser', '{}')`).run(id, `http://a.test/${id}`);
+  db.prepare(
+    "INSERT INTO pages (id, file, isHtml, title, details, terms, mainText, text) VALUES (?, ?, ?, '', ?, '{}', ?, ?)",
+  ).run(id, `${id}.html`, isHtml, JSON.stringify(details), mainText, mainText);
+}
+
+test.for([
+  ['a frame', '<h1>Tom &amp; Co</h1><iframe src="/f"></iframe>'],
+  ['a script', '<main><h1>Tom &amp; Co</h1></main><script>show("* <b> framed")</script>'],
+  ['a frameset', '<frameset><frame src="/f"></frameset>'],
+] as const)('text that format 1 had from %s, and not in its HTML, reaches the Markdown once', ([, html]) => {
+  const { records, db } = migrated((old, dir) => {
+    addPage(old, 1, 'Tom & Co\n* <b> framed');
+    writeFileSync(`${dir}/1.html`, html);
+  });
+  const markdown = markdownOf({ html: records.byId(1)?.html ?? '', url: 'http://a.test/1', title: '' });
+  expect(markdown).toMatch(/^(# )?Tom & Co\n\n\\\* \\<b\\?> framed$/);
+  expect(readFileSync(`${db.dir}/1.html`, 'utf8')).toBe(html);
+});
+
+test('a page of format 1 gets its headings, and keeps HTML that lacks nothing', () => {
+  const html = '<nav><h2>Menu</h2></nav><h1 id="a">River <i>otters</i></h1><p>They <!-- a > b -->swim.</p>';
+  const { records } = migrated((db, dir) => {
+    addPage(db, 1, 'River otters\nThey swim.');
+    addPage(db, 2, 'Its file was deleted');
+    writeFileSync(`${dir}/1.html`, html);
+  });
+  expect(records.byId(1)).toMatchObject({ html, headings: ['River otters'] });
+  expect(records.byId(2)).toMatchObject({ mainText: 'Its file was deleted', headings: [] });
 });
