@@ -36,7 +36,7 @@ function save({ db, pages, files }, number) {
   const [title, text] = [words.slice(0, 5).join(gap), words.join(gap)];
   const url = `${SITE}/${number}`;
   const states = new UrlStates(db);
-  const { id } = states.complete(states.enqueue({ url, depth: 1, via: 'link' }), null, { fetchedAt: Date.now() });
+  const { id } = states.complete(states.enqueue({ url, depth: 1, via: 'link' }), { fetchedAt: Date.now() });
   const staged = files.stageCapture(url, { kind: 'page', html: `<title>${title}</title><p>${text}` });
   staged.publish();
   const { file } = staged.paths;

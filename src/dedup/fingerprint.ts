@@ -14,6 +14,8 @@ export interface Fingerprint {
   readonly digest: number;
   /** Alike for the routes of one document that differ in their titles alone. */
   readonly untitledDigest: number;
+  /** Alike for pages with the same first heading, pictures, files and fields, which near copies must be. */
+  readonly outlineHash: number;
   /** Near copies share some of these. */
   readonly minHashKeys: readonly number[];
   /** Alike for pages with the same words, apart from numbers, dates and the words of their own addresses. */
@@ -40,8 +42,12 @@ const digestOf = (data: string | Uint8Array): number => createHash('sha256').upd
 
 export function fingerprintOfFile(body: Uint8Array): Fingerprint {
   const digest = digestOf(body);
-  return { digest, untitledDigest: digest, minHashKeys: [], wordsHash: digest };
+  return { digest, untitledDigest: digest, outlineHash: 0, minHashKeys: [], wordsHash: digest };
 }
+
+/** The key of a page that stands `at` an address, or `names` it as its canonical one. */
+export const addressKey = (relation: 'at' | 'names', url: string, { outlineHash }: Fingerprint): number =>
+  mix(hashText(`${relation} ${url}`), outlineHash);
 
 function wordsHashOf(url: string, counts: TermCounts, media: readonly string[]): number {
   const inAddress = new Set(termsOf(unescapeUrl(url.replace(/^[^?]*/, ''))));
@@ -61,10 +67,12 @@ export function fingerprintOfPage(
   const words: string[] = [];
   for (const passage of passages) for (const { term, isPart } of passage.words) if (!isPart) words.push(term);
   const shown = JSON.stringify([content.media, content.fields, ...(content.files ?? []), ...(content.items ?? [])]);
+  const outline = `${shown}${content.headings[0] ?? ''}`;
   return {
     digest: digestOf(`${content.title}\n${shown}\n${content.mainText}`),
     untitledDigest: digestOf(`${withoutFragment(url)}\n${shown}\n${content.mainText}`),
-    minHashKeys: minHashKeys(words, `${shown}${content.headings[0] ?? ''}`),
+    outlineHash: hashText(outline),
+    minHashKeys: minHashKeys(words, outline),
     wordsHash: wordsHashOf(url, counts, words.length > MOST_CAPTION_WORDS ? [] : content.media),
   };
 }

@@ -59,6 +59,8 @@ export interface LinkPlan {
   readonly nearer: number[];
   readonly lessTunnelled: number[];
   readonly tunnel: number;
+  /** The pages that were reached by a redirect, and that this page links to by their own address. */
+  readonly linkedByFinalUrl: number[];
 }
 
 interface Found {
@@ -121,6 +123,7 @@ export class LinkPlanner {
       nearer: [],
       lessTunnelled: [],
       tunnel,
+      linkedByFinalUrl: [],
     };
     const linkedIds = new Set(known.linkedIds);
     let index = 0;
@@ -137,6 +140,7 @@ export class LinkPlanner {
       if (update) plan.updates.push(update);
       else if (isNewLink) plan.counted.push(target.id);
       if (target.depth > parent.depth + 1) plan.nearer.push(target.id);
+      if (target.isRedirected) plan.linkedByFinalUrl.push(target.id);
       if (target.tunnel > tunnel) plan.lessTunnelled.push(target.id);
     }
     return plan;

@@ -3,7 +3,7 @@ import type { SkipReason } from '../model.js';
 import type { Database } from '../store/database.js';
 import type { FailureChoice } from '../store/failures.js';
 import { type UrlChange, UrlWriter } from '../store/url-writer.js';
-import { redirectsOf, type UrlRow, type WaitingRow } from '../store/urls.js';
+import { addressOf, redirectsOf, type UrlRow, type WaitingRow } from '../store/urls.js';
 import { POSTPONED } from './priority.js';
 
 /** What gives a URL its place in its queue. */
@@ -24,7 +24,16 @@ export interface NewUrl extends LinkEvidence, Pick<UrlRow, 'url' | 'via'> {
 export type Observation = Partial<
   Pick<
     UrlRow,
-    'fetchedAt' | 'fetchedBy' | 'finalUrl' | 'status' | 'contentType' | 'screenshot' | 'trace' | 'digest' | 'relevance'
+    | 'fetchedAt'
+    | 'fetchedBy'
+    | 'finalUrl'
+    | 'status'
+    | 'contentType'
+    | 'screenshot'
+    | 'trace'
+    | 'digest'
+    | 'relevance'
+    | 'validators'
   >
 >;
 
@@ -35,6 +44,12 @@ const WAITING = { state: 'waiting', reason: null, message: null } as const;
 
 const stateFor = (skipped?: SkipReason): Pick<UrlRow, 'state' | 'reason' | 'message'> =>
   skipped ? { state: 'discarded', reason: skipped.reason, message: skipped.message } : WAITING;
+
+const pathTo = ({ via, depth, parentId }: UrlRow): Pick<UrlRow, 'via' | 'depth' | 'parentId'> => ({
+  via,
+  depth,
+  parentId,
+});
 
 export class UrlStates {
   readonly #writer: UrlWriter;
@@ -113,9 +128,9 @@ export class UrlStates {
 
   // A URL ends.
 
-  complete(row: UrlRow, validators: string | null, seen: Observation): UrlRow {
+  complete(row: UrlRow, seen: Observation): UrlRow {
     const done = { state: 'done', reason: null, message: null, duplicateOf: null, failures: 0 } as const;
-    return this.#change(row, { ...seen, ...done, validators });
+    return this.#change(row, { ...seen, ...done });
   }
 
   skip(row: UrlRow, skipped: SkipReason, seen: Observation = {}): UrlRow {
@@ -129,6 +144,21 @@ export class UrlStates {
 
   fail(row: UrlRow, { reason, message }: SkipReason, failures: number, seen: Observation = {}): UrlRow {
     return this.#change(row, { ...seen, state: 'failed', reason, message, failures, relevance: null });
+  }
+
+  /**
+   * Files a page that was reached by a redirect under its own address, and makes the linked URL its duplicate. The two
+   * rows trade their URLs, so all that is stored of the page keeps its id. `own` is the row that has that address.
+   */
+  refile(page: UrlRow, own: UrlRow | undefined, relation: string): void {
+    const url = addressOf(page);
+    const other = own ?? this.#writer.insert({ url, host: page.host, state: 'discarded', ...pathTo(page) });
+    this.#writer.swapUrls(page, other);
+    this.#change({ ...page, url }, { redirects: null, ...(other.depth <= page.depth && pathTo(other)) });
+    const { finalUrl, fetchedAt, fetchedBy } = page;
+    const linked = { ...pathTo(page), host: new URL(page.url).host, visitOrder: other.visitOrder ?? page.visitOrder };
+    const alias = this.#change({ ...other, url: page.url }, linked);
+    this.markDuplicate(alias, page.id, `${relation} ${url}`, { finalUrl, fetchedAt, fetchedBy });
   }
 
   /** Puts back what a row was before a recrawl. */

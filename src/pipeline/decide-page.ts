@@ -4,6 +4,7 @@
  */
 import type { Options } from '../config/options.js';
 import { differsOnlyByLoad, isWorthSecondLoad, learnFromSecondLoad } from '../dedup/duplicates.js';
+import { addressKey } from '../dedup/fingerprint.js';
 import { ListParameters } from '../dedup/list-parameters.js';
 import { TrapDetector } from '../dedup/trap-detector.js';
 import { UrlParameters } from '../dedup/url-parameters.js';
@@ -25,7 +26,7 @@ import { Predictor, worthOf } from '../scoring/predictor.js';
 import { type Reward, rewardVisit } from '../scoring/rewards.js';
 import type { Original } from '../store/fingerprints.js';
 import { draftOf, type Learned, type LearnedDraft } from '../store/learned.js';
-import type { UrlRow } from '../store/urls.js';
+import { addressOf, type UrlRow } from '../store/urls.js';
 import { sampleWith } from '../text/boilerplate.js';
 import type { PageText } from '../text/passages.js';
 import { normalise } from '../urls/normalise.js';
@@ -62,10 +63,10 @@ export interface PageDecision {
   readonly isNew: boolean;
   /** Under which it is to be found as an original. */
   readonly keys: readonly number[];
-  /** The saved page that is to become this one's duplicate. */
-  readonly replacesId?: number;
-  /** The route that this page's address names a place in. */
-  readonly bareRoute?: NewUrl;
+  /** The saved pages that are to become this one's duplicates. */
+  readonly replacedIds: readonly number[];
+  /** A better address for the same content: the route that this address names a place in, or the canonical one. */
+  readonly preferredUrl?: NewUrl;
   /** A URL of each pattern that is no trap after all. */
   readonly reopened: readonly string[];
   readonly linked: LinkedUrls;
@@ -97,7 +98,7 @@ export function rewardFor(
 /** Only two loads of one URL can show which of a page's differences from another are no content. */
 export function wantsSecondLoad(row: UrlRow, page: AnalysedPage, facts: PageFacts, learned: Learned): boolean {
   if (page.firstLoad || page.skipped || page.capture.kind === 'file' || facts.original || facts.wasSaved) return false;
-  if (page.capture.isScripted) return false;
+  if (page.capture.isScripted || facts.aliases.length) return false;
   if (facts.similar && isWorthSecondLoad(learned.secondLoads, row.url)) return true;
   return facts.hasSameWords && new TrapDetector(learned.patternYields).wantsSecondLoad(row);
 }
@@ -150,9 +151,10 @@ export function decidePage(row: UrlRow, page: AnalysedPage, facts: PageFacts, co
   const learned = draftOf(context.learned);
 
   const copied = originalOf(row, page, facts, learned);
-  // The bare route is the one to keep, even if an anchor within it came first.
-  const replaced = !page.skipped && routeVariantOf(copied?.url ?? '')?.bare === row.url ? copied : undefined;
-  const original = replaced ? undefined : copied;
+  // The canonical address and the bare route are the ones to keep, even if another address came first.
+  const lesser = [...facts.aliases, ...(copied && routeVariantOf(copied.url)?.bare === row.url ? [copied] : [])];
+  const isLesser = (other?: Original): boolean => !page.skipped && lesser.some(({ id }) => id === other?.id);
+  const original = isLesser(copied) ? undefined : copied;
   const isNew = row.digest === null && !original;
   const lines = isNew && capture.kind === 'page' && sampleWith(learned.hostLines.get(row.host), analysis.sampledLines);
   if (lines) learned.hostLines.set(row.host, lines);
@@ -162,7 +164,12 @@ export function decidePage(row: UrlRow, page: AnalysedPage, facts: PageFacts, co
   const offTopic = isOffTopic
     ? `its relevance of ${relevance} is under --min-relevance ${rules.minRelevance}`
     : undefined;
-  const transition = transitionOf(page, facts, original, offTopic);
+  const transition = transitionOf(
+    page,
+    { ...facts, similar: isLesser(facts.similar) ? undefined : facts.similar },
+    original,
+    offTopic,
+  );
   const sameWordsIn = original ? '' : facts.hasSameWords ? content.mainText : undefined;
   const reopened = learnYield(row, facts.parent, learned, sameWordsIn);
 
@@ -190,6 +197,17 @@ export function decidePage(row: UrlRow, page: AnalysedPage, facts: PageFacts, co
     referrer: focus?.extractor.referrerOf(row, content.title, worth, linked),
   };
   const isOriginal = transition.kind === 'save' && !rules.keepDuplicates;
+  const follows = page.follow && !wasSeen && rules.sitemap !== 'only';
+  // Only a second copy gives reason to ask for a canonical address that nothing links to.
+  const wantsCanonical = follows && row.via !== 'seed' && !facts.knowsCanonical && (original ?? facts.similar);
+  const preferred = bare && !facts.knowsBareRoute ? bare : wantsCanonical ? facts.canonical : undefined;
+  const address = addressOf(row);
+  const addressKeys = [
+    addressKey('at', address, analysis.fingerprint),
+    ...(facts.canonical && facts.canonical !== address
+      ? [addressKey('names', facts.canonical, analysis.fingerprint)]
+      : []),
+  ];
   return {
     transition,
     relevance: relevance ?? null,
@@ -197,14 +215,14 @@ export function decidePage(row: UrlRow, page: AnalysedPage, facts: PageFacts, co
     isNew,
     keys: [
       ...(sameWordsIn === undefined ? [facts.wordsKey] : []),
-      ...(isOriginal ? [digest, untitledDigest, ...minHashKeys] : []),
+      ...(isOriginal ? [digest, untitledDigest, ...minHashKeys, ...addressKeys] : []),
     ],
-    replacesId: replaced?.id,
-    bareRoute:
-      bare && !facts.knowsBareRoute ? plannerFor(context, scorerFor(context, learned)).inPlaceOf(row, bare) : undefined,
+    // One that waits for a recrawl may have changed, and is judged at its own visit.
+    replacedIds: transition.kind === 'save' ? lesser.flatMap(({ id, state }) => (state === 'done' ? id : [])) : [],
+    preferredUrl: preferred ? plannerFor(context, scorerFor(context, learned)).inPlaceOf(row, preferred) : undefined,
     reopened,
     linked,
-    inherited: page.follow && !wasSeen && rules.sitemap !== 'only' ? inherited : undefined,
+    inherited: follows ? inherited : undefined,
     reward: rewardFor(row, facts.parent, worth, context, learned),
   };
 }

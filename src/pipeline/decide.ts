@@ -1,9 +1,9 @@
-/** The second stage: from a visit and what the store holds, what becomes of the URL. It writes nothing. */
+/** The transitions of a URL, and those that follow from a failure or a redirect. Pure. */
 import type { Options } from '../config/options.js';
 import type { Admission } from '../discovery/admission.js';
 import { mediaType } from '../extract/parse.js';
 import type { Observation } from '../frontier/url-states.js';
-import type { Capture, SkipReason } from '../model.js';
+import type { Capture, SkipReason, State } from '../model.js';
 import { backOffMs } from '../net/retries.js';
 import { addressOf, redirectsOf, type UrlRow } from '../store/urls.js';
 import { normalise } from '../urls/normalise.js';
@@ -16,11 +16,23 @@ export type Transition =
   | { readonly kind: 'unchanged' }
   | { readonly kind: 'needs-browser' }
   | { readonly kind: 'second-load'; readonly notBefore: number }
+  | { readonly kind: 'requeue'; readonly fullLoad?: 1 }
+  | { readonly kind: 'restart' }
   | { readonly kind: 'redirect'; readonly to: string }
   | { readonly kind: 'retry'; readonly failures: number; readonly message: string; readonly notBefore: number }
   | ({ readonly kind: 'fail'; readonly failures: number } & SkipReason)
   | ({ readonly kind: 'skip' } & SkipReason)
   | { readonly kind: 'duplicate'; readonly originalId: number; readonly message: string };
+
+const END_STATES: Partial<Record<Transition['kind'], State>> = {
+  save: 'done',
+  unchanged: 'done',
+  fail: 'failed',
+  skip: 'discarded',
+  duplicate: 'discarded',
+};
+
+export const stateAfter = ({ kind }: Transition): State => END_STATES[kind] ?? 'waiting';
 
 type Failure = Outcome & { readonly kind: 'fail' };
 
@@ -36,8 +48,9 @@ export const duplicateOf = (
   message: `${how} ${url}`,
 });
 
-export const samePageAs = (owner: UrlRow): Transition & { kind: 'duplicate' } =>
-  duplicateOf(owner, 'it is the same page as');
+export const SAME_PAGE = 'it is the same page as';
+
+export const samePageAs = (owner: UrlRow): Transition & { kind: 'duplicate' } => duplicateOf(owner, SAME_PAGE);
 
 export function observationOf(row: UrlRow, capture: Capture, ignoreParam: readonly string[], now: number): Observation {
   const answer = 'status' in capture ? capture : undefined;

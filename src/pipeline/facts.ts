@@ -1,4 +1,7 @@
 /** Reads what a decision on a page needs to know of the store. */
+import type { Options } from '../config/options.js';
+import { isNearCopy } from '../dedup/duplicates.js';
+import { addressKey } from '../dedup/fingerprint.js';
 import { KEYS_SHARED_IF_SIMILAR } from '../dedup/min-hash.js';
 import { bareUrlsOf } from '../dedup/url-parameters.js';
 import type { KnownLinks } from '../discovery/link-planner.js';
@@ -7,8 +10,9 @@ import type { FileCapture, PageCapture } from '../model.js';
 import type { Original } from '../store/fingerprints.js';
 import { linkTargetsIn } from '../store/link-targets.js';
 import type { Store } from '../store/store.js';
-import type { UrlRow } from '../store/urls.js';
+import { addressOf, type UrlRow } from '../store/urls.js';
 import { hashText, mix } from '../text/hash.js';
+import { normalise } from '../urls/normalise.js';
 import { routeVariantOf } from '../urls/parameters.js';
 import { type Analysis, contentOf } from './analyse.js';
 
@@ -16,7 +20,11 @@ export interface PageFacts {
   readonly parent?: UrlRow;
   /** The URL has a saved page already, as in a recrawl. */
   readonly wasSaved: boolean;
-  /** A saved page with exactly this content. */
+  /** The address that the page names as its canonical one, normalised. */
+  readonly canonical?: string;
+  /** The saved copies and near copies that name this page's address as their canonical one. */
+  readonly aliases: readonly Original[];
+  /** A saved page with exactly this content, or with nearly this content at the page's canonical address. */
   readonly original?: Original;
   /** A saved page that is likely to have nearly the same text. */
   readonly similar?: Original;
@@ -25,7 +33,9 @@ export interface PageFacts {
   readonly hasSameWords: boolean;
   /** What the URLs gave that this one might be another address of. */
   readonly bareDigests: ReadonlyMap<string, number>;
+  /** The crawl has a row for the bare route, and for the canonical address. */
   readonly knowsBareRoute: boolean;
+  readonly knowsCanonical: boolean;
 }
 
 function bareDigestsOf(urls: Store['urls'], url: string): Map<string, number> {
@@ -42,36 +52,40 @@ export function readPageFacts(
   { urls, fingerprints }: Pick<Store, 'urls' | 'fingerprints'>,
   row: UrlRow,
   { capture, analysis }: { readonly capture: PageCapture | FileCapture; readonly analysis: Analysis },
-  keepDuplicates: boolean,
+  { keepDuplicates, ignoreParam }: Pick<Options, 'keepDuplicates' | 'ignoreParam'>,
 ): PageFacts {
   const { digest, untitledDigest, minHashKeys, wordsHash } = analysis.fingerprint;
-  const firstSaved = (
-    ids: readonly number[],
-    suits: (page: Original) => boolean = () => true,
-  ): Original | undefined => {
-    for (const id of keepDuplicates ? [] : ids) {
-      const page = fingerprints.original(id);
-      if (page && suits(page)) return page;
-    }
-    return undefined;
-  };
+  const savedUnder = (keys: readonly number[], least?: number): Original[] =>
+    keepDuplicates ? [] : fingerprints.sharing(row.id, keys, least).flatMap((id) => fingerprints.original(id) ?? []);
+  const content = contentOf(capture, analysis.file);
+  const nearCopies = (relation: 'at' | 'names', url: string): Original[] =>
+    savedUnder([addressKey(relation, url, analysis.fingerprint)]).filter((page) => isNearCopy(page, content));
+  const isKnown = (url?: string): boolean => url !== undefined && (urls.find(url) ?? urls.savedAt(url)) !== undefined;
+  const address = addressOf(row);
+  const canonical = capture.kind === 'page' ? normalise(capture.content.canonical ?? '', ignoreParam) : undefined;
+  const isAlias = canonical !== undefined && canonical !== address;
   const bareRoute = routeVariantOf(row.url)?.bare;
   // An app may put the name of the section that an anchor points at into the title.
   const isAnchorApart = ({ url, mainText }: Original): boolean =>
-    (bareRoute !== undefined || routeVariantOf(url) !== undefined) && mainText === contentOf(capture).mainText;
+    (bareRoute !== undefined || routeVariantOf(url) !== undefined) && mainText === content.mainText;
   const original =
-    firstSaved(fingerprints.sharing(row.id, [digest]), (page) => page.digest === digest) ??
-    firstSaved(fingerprints.sharing(row.id, [untitledDigest]), isAnchorApart);
+    (isAlias ? nearCopies('at', canonical)[0] : undefined) ??
+    savedUnder([digest]).find((page) => page.digest === digest) ??
+    savedUnder([untitledDigest]).find(isAnchorApart);
   const wordsKey = mix(hashText(row.host), wordsHash);
   return {
     parent: row.parentId ? urls.get(row.parentId) : undefined,
     wasSaved: fingerprints.original(row.id) !== undefined,
+    canonical,
+    // A seed stays the page that its user asked for.
+    aliases: isAlias ? [] : nearCopies('names', address).filter(({ via }) => via !== 'seed'),
     original,
-    similar: original ? undefined : firstSaved(fingerprints.sharing(row.id, minHashKeys, KEYS_SHARED_IF_SIMILAR)),
+    similar: original ? undefined : savedUnder(minHashKeys, KEYS_SHARED_IF_SIMILAR)[0],
     wordsKey,
     hasSameWords: fingerprints.sharing(row.id, [wordsKey]).length > 0,
     bareDigests: bareDigestsOf(urls, row.url),
-    knowsBareRoute: bareRoute !== undefined && (urls.find(bareRoute) ?? urls.savedAt(bareRoute)) !== undefined,
+    knowsBareRoute: isKnown(bareRoute),
+    knowsCanonical: !isAlias || isKnown(canonical),
   };
 }
 

@@ -10,22 +10,14 @@ import type { AnalysisSettings, Capture, SkipReason } from '../model.js';
 import { cookiesSetBy } from '../net/cookies.js';
 import { focusOn } from '../scoring/focus.js';
 import type { Store } from '../store/store.js';
-import { addressOf, NO_DATA, type UrlRow } from '../store/urls.js';
-import { normalise } from '../urls/normalise.js';
+import { addressOf, type UrlRow } from '../store/urls.js';
 import { type AnalysedCapture, type Analysis, analyse, contentOf } from './analyse.js';
 import { AnalysisPool } from './analysis-pool.js';
-import { type Committed, Committer, type Decision, type VisitResult } from './commit.js';
-import { decideFailure, decideRedirect, observationOf, samePageAs, type Transition } from './decide.js';
-import {
-  type AnalysedPage,
-  type DecisionContext,
-  decideLinks,
-  decidePage,
-  type PageRules,
-  scorerFor,
-  wantsSecondLoad,
-} from './decide-page.js';
-import { readKnownLinks, readPageFacts } from './facts.js';
+import { type Committed, Committer } from './commit.js';
+import type { Transition } from './decide.js';
+import { type AnalysedPage, type DecisionContext, type PageRules, scorerFor } from './decide-page.js';
+import { Decider } from './decider.js';
+import type { VisitResult } from './decision.js';
 import { Screening } from './screening.js';
 
 export type PipelineRules = PageRules & Pick<Options, 'retries'>;
@@ -39,11 +31,6 @@ export interface PipelineParts {
   readonly signal: AbortSignal;
 }
 
-/** Long enough for a clock on the page to show another second. */
-const BETWEEN_LOADS_MS = 1100;
-/** Each is held in memory until its second load. */
-const MOST_FIRST_LOADS = 50;
-
 /** The page or file in a visit that is to be weighed, if there is one. A page that may not be kept still has links. */
 function pageIn({ capture, outcome }: VisitResult): Omit<AnalysedPage, 'analysis'> | undefined {
   if (outcome.kind === 'save') return { capture: outcome.capture, follow: outcome.follow };
@@ -55,10 +42,10 @@ export class Pipeline {
   readonly discovery: Discovery;
   readonly safety: LastSafetyCheck;
   readonly #context: DecisionContext;
+  readonly #decider: Decider;
   readonly #committer: Committer;
   readonly #screening: Screening;
   readonly #pool = new AnalysisPool();
-  readonly #firstLoads = new Map<number, VisitResult>();
 
   constructor(
     private readonly parts: PipelineParts,
@@ -71,6 +58,7 @@ export class Pipeline {
     const scorer = scorerFor(this.#context, store.learned);
     this.discovery = new Discovery({ store, states, admission, scorer, extractor: focus?.extractor }, rules);
     this.safety = new LastSafetyCheck(store, admission);
+    this.#decider = new Decider(store, parts.clock, this.#context, rules);
     this.#committer = new Committer(store, states, this.discovery, this.#context);
     this.#screening = new Screening(store, this.discovery, rules);
   }
@@ -83,7 +71,7 @@ export class Pipeline {
   /** Records a visit of a leased URL. Gives its row as it now stands, or nothing if the run was stopped first. */
   async process(leased: UrlRow, given: VisitResult): Promise<UrlRow | undefined> {
     const { store, signal } = this.parts;
-    const first = given.outcome.kind === 'needs-browser' ? undefined : this.#firstLoads.get(leased.id);
+    const first = given.outcome.kind === 'needs-browser' ? undefined : this.#decider.firstLoads.get(leased.id);
     // A second load that goes wrong does not cost the page.
     const result = first && (given.outcome.kind !== 'save' || given.capture.kind !== 'page') ? first : given;
     this.#noteSession(leased, result.capture);
@@ -100,7 +88,7 @@ export class Pipeline {
       if (page && leased.via === 'seed') this.#widenScope(addressOf(leased));
       const committed = await this.#decideAndCommit(leased, result, page);
       if (!committed) continue;
-      if (first) this.#firstLoads.delete(leased.id);
+      if (first) this.#decider.firstLoads.delete(leased.id);
       store.files.remove(committed.obsoleteFiles);
       return committed.row;
     }
@@ -121,11 +109,8 @@ export class Pipeline {
 
   /** The URL met an outage: it waits again from the start, and what it gave is dropped. */
   restart(id: number): UrlRow {
-    const { db, urls, files } = this.parts.store;
-    const { row, obsoleteFiles } = db.transaction(() => this.#committer.restart(urls.get(id)));
-    this.#firstLoads.delete(id);
-    files.remove(obsoleteFiles);
-    return row;
+    this.#decider.firstLoads.delete(id);
+    return this.#end(this.parts.store.urls.get(id), { kind: 'restart' });
   }
 
   close(): Promise<void> {
@@ -133,7 +118,11 @@ export class Pipeline {
   }
 
   #end(row: UrlRow, transition: Transition): UrlRow {
-    return this.parts.store.db.transaction(() => this.#committer.transition(row, transition));
+    const { db, files } = this.parts.store;
+    const decision = this.#decider.ending(row, transition);
+    const committed = db.transaction(() => this.#committer.withoutVisit(decision));
+    files.remove(committed.obsoleteFiles);
+    return committed.row;
   }
 
   #noteSession({ id }: UrlRow, capture: Capture): void {
@@ -170,60 +159,14 @@ export class Pipeline {
     // Nothing awaits between a decision and its commit, so each decision sees all that came before it.
     const decideAndCommit = (): Committed | undefined => {
       if (page && !this.#isCurrent(leased, page.analysis)) return undefined;
-      const decision = this.#decide(leased, result, page);
-      return db.transaction(() => this.#committer.visit(result, decision, staged));
+      const decision = this.#decider.visit(leased, result, page, staged.paths);
+      return db.transaction(() => this.#committer.visit(decision, capture, staged));
     };
     try {
       // Pages share a transaction, unless the user's hooks would then run within it.
       return this.rules.filterLink || this.rules.scoreLink ? decideAndCommit() : await commits.add(decideAndCommit);
     } finally {
       staged.discard();
-    }
-  }
-
-  #decide({ id, data }: UrlRow, result: VisitResult, page?: AnalysedPage): Decision {
-    const { store, clock } = this.parts;
-    const row = store.urls.get(id);
-    const seen = observationOf(row, result.capture, this.rules.ignoreParam, clock.now());
-    if (!page) return { row, seen, transition: this.#withoutPage(row, result) };
-    // It was enqueued with data while it was loading, so its handler has yet to see that.
-    if (row.data !== data && row.data !== NO_DATA)
-      return { row, seen, transition: { kind: 'second-load', notBefore: 0 } };
-    const owner = page.skipped ? undefined : store.urls.savedAt(addressOf(row));
-    if (owner && owner.id !== id) return { row, seen, transition: samePageAs(owner) };
-
-    const facts = readPageFacts(store, row, page, this.rules.keepDuplicates);
-    if (this.#firstLoads.size < MOST_FIRST_LOADS && wantsSecondLoad(row, page, facts, store.learned)) {
-      this.#firstLoads.set(id, result);
-      return { row, seen, transition: { kind: 'second-load', notBefore: clock.now() + BETWEEN_LOADS_MS } };
-    }
-    const decided = decidePage(row, page, facts, this.#context);
-    const links = decideLinks(row, decided, readKnownLinks(store, row, decided.linked), this.#context);
-    const measured = { digest: page.analysis.fingerprint.digest, relevance: decided.relevance };
-    return {
-      row,
-      seen: { ...seen, ...measured },
-      transition: decided.transition,
-      page: { ...page, ...decided, links },
-    };
-  }
-
-  #withoutPage(row: UrlRow, { capture, outcome }: VisitResult): Transition {
-    const { store, admission, clock } = this.parts;
-    switch (outcome.kind) {
-      case 'redirect': {
-        const to = normalise(outcome.to, this.rules.ignoreParam);
-        return decideRedirect(row, to, to ? store.urls.savedAt(to) : undefined, admission);
-      }
-      case 'fail': {
-        const isBlameless = capture.kind === 'failure' && capture.blameless === true;
-        const earlierCrashes = store.attempts.of(row.id).filter((each) => each.outcome === 'crash').length;
-        return decideFailure(row, outcome, { isBlameless, earlierCrashes, now: clock.now() }, this.rules);
-      }
-      case 'discard':
-        return { kind: 'skip', reason: outcome.reason, message: outcome.message };
-      default:
-        return { kind: outcome.kind };
     }
   }
 }

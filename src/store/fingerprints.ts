@@ -2,7 +2,7 @@
 import type { Database } from './database.js';
 import type { UrlRow } from './urls.js';
 
-export interface Original extends Pick<UrlRow, 'id' | 'url' | 'finalUrl' | 'digest'> {
+export interface Original extends Pick<UrlRow, 'id' | 'url' | 'finalUrl' | 'digest' | 'state' | 'via'> {
   readonly title: string;
   readonly mainText: string;
 }
@@ -32,7 +32,7 @@ export class Fingerprints {
 
   /** A page that is saved, or that was and waits to be visited again. */
   original(id: number): Original | undefined {
-    const source = `SELECT id, url, finalUrl, digest, title, mainText FROM urls JOIN pages USING (id)
+    const source = `SELECT id, url, finalUrl, digest, state, via, title, mainText FROM urls JOIN pages USING (id)
       WHERE id = ? AND state NOT IN ('failed', 'discarded')`;
     return this.db.sql<Original>(source).get(id);
   }

@@ -12,6 +12,8 @@ export interface LinkTarget
   readonly isOpen: 0 | 1;
   /** It came from a sitemap, and no page has been named as its parent. */
   readonly lacksParent: 0 | 1;
+  /** It is filed under a URL that redirects to the linked one. */
+  readonly isRedirected: 0 | 1;
 }
 
 const IS_OPEN = `visitOrder IS NULL AND via <> 'seed'
@@ -20,7 +22,7 @@ const IS_OPEN = `visitOrder IS NULL AND via <> 'seed'
 
 /** One JSON text crosses from SQLite several times as fast as an object for each row. */
 const TARGETS = `SELECT json_group_array(json_array(j.key, u.id, depth, inlinks, rank, tunnel, pagesWithNothingNew, reason,
-    iif(visitOrder IS NULL, linkFeatures, NULL), ifnull(${IS_OPEN}, 0), via = 'sitemap' AND parentId IS NULL))
+    iif(visitOrder IS NULL, linkFeatures, NULL), ifnull(${IS_OPEN}, 0), via = 'sitemap' AND parentId IS NULL, u.url <> j.value))
   FROM json_each(?) j CROSS JOIN urls u ON u.id = ifnull(
     (SELECT id FROM urls WHERE finalUrl = j.value AND ${SAVED_AT_FINAL_URL}),
     (SELECT id FROM urls WHERE url = j.value))`;
@@ -29,20 +31,21 @@ const TARGETS = `SELECT json_group_array(json_array(j.key, u.id, depth, inlinks,
 export function linkTargetsIn(db: Database, urls: readonly string[]): (LinkTarget | undefined)[] {
   const rows = JSON.parse(db.sql<string>(TARGETS).pluck().get(JSON.stringify(urls)) ?? '[]');
   const targets = new Array<LinkTarget | undefined>(urls.length);
-  for (const [
-    at,
-    id,
-    depth,
-    inlinks,
-    rank,
-    tunnel,
-    pagesWithNothingNew,
-    reason,
-    linkFeatures,
-    isOpen,
-    lacksParent,
-  ] of rows) {
-    targets[at] = { id, depth, inlinks, rank, tunnel, pagesWithNothingNew, reason, linkFeatures, isOpen, lacksParent };
+  for (const [at, id, depth, inlinks, rank, tunnel, pagesWithNothingNew, reason, linkFeatures, ...flags] of rows) {
+    const [isOpen, lacksParent, isRedirected] = flags;
+    targets[at] = {
+      id,
+      depth,
+      inlinks,
+      rank,
+      tunnel,
+      pagesWithNothingNew,
+      reason,
+      linkFeatures,
+      isOpen,
+      lacksParent,
+      isRedirected,
+    };
   }
   return targets;
 }

@@ -1,28 +1,33 @@
 /** Which pages the shortcuts served, which shortcuts have proved wrong, and what was learned of each site. */
+import type { Capture } from '../model.js';
 import type { Database } from './database.js';
 
 export class Shortcuts {
   constructor(private readonly db: Database) {}
 
-  /** `name` is absent for a page that was loaded in full. False if that shortcut has proved wrong. */
-  noteServed(urlId: number, name: string | undefined): boolean {
-    if (name === undefined) this.db.sql('DELETE FROM shortcutPages WHERE urlId = ?').run(urlId);
-    else this.db.sql('REPLACE INTO shortcutPages VALUES (?, ?)').run(urlId, name);
-    return name === undefined || !this.db.sql('SELECT 1 FROM disprovedShortcuts WHERE name = ?').get(name);
+  /** Keeps what a visit says of the shortcuts. */
+  note(urlId: number, { kind, shortcut, disproved = [], learned }: Capture): void {
+    const run = (source: string, ...values: unknown[]): void => void this.db.sql(source).run(values);
+    if (learned) run('REPLACE INTO siteModels VALUES (?, ?)', learned.origin, learned.state);
+    if (kind === 'page' && shortcut !== undefined) run('REPLACE INTO shortcutPages VALUES (?, ?)', urlId, shortcut);
+    else if (kind === 'page') run('DELETE FROM shortcutPages WHERE urlId = ?', urlId);
+    for (const name of disproved) {
+      run('REPLACE INTO disprovedShortcuts VALUES (?)', name);
+      run('DELETE FROM shortcutPages WHERE shortcut = ?', name);
+    }
   }
 
-  /** Gives the URLs that it served, in this run or an earlier one. */
-  disprove(name: string): number[] {
-    this.db.sql('REPLACE INTO disprovedShortcuts VALUES (?)').run(name);
-    return this.db.sql<number>('DELETE FROM shortcutPages WHERE shortcut = ? RETURNING urlId').pluck().all(name);
+  isDisproved(name: string): boolean {
+    return this.db.sql('SELECT 1 FROM disprovedShortcuts WHERE name = ?').get(name) !== undefined;
+  }
+
+  /** The ids of the URLs that it served, in this run or an earlier one. */
+  servedBy(name: string): number[] {
+    return this.db.sql<number>('SELECT urlId FROM shortcutPages WHERE shortcut = ?').pluck().all(name);
   }
 
   learnedOf(origin: string): string | undefined {
     return this.db.sql<string>('SELECT state FROM siteModels WHERE origin = ?').pluck().get(origin);
-  }
-
-  keep({ origin, state }: { origin: string; state: string }): void {
-    this.db.sql('REPLACE INTO siteModels VALUES (?, ?)').run(origin, state);
   }
 
   /** The latest page that was saved from a full load, with why it needed one. */

@@ -26,6 +26,14 @@ export class UrlWriter {
     return { ...row, ...change };
   }
 
+  swapUrls(a: Pick<UrlRow, 'id' | 'url'>, b: Pick<UrlRow, 'id' | 'url'>): void {
+    const setUrl = this.db.sql('UPDATE urls SET url = ? WHERE id = ?');
+    // No two rows may have one URL, even for a moment.
+    setUrl.run('', a.id);
+    setUrl.run(a.url, b.id);
+    setUrl.run(b.url, a.id);
+  }
+
   countLink(ids: readonly number[], rank: number): void {
     this.db
       .sql('UPDATE urls SET inlinks = inlinks + 1, rank = rank + ? WHERE id IN (SELECT value FROM json_each(?))')

@@ -90,7 +90,7 @@ test.for([
   expect(saved).toEqual(['/', ...paths]);
 });
 
-test('rel=canonical makes no duplicate', async () => {
+test('rel=canonical alone makes no duplicate', async () => {
   const canonical = '<link rel="canonical" href="/whole">';
   const { saved } = await crawlPages({
     '/whole': story(prose('whole', 400)),

@@ -27,7 +27,7 @@ function frontiers() {
       return frontier.states.enqueue({ url, depth: 1, via: 'link', priority, score: priority });
     };
     const finish = (row: UrlRow) => {
-      frontier.states.complete(row, null, {});
+      frontier.states.complete(row, {});
       frontier.release(row);
     };
     return { store, clock, frontier, open, add, finish };

@@ -58,8 +58,8 @@ test('several URLs that lead to one page give one record and one file', async ()
       '/copy': doc('page /new'),
     }),
   );
-  expect(crawl.paths()).toEqual(['/', '/old']);
-  expect(['/new', '/older', '/copy'].map((path) => crawl.at(path)?.duplicateOf)).toEqual(Array(3).fill(`${SITE}/old`));
+  expect(crawl.paths()).toEqual(['/', '/new']);
+  expect(['/old', '/older', '/copy'].map((path) => crawl.at(path)?.duplicateOf)).toEqual(Array(3).fill(`${SITE}/new`));
   const filesIn = (folder: string) => readdirSync(join(crawl.store.db.dir, folder));
   expect([filesIn('pages/site.test').length, filesIn('staging')]).toEqual([2, []]);
 });

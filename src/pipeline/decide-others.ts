@@ -1,0 +1,64 @@
+/** The second stage for the other URLs that a visit bears on. It reads the store, and writes nothing. */
+import type { Capture } from '../model.js';
+import { Recrawls } from '../store/recrawls.js';
+import type { Store } from '../store/store.js';
+import type { UrlRow } from '../store/urls.js';
+import { routeVariantOf } from '../urls/parameters.js';
+import { patternOf, stemOf } from '../urls/traps.js';
+import { duplicateOf, stateAfter, type Transition } from './decide.js';
+import type { Move } from './decision.js';
+
+const requeued = ({ id }: UrlRow): Move => [id, { kind: 'requeue' }];
+
+/** The URLs that were taken for copies of a page are judged anew if it has changed or gone. */
+export function movesOfCopies(
+  { fingerprints }: Store,
+  row: UrlRow,
+  transition: Transition,
+  { digest = row.digest, finalUrl = row.finalUrl }: Partial<Pick<UrlRow, 'digest' | 'finalUrl'>> = {},
+): Move[] {
+  const state = stateAfter(transition);
+  if (state === 'waiting' && transition.kind !== 'restart') return [];
+  const isLost = row.digest !== null && (state !== 'done' || digest !== row.digest);
+  // Copies that never had a visit were waiting to see this page. One that redirects here has no content of its own.
+  const isAffected = (copy: UrlRow): boolean =>
+    copy.visitOrder === null
+      ? isLost || state === 'failed' || routeVariantOf(copy.url)?.bare === row.url
+      : isLost && copy.finalUrl !== finalUrl;
+  const copies = fingerprints.duplicatesOf(row.id);
+  return (transition.kind === 'restart' ? copies : copies.filter(isAffected)).map(requeued);
+}
+
+/** `row` takes the place of these saved pages, so they and their copies become its duplicates. */
+export const movesOfReplaced = ({ fingerprints }: Store, row: UrlRow, replacedIds: readonly number[]): Move[] =>
+  replacedIds
+    .flatMap((id) => [id, ...fingerprints.duplicatesOf(id).map((copy) => copy.id)])
+    .map((id) => [id, duplicateOf(row, 'it has the same content as')]);
+
+/** `reopened` has a URL of each pattern that is no trap after all. */
+export const movesOfTrapped = ({ urls }: Store, reopened: readonly string[]): Move[] =>
+  reopened
+    .map(patternOf)
+    .flatMap((pattern) => urls.trappedUnder(stemOf(pattern)).filter(({ url }) => patternOf(url) === pattern))
+    .map(requeued);
+
+/** All that a disproved shortcut has served is loaded in full, even a page that arrives only after the disproof. */
+export function movesOfDisproved({ shortcuts, urls }: Store, row: UrlRow, capture: Capture): Move[] {
+  const { kind, shortcut, disproved = [] } = capture;
+  const isServedNow = kind === 'page' && shortcut !== undefined;
+  const isUnsound = isServedNow && (disproved.includes(shortcut) || shortcuts.isDisproved(shortcut));
+  const served = disproved
+    .flatMap((name) => shortcuts.servedBy(name))
+    .filter((id) => (id === row.id ? kind !== 'page' : urls.get(id).state !== 'processing'));
+  return [...served, ...(isUnsound ? [row.id] : [])].map((id) => [id, { kind: 'requeue', fullLoad: 1 }]);
+}
+
+/**
+ * Whether a page that was reached by a redirect may be filed under the address at which it was loaded. A seed and a
+ * URL that a handler has enqueued keep the address that their user knows, and so does a page that a recrawl compares.
+ */
+export function mayBeRefiled({ db }: Store, page: UrlRow, own: UrlRow | undefined): boolean {
+  const isFree = (row: UrlRow): boolean => row.data === null && !new Recrawls(db).holdsPage(row.id);
+  if (!page.redirects || page.via === 'seed' || !isFree(page)) return false;
+  return !own || (own.id !== page.id && !own.redirects && isFree(own));
+}
