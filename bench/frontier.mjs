@@ -5,8 +5,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
+import { readHtml } from '../dist/content/page.js';
 import { startCrawl } from '../dist/crawl/start.js';
-import { readHtml } from '../dist/extract/content.js';
 
 const [HOSTS, MEASURED] = [1000, 2000];
 let made = 0;

@@ -1,6 +1,6 @@
 // Below its limits, input should cost in proportion to its size: ten times as much, about ten times as long.
 import { Readable } from 'node:stream';
-import { readHtml } from '../dist/extract/content.js';
+import { readHtml } from '../dist/content/page.js';
 import { InputReader } from '../dist/fetch/shortcuts/learning/inputs.js';
 import { scriptsOf } from '../dist/fetch/shortcuts/learning/marks.js';
 import { RobotsRules } from '../dist/robots/rules.js';

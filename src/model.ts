@@ -89,6 +89,8 @@ export interface Link {
   readonly trail: readonly string[];
   /** It sits in a menu, header, footer or sidebar. */
   readonly inMenu: boolean;
+  /** It stands in the page's own content. */
+  readonly inContent?: boolean;
   readonly via: 'link' | 'frame' | 'form' | 'action' | 'sitemap';
   /** The HTTP method that the page's script would send for it (`data-method`), if it names one. */
   readonly method?: string;
@@ -103,6 +105,9 @@ export interface NamedValue {
 
 /** A row of a listing, or what a handler has pushed. It is plain JSON. */
 export type Item = Readonly<Record<string, unknown>>;
+
+/** A `listing` is mostly links to other pages, or excerpts of them. */
+export type PageKind = 'content' | 'listing';
 
 /** What was read from a page, whichever way it was fetched. */
 export interface Content {
@@ -119,6 +124,15 @@ export interface Content {
   /** One block of text a line. */
   readonly text: string;
   readonly mainText: string;
+  readonly kind: PageKind;
+  /** Its title without the site's name. */
+  readonly headline: string;
+  readonly author?: string;
+  /** These two are in ISO 8601. */
+  readonly publishedAt?: string;
+  readonly modifiedAt?: string;
+  /** The times in its main text that say what moment they stand for, in their order there. */
+  readonly times: readonly { readonly text: string; readonly datetime: string }[];
   readonly headings: readonly string[];
   readonly links: readonly Link[];
   readonly fields: Readonly<Record<string, string | readonly string[] | null>>;

@@ -11,16 +11,19 @@ export interface Selectors {
 /** The selectors of the first of `rules` that matches a page, or else these. */
 export interface Extraction extends Selectors {
   readonly rules?: readonly (Selectors & Pick<Rule, 'match'>)[];
+  /** The parts of every page that are no content. */
+  readonly drop?: readonly string[];
 }
 
 export const NO_EXTRACTION: Extraction = { fields: {} };
 
 /** Also takes the stored options of a crawl that is older than items. */
-export function extractionOf({ item, extract = {}, rules = [] }: Partial<Options>): Extraction {
+export function extractionOf({ item, extract = {}, rules = [], drop }: Partial<Options>): Extraction {
   const reading = rules.filter((rule) => rule.item || rule.extract);
   return {
     item,
     fields: extract,
+    drop,
     rules: reading.map((rule) => ({ match: rule.match, item: rule.item, fields: rule.extract ?? extract })),
   };
 }
@@ -29,8 +32,10 @@ export const selectorsAt = ({ rules = [], ...general }: Extraction, url: string)
   rulesFor(rules, url)[0] ?? general;
 
 /** For a page that was asked for at `url`, whatever address its scripts then give it. */
-export const extractionFor = (extraction: Extraction, url: string): Extraction =>
-  rulesFor(extraction.rules ?? [], url)[0] ?? extraction;
+export const extractionFor = (extraction: Extraction, url: string): Extraction => {
+  const [rule] = rulesFor(extraction.rules ?? [], url);
+  return rule ? { ...rule, drop: extraction.drop } : extraction;
+};
 
 /** The names that a record's `fields` may have. */
 export function pageFieldNames(extraction: Extraction): string[] {

@@ -11,11 +11,13 @@ import type { Selection } from './selection.js';
 const printable = (_key: unknown, value: unknown): unknown =>
   typeof value === 'string' ? value.replace(UNPRINTABLE, '').replace(/[\u2028\u2029\ufeff]/g, ' ') : value;
 
-export function documentOf({ record, url, name, markdown }: MarkdownPage): string {
+export function documentOf({ record, url, name, author, publishedAt, markdown }: MarkdownPage): string {
   const { description, language, fetchedAt, relevance, fields, cutShort } = record;
   const facts = {
     url,
     title: name,
+    author,
+    published: publishedAt,
     description: description || undefined,
     language: language || undefined,
     fetchedAt,

@@ -1,15 +1,17 @@
 /** One saved page or file as Markdown, without front matter. */
 import { isMarkdown } from '../extract/file-type.js';
 import type { PageRecord } from '../model.js';
-import { escapeMarkdown, markdownOf } from './markdown/convert.js';
+import { convertPage, escapeMarkdown } from './markdown/convert.js';
 import type { Selection } from './selection.js';
 
 export interface MarkdownPage {
   readonly record: PageRecord;
   /** Where its redirects ended. */
   readonly url: string;
-  /** Its title, or its heading where the title is the whole site's. */
+  /** Its title without the site's name, or its heading where the title is the whole site's. */
   readonly name: string;
+  readonly author?: string;
+  readonly publishedAt?: string;
   readonly markdown: string;
 }
 
@@ -46,11 +48,14 @@ function fileMarkdown({ mainText = '', contentType = '', headings }: PageRecord,
 export function markdownPageOf(record: PageRecord, { store, names, options }: Selection): MarkdownPage {
   const { html } = record;
   const url = record.finalUrl ?? record.url;
-  const name = names.of(record.url) ?? '';
+  const nameFor = (headline: string): string => names.of(record.url, headline) ?? headline;
   const menus = store.pages.menus.of(new URL(url).host);
   const keepAll = Boolean(options.content?.length);
-  const body = html === undefined ? fileMarkdown(record, url) : markdownOf({ html, url, title: name, menus, keepAll });
-  return { record, url, name, markdown: body.replace(UNPRINTABLE, '').trim() };
+  const { headline, markdown, ...about } =
+    html === undefined
+      ? { headline: nameFor(record.title ?? ''), markdown: fileMarkdown(record, url) }
+      : convertPage({ html, url, nameFor, menus, keepAll });
+  return { ...about, record, url, name: headline, markdown: markdown.replace(UNPRINTABLE, '').trim() };
 }
 
 export function* markdownPages(selection: Selection): Generator<MarkdownPage> {

@@ -3,7 +3,7 @@ import { selectAll } from 'css-select';
 import { type AnyNode, type ChildNode, type Element, isDirective, isTag, Text } from 'domhandler';
 import { serialize } from 'parse5';
 import { adapter } from 'parse5-htmlparser2-tree-adapter';
-import { readHtml } from '../extract/content.js';
+import { readHtml } from '../content/page.js';
 import { documentOf, isShadowHost, shownChildren } from '../extract/document.js';
 import { isFrame } from '../extract/frames.js';
 import type { PageRecord } from '../model.js';

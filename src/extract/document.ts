@@ -6,6 +6,7 @@ import { type ChildNode, type Document, type Element, isDocument, isTag, type Pa
 import { TooLargeError } from '../limits.js';
 import { shownValue } from './form-values.js';
 import { adoptBody, isFrame } from './frames.js';
+import { iconTextOf } from './icons.js';
 import { parseHtml } from './parse.js';
 import { rubyChildren } from './ruby.js';
 
@@ -19,10 +20,10 @@ const isShadowTemplate = (node: ChildNode): node is Element =>
 
 export const isShadowHost = (element: Element): boolean => element.name !== 'slot' && shownInstead.has(element);
 
-/** An element's children in the order in which they are shown. A form control has its value as its child. */
+/** An element's children in the order in which they are shown. A form control has its value as its child, and a cell its icon's meaning. */
 export function shownChildren(element: Element): readonly ChildNode[] {
   if (element.name === 'ruby') return rubyChildren(element);
-  const value = shownValue(element);
+  const value = element.name === 'td' ? iconTextOf(element) : shownValue(element);
   return value === undefined ? (shownInstead.get(element) ?? element.children) : [new Text(value)];
 }
 
@@ -44,8 +45,8 @@ function openShadowRoot(host: Element, template: Element, depth: number): void {
     if (assigned) shownInstead.set(slot, assigned);
     unassigned.delete(name);
   }
-  // Children that no slot shows now may be shown later, as a closed tab's are.
-  shownInstead.set(host, [template, ...[...unassigned.values()].flat()]);
+  // An element that no slot shows now may be shown later, as a closed tab is. Bare text is only a fallback.
+  shownInstead.set(host, [template, ...[...unassigned.values()].flat().filter(isTag)]);
 }
 
 /** A frame that is past a limit costs only itself. */

@@ -7,6 +7,7 @@ import { parseFieldRule } from '../config/selectors.js';
 import type { Content } from '../model.js';
 import { UNSEEN } from './notes.js';
 import { outline, squeeze } from './outline.js';
+import { type Regions, regionOf } from './regions.js';
 import { type Base, resolveLink } from './resolve.js';
 
 const PAGE_ADDRESS = /^(href|src)$/;
@@ -17,24 +18,39 @@ const ITEM_ADDRESS = /^(href|src|poster|action|data-(href|url|src|lazy-src|origi
 const matches = (selector: string, root: Document | Element): Element[] =>
   selectAll<AnyNode, Element>(selector, root, isTag(root) ? { context: [root] } : {});
 
-/** An element's words as the page shows them, on one line. A script or a title has its own text. */
-function wordsOf(element: Element): string {
+/** A document with the labels that say what it hides. */
+interface Labelled {
+  readonly document: Document;
+  readonly regions: Regions;
+}
+
+/** An element's words as the page shows them, on one line. A script, a title or a hidden element has its own text. */
+function wordsOf(element: Element, regions: Regions): string {
   if (UNSEEN.has(element.name)) return squeeze(textContent(element));
-  return squeeze(
-    outline([element])
-      .lines.map(({ text }) => text)
-      .join(' '),
-  );
+  const isHidden = regions.get(element) === 'hidden';
+  const { lines } = outline([element], regions, (region) => isHidden || region !== 'hidden');
+  return squeeze(lines.map(({ mainText }) => mainText).join(' '));
+}
+
+/** A template may hold every state of a thing, and show one. */
+function preferShown(elements: Element[], regions: Regions): Element[] {
+  const shown = elements.filter((element) => regionOf(element, regions) !== 'hidden');
+  return shown.length ? shown : elements;
 }
 
 /** Null for no match, a text for one, a list for several. */
-function fieldsOf(rules: Selectors['fields'], document: Document, base: Base, item?: Element): Content['fields'] {
+function fieldsOf(
+  rules: Selectors['fields'],
+  { document, regions }: Labelled,
+  base: Base,
+  item?: Element,
+): Content['fields'] {
   const field = (rule: string): string | string[] | null => {
     const { selector = ':scope', attribute } = parseFieldRule(rule);
     const name = attribute?.toLowerCase();
     const elements = item && selector === ':scope' ? [item] : matches(selector, item ?? document);
-    const values = elements.flatMap((element) => {
-      const value = name ? element.attribs[name] : wordsOf(element);
+    const values = (name ? elements : preferShown(elements, regions)).flatMap((element) => {
+      const value = name ? element.attribs[name] : wordsOf(element, regions);
       if (value === undefined) return [];
       return (item ? ITEM_ADDRESS : PAGE_ADDRESS).test(name ?? '') ? (resolveLink(value, base) ?? value) : value;
     });
@@ -44,14 +60,11 @@ function fieldsOf(rules: Selectors['fields'], document: Document, base: Base, it
 }
 
 /** An item with no fields named has its words as `text`. */
-export function selected(
-  document: Document,
-  { item, fields }: Selectors,
-  base: Base,
-): Pick<Content, 'fields' | 'items'> {
-  if (!item) return { fields: fieldsOf(fields, document, base) };
+export function selected(page: Labelled, { item, fields }: Selectors, base: Base): Pick<Content, 'fields' | 'items'> {
+  if (!item) return { fields: fieldsOf(fields, page, base) };
   const rules = Object.keys(fields).length ? fields : { text: ':scope' };
-  return { fields: {}, items: matches(item, document).map((element) => fieldsOf(rules, document, base, element)) };
+  return { fields: {}, items: matches(item, page.document).map((element) => fieldsOf(rules, page, base, element)) };
 }
 /** The words of each item, in the order of `selected`. */
-export const wordsOfItems = (document: Document, item: string): string[] => matches(item, document).map(wordsOf);
+export const wordsOfItems = (document: Document, regions: Regions, item: string): string[] =>
+  matches(item, document).map((element) => wordsOf(element, regions));

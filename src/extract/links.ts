@@ -1,5 +1,6 @@
 import { unescape as unescapeUrl } from 'node:querystring';
 import type { Element } from 'domhandler';
+import { LIMITS, TooLargeError } from '../limits.js';
 import type { Link } from '../model.js';
 import { routeOf, withoutFragment } from '../urls/normalise.js';
 import { formLinks } from './forms.js';
@@ -70,15 +71,16 @@ function asksToConfirm({ attribs }: Element): boolean {
   return /\bconfirm/i.test(attribs.onclick ?? '');
 }
 
-/** Every http(s) address that a page offers, in the order of the page. */
+/** Every http(s) address that a page offers, in the order of the page. Throws a TooLargeError for too many. */
 export function linksOf({ anchors, elements }: Outline, base: Base, pageUrl: string): Link[] {
+  if (anchors.length > LIMITS.linksPerPage) throw new TooLargeError(`it has more than ${LIMITS.linksPerPage} links`);
   const links: Link[] = [];
   const withoutPlace = placeRemover(elements, pageUrl);
-  for (const { element, text, context, trail, inMenu } of anchors) {
+  for (const { element, text, context, trail, inMenu, inContent } of anchors) {
     const url = resolveLink(element.attribs.href ?? '', base);
     const method = (element.attribs['data-method'] ?? element.attribs['data-turbo-method'])?.toUpperCase();
     if (!url) continue;
-    const link: Link = { text, context, trail, inMenu, url: withoutPlace(url), via: 'link' };
+    const link: Link = { text, context, trail, inMenu, inContent, url: withoutPlace(url), via: 'link' };
     links.push({ ...link, ...(method && { method }), ...(asksToConfirm(element) && { command: 'confirmed' }) });
   }
   const add = (href: string | undefined, via: Link['via']): void => {

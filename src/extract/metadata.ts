@@ -3,10 +3,11 @@ import { textContent } from 'domutils';
 import type { Content, NamedValue } from '../model.js';
 import { ROBOTS_TOKEN } from '../version.js';
 import { squeeze } from './outline.js';
-import { isMain, standsInContent } from './regions.js';
+import { type Regions, regionOf } from './regions.js';
 import { type Base, resolveLink } from './resolve.js';
 
-type Metadata = Omit<Content, 'text' | 'mainText' | 'headings' | 'links' | 'fields' | 'items'>;
+type Declared = 'title' | 'description' | 'keywords' | 'canonical' | 'language' | 'robots' | 'jsonLd' | 'openGraph';
+type Metadata = Pick<Content, Declared | 'media' | 'hasMedia' | 'hasPasswordField' | 'hiddenValues'>;
 
 const HTML_NAMESPACE = 'http://www.w3.org/1999/xhtml';
 const MEDIA = new Set(['img', 'svg', 'canvas', 'video', 'audio', 'embed', 'object', 'iframe', 'frame', 'input']);
@@ -18,9 +19,12 @@ function hiddenValueOf({ attribs: { type, name = '', id = '', value = '' } }: El
   return type?.toLowerCase() === 'hidden' ? [{ name: name || id, value: value === '1' ? name : value }] : [];
 }
 
-function jsonOf(script: Element): unknown[] {
+export const isJsonLd = ({ name, attribs }: Element): boolean =>
+  name === 'script' && attribs.type?.trim().toLowerCase() === 'application/ld+json';
+
+export function jsonOf(script: Element): unknown[] {
   try {
-    return [JSON.parse(textContent(script))];
+    return [JSON.parse(textContent(script).replace(/^\s*(\/\/\s*)?<!\[CDATA\[|(\/\/\s*)?\]\]>\s*$/g, ''))];
   } catch {
     return [];
   }
@@ -31,7 +35,7 @@ function mediaAddressOf({ name, attribs }: Element): string | undefined {
   return attribs.style && /background[^;]*?url\(([^)]+)/.exec(attribs.style)?.[1];
 }
 
-export function metadataOf(elements: readonly Element[], base: Base): Metadata {
+export function metadataOf(elements: readonly Element[], base: Base, regions: Regions = new Map()): Metadata {
   const named = (name: string): Element[] => elements.filter((element) => element.name === name);
   const metas = named('meta').map(({ attribs }) => ({
     name: (attribs.name ?? attribs.property ?? '').trim().toLowerCase(),
@@ -39,9 +43,8 @@ export function metadataOf(elements: readonly Element[], base: Base): Metadata {
   }));
   const meta = (...names: string[]): string[] =>
     metas.filter(({ name }) => names.includes(name)).map(({ value }) => value);
-  const title = named('title').find((element) => element.namespace === HTML_NAMESPACE);
   const canonical = named('link').find(({ attribs }) => /(^|\s)canonical(\s|$)/i.test(attribs.rel ?? ''))?.attribs.href;
-  const hasMain = elements.some(isMain);
+  const title = named('title').find((element) => element.namespace === HTML_NAMESPACE);
   return {
     title: title ? squeeze(textContent(title)) : '',
     description: meta('description')[0] ?? meta('og:description')[0] ?? '',
@@ -49,9 +52,7 @@ export function metadataOf(elements: readonly Element[], base: Base): Metadata {
     canonical: canonical ? resolveLink(canonical, base) : undefined,
     language: elements[0]?.attribs.lang?.trim() ?? '',
     robots: meta('robots', ROBOTS_TOKEN),
-    jsonLd: named('script')
-      .filter(({ attribs }) => attribs.type?.trim().toLowerCase() === 'application/ld+json')
-      .flatMap(jsonOf),
+    jsonLd: elements.filter(isJsonLd).flatMap(jsonOf),
     openGraph: Object.fromEntries(
       metas
         .filter(({ name }) => name.startsWith('og:'))
@@ -61,7 +62,7 @@ export function metadataOf(elements: readonly Element[], base: Base): Metadata {
     media: elements
       .flatMap((each) => {
         const address = mediaAddressOf(each);
-        return address && standsInContent(each, hasMain) ? address : [];
+        return address && regionOf(each, regions) === 'content' ? address : [];
       })
       .slice(0, MOST_MEDIA)
       // Images that are written into the page start alike.

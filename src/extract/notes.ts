@@ -7,6 +7,14 @@ export const NOTES = {
   display: 'data-dowser-display',
   /** The style sheet keeps the line breaks in the element's own text. */
   lines: 'data-dowser-lines',
+  /** It is not displayed. The value is a number by which exploring can say that it has since been shown. */
+  hidden: 'data-dowser-hidden',
+  /** It was on show at some time, whatever its markup says. */
+  shown: 'data-dowser-shown',
+  /** A style draws a line through its text. */
+  struck: 'data-dowser-struck',
+  /** A style sets it as a line or a block of code. */
+  code: 'data-dowser-code',
   /** A form control's present value, where it is not the one in its markup. */
   value: 'data-dowser-value',
   /** The candidate of a `srcset` or `<picture>` that the browser chose. */

@@ -1,19 +1,19 @@
 /** One walk over a document, in the order a reader sees it, that gives its lines of text and its anchors. */
 import { type AnyNode, type Element, isTag, isText } from 'domhandler';
+import { codeLinesOf } from './code-lines.js';
 import { displayOf, isHiddenVariant, keepsLines, offBaseline } from './display.js';
 import { isShadowHost, shownChildren } from './document.js';
 import { formulaOf } from './formulas.js';
-import { isFrame } from './frames.js';
 import { UNSEEN } from './notes.js';
-import { isContentOverlay, isMain, isMenu } from './regions.js';
+import type { Region, Regions } from './regions.js';
 
 export interface Line {
   readonly text: string;
+  /** The part of it that is content. */
+  readonly mainText: string;
   readonly inMenu: boolean;
-  readonly inMain: boolean;
-  /** It is in a dialog that a control of the content opened. */
-  readonly inOverlay: boolean;
-  readonly isHeading: boolean;
+  /** From 1 to 6, or 0 if it is no heading. */
+  readonly level: number;
 }
 
 export interface Anchor {
@@ -22,6 +22,9 @@ export interface Anchor {
   context: string;
   readonly trail: readonly string[];
   readonly inMenu: boolean;
+  readonly inContent: boolean;
+  /** The index of the line on which it begins. */
+  readonly line: number;
 }
 
 export interface Outline {
@@ -30,6 +33,9 @@ export interface Outline {
   /** Every element, those of shadow roots and frames included. */
   readonly elements: readonly Element[];
 }
+
+/** Which regions count as content. */
+export type Counts = (region: Region) => boolean;
 
 /** White space that is the walk's own, between elements that stand apart, and so can be told from the page's. */
 const GAP = '\v';
@@ -49,11 +55,9 @@ function withoutTouching(line: string, [start, end]: readonly [number, number]):
   return touches(start) || touches(end) ? line.slice(0, start) + line.slice(end) : line;
 }
 
-interface Place extends Omit<Line, 'text'> {
+interface Place extends Pick<Line, 'inMenu' | 'level'> {
   readonly inContent: boolean;
   readonly inPre: boolean;
-  /** A frame's main element is not the page's. */
-  readonly inFrame: boolean;
 }
 
 class Walker implements Outline {
@@ -61,6 +65,8 @@ class Walker implements Outline {
   readonly anchors: Anchor[] = [];
   readonly elements: Element[] = [];
   #line = '';
+  /** The line without what is no content. */
+  #main = '';
   #anchorsOnLine: { anchor: Anchor; at: number }[] = [];
   #openAnchor?: Anchor;
   #anchorEnd = -1;
@@ -71,70 +77,95 @@ class Walker implements Outline {
   /** The first line of each open list item. */
   readonly #items: string[] = [];
 
-  nodes(nodes: readonly AnyNode[], place: Place, hasBreaks = false): void {
+  constructor(
+    private readonly regions: Regions,
+    private readonly counts: Counts,
+  ) {}
+
+  nodes(nodes: readonly AnyNode[], outer: Place, hasBreaks = false): void {
     for (const node of nodes) {
+      const place = this.#placeOf(node, outer);
       if (isText(node) && hasBreaks) this.#writeLines(node.data, place);
-      else if (isText(node)) this.#write(node.data);
-      else if (isTag(node)) this.#element(node, place);
+      else if (isText(node)) this.#write(node.data, place);
+      else if (isTag(node)) this.#element(node, outer, place);
     }
   }
 
-  endLine({ inMenu, inMain, inOverlay, inPre, isHeading }: Place): void {
+  endLine({ inMenu, inPre, level }: Place): void {
     const line = this.#line;
     if (!line && !this.#openAnchor && !this.#anchorsOnLine.length && !this.#variants.length) return;
     for (const { anchor, at } of this.#anchorsOnLine) {
       anchor.context = squeeze(line.slice(Math.max(0, at - CONTEXT_CHARS), at + anchor.text.length + CONTEXT_CHARS));
     }
     const raw = this.#variants.reduceRight(withoutTouching, line);
+    const main = this.#main;
     this.#line = '';
+    this.#main = '';
     this.#variants = [];
     this.#anchorsOnLine = [];
     this.#anchorEnd = -1;
     if (this.#openAnchor) this.#openAnchor.text += ' ';
     const squeezed = squeeze(raw);
     if (!squeezed) return;
-    for (const text of inPre ? raw.split('\n').map(asCode) : [squeezed]) {
-      if (text) this.lines.push({ text, inMenu, inMain, inOverlay, isHeading });
+    const mainLines = inPre ? main.split('\n').map(asCode) : [main === raw ? squeezed : squeeze(main)];
+    const lines = inPre ? raw.split('\n').map(asCode) : [squeezed];
+    // A control that has lines of its own, such as a column of numbers, puts the two out of step.
+    if (mainLines.length !== lines.length) mainLines.splice(0, Infinity, mainLines.filter(Boolean).join('\n'));
+    for (const [index, text] of lines.entries()) {
+      const mainText = mainLines[index] ?? '';
+      if (text || mainText) this.lines.push({ text, mainText, inMenu, level });
     }
-    if (isHeading) this.#heading = squeezed.slice(0, LABEL_CHARS);
+    if (level) this.#heading = squeezed.slice(0, LABEL_CHARS);
     if (this.#items.at(-1) === '') this.#items[this.#items.length - 1] = squeezed.slice(0, LABEL_CHARS);
   }
 
-  #write(text: string): void {
+  #placeOf(node: AnyNode, outer: Place): Place {
+    const region = this.regions.get(node);
+    if (!region) return outer;
+    const inMenu = region === 'navigation' || (outer.inMenu && region !== 'content');
+    return { ...outer, inMenu, inContent: this.counts(region) };
+  }
+
+  #write(text: string, { inContent }: Place): void {
     this.#line += text;
+    if (inContent) this.#main += text;
     if (this.#openAnchor && this.#openAnchor.text.length < 10 * LABEL_CHARS) this.#openAnchor.text += text;
   }
 
   #writeLines(text: string, place: Place): void {
     for (const [index, line] of text.split('\n').entries()) {
       if (index) this.endLine(place);
-      this.#write(line);
+      this.#write(line, place);
     }
   }
 
-  #element(element: Element, outer: Place): void {
+  #element(element: Element, outer: Place, place: Place): void {
     const { name, attribs } = element;
     this.elements.push(element);
     const formula = formulaOf(element);
-    if (formula?.tex) this.#write(formula.isBlock ? ` $$${formula.tex}$$ ` : `$${formula.tex}$`);
+    if (formula?.tex) this.#write(formula.isBlock ? ` $$${formula.tex}$$ ` : `$${formula.tex}$`, place);
     if (formula || UNSEEN.has(name)) return;
     if (name === 'img' && this.#openAnchor) this.#openAnchor.text += ` ${attribs.alt ?? ''} `;
     const display = displayOf(element);
-    const isRegion = attribs.role === 'main' || isContentOverlay(element) || isMenu(element, outer.inContent);
-    if (display === 'block' || (isRegion && !isAnchor(element))) {
-      this.#block(element, outer);
+    if (display === 'block' || (place.inMenu !== outer.inMenu && !isAnchor(element))) {
+      this.#block(element, outer, place);
       return;
     }
     const isVariant = display === 'none' && isHiddenVariant(element);
     const isSpaced = display === 'spaced' || (display === 'none' && !isVariant) || isShadowHost(element);
-    if (isSpaced) this.#write(GAP);
-    const [start, lines, variants] = [this.#line.length, this.lines.length, this.#variants.length];
-    this.#content(element, outer);
-    if (isSpaced) this.#write(GAP);
+    // A button that is left out still keeps its neighbours apart, but what is not displayed does not.
+    const gapPlace = display === 'none' ? place : outer;
+    if (isSpaced) this.#write(GAP, gapPlace);
+    const [start, mainStart] = [this.#line.length, this.#main.length];
+    const [lines, variants] = [this.lines.length, this.#variants.length];
+    this.#content(element, place);
+    if (isSpaced) this.#write(GAP, gapPlace);
     if (this.lines.length > lines) return;
     if (isVariant) this.#variants.splice(variants, Infinity, [start, this.#line.length]);
-    else if ((display === 'super' || display === 'sub') && this.#variants.length === variants)
-      this.#line = this.#line.slice(0, start) + offBaseline(this.#line.slice(start), display);
+    if (display !== 'super' && display !== 'sub') return;
+    const raised = (line: string, from: number): string => line.slice(0, from) + offBaseline(line.slice(from), display);
+    if (this.#variants.length === variants) this.#line = raised(this.#line, start);
+    this.#main = raised(this.#main, mainStart);
   }
 
   #content(element: Element, place: Place): void {
@@ -142,18 +173,13 @@ class Walker implements Outline {
     else this.nodes(shownChildren(element), place, !place.inPre && keepsLines(element));
   }
 
-  #block(element: Element, outer: Place): void {
+  #block(element: Element, outer: Place, labelled: Place): void {
     const { name } = element;
-    const main = isMain(element);
-    const inOverlay = outer.inOverlay || isContentOverlay(element);
+    const codeLines = outer.inPre ? undefined : codeLinesOf(element);
     const place: Place = {
-      inMenu: !main && (outer.inMenu || isMenu(element, outer.inContent)),
-      inMain: (main && !outer.inFrame) || outer.inMain,
-      inOverlay,
-      inContent: main || inOverlay || outer.inContent || name === 'article',
-      inPre: outer.inPre || name === 'pre',
-      inFrame: outer.inFrame || isFrame(element),
-      isHeading: outer.isHeading || /^h[1-6]$/.test(name),
+      ...labelled,
+      inPre: outer.inPre || name === 'pre' || codeLines !== undefined,
+      level: outer.level || (/^h[1-6]$/.test(name) ? Number(name[1]) : 0),
     };
     this.endLine(outer);
     const heading = this.#heading;
@@ -161,7 +187,11 @@ class Walker implements Outline {
     if (place.inMenu && !outer.inMenu) this.#heading = '';
     const isItem = name === 'li' || name === 'dt' || name === 'dd';
     if (isItem) this.#items.push(name === 'dd' ? this.#term : '');
-    this.#content(element, place);
+    if (!codeLines) this.#content(element, place);
+    for (const line of codeLines ?? []) {
+      this.#content(line, place);
+      this.endLine(place);
+    }
     this.endLine(place);
     const label = isItem ? this.#items.pop() : undefined;
     if (name === 'dt') this.#term = label ?? '';
@@ -170,8 +200,12 @@ class Walker implements Outline {
 
   #anchor(element: Element, place: Place): void {
     const trail = [this.#heading, ...this.#items.slice(-6)].filter(Boolean);
-    const anchor: Anchor = { element, text: '', context: '', trail, inMenu: place.inMenu };
-    if (this.#anchorEnd === this.#line.length && !place.inPre) this.#line += GAP;
+    const { inMenu, inContent } = place;
+    const anchor: Anchor = { element, text: '', context: '', trail, inMenu, inContent, line: this.lines.length };
+    if (this.#anchorEnd === this.#line.length && !place.inPre) {
+      this.#line += GAP;
+      this.#main += GAP;
+    }
     this.anchors.push(anchor);
     this.#anchorsOnLine.push({ anchor, at: this.#line.length });
     const enclosing = this.#openAnchor;
@@ -184,19 +218,15 @@ class Walker implements Outline {
   }
 }
 
-const OUTSIDE: Place = {
-  inMenu: false,
-  inMain: false,
-  inOverlay: false,
-  inContent: false,
-  inPre: false,
-  inFrame: false,
-  isHeading: false,
-};
+const OUTSIDE: Place = { inMenu: false, inContent: true, inPre: false, level: 0 };
 
 /** `nodes` are those of a `documentOf`: all its children, or any part of it. */
-export function outline(nodes: readonly AnyNode[]): Outline {
-  const walker = new Walker();
+export function outline(
+  nodes: readonly AnyNode[],
+  regions: Regions = new Map(),
+  counts: Counts = (region) => region === 'content',
+): Outline {
+  const walker = new Walker(regions, counts);
   walker.nodes(nodes, OUTSIDE);
   walker.endLine(OUTSIDE);
   return walker;

@@ -1,6 +1,6 @@
 /** Chooses how each visit is made: the cheapest way that has been shown to give the same page. */
 
-import { withLinks } from '../extract/content.js';
+import { withLinks } from '../content/page.js';
 import { looksLikeDocument } from '../extract/file-type.js';
 import type { Capture, PageCapture, Visit } from '../model.js';
 import type { HttpClient } from '../net/http-client.js';

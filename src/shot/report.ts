@@ -1,6 +1,6 @@
 /** What one visit shows about a page. Pure. */
 
-import { readHtml } from '../extract/content.js';
+import { readHtml } from '../content/page.js';
 import { decodeBody } from '../extract/parse.js';
 import type { Capture, Content, Diagnostics, SkipReason } from '../model.js';
 import { classify } from '../pipeline/classify.js';

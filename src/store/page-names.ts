@@ -1,5 +1,6 @@
-/** What to call a page: its title, or its heading on a site that gives most pages one title. */
+/** What to call a page: its title without the site's name, or its heading on a site that gives most pages one title. */
 import { LRUCache } from 'lru-cache';
+import { cutsOf } from '../content/headline.js';
 import { originOf } from '../urls/parameters.js';
 import type { Database } from './database.js';
 
@@ -8,6 +9,9 @@ interface Row {
   /** A JSON list. A file may have none. */
   readonly headings: string | null;
 }
+
+/** What most of a site's pages have: as their title, as their first heading, and at one end of their title. */
+type Common = Record<'titles' | 'headings' | 'starts' | 'ends', Set<string>>;
 
 const ROW = "SELECT title, details -> 'headings' AS headings FROM urls JOIN pages USING (id)";
 const SAMPLED_PAGES = 40;
@@ -22,28 +26,39 @@ function commonTo(lists: readonly (readonly string[])[]): Set<string> {
 }
 
 export class PageNames {
-  readonly #common = new LRUCache<string, { titles: Set<string>; headings: Set<string> }>({ max: 100 });
+  readonly #common = new LRUCache<string, Common>({ max: 100 });
 
   constructor(private readonly db: Database) {}
 
-  /** Undefined for a URL that is not saved. */
-  of(url: string): string | undefined {
+  /** Undefined for a URL that is not saved. `headline` is the title as the page alone shows it to be its own. */
+  of(url: string, headline?: string): string | undefined {
     const row = this.db.sql<Row>(`${ROW} WHERE url = ?`).get(url);
     if (!row) return undefined;
     const common = this.#commonAt(originOf(url));
-    if (row.title && !common.titles.has(row.title)) return row.title;
+    if (row.title && !common.titles.has(row.title)) {
+      const title = headline || row.title;
+      const cuts = cutsOf(title);
+      return (
+        cuts.find(([, end]) => common.ends.has(end))?.[0] ||
+        cuts.findLast(([start]) => common.starts.has(start))?.[1] ||
+        title
+      );
+    }
     // The first heading of every page may be the site's name.
     return headingsOf(row).find((heading) => !common.headings.has(heading)) ?? row.title;
   }
 
-  #commonAt(origin: string): { titles: Set<string>; headings: Set<string> } {
+  #commonAt(origin: string): Common {
     let common = this.#common.get(origin);
     if (!common) {
       const rows = this.db
         .sql<Row>(`${ROW} WHERE url >= :origin || '/' AND url < :origin || '0' AND isHtml LIMIT ${SAMPLED_PAGES}`)
         .all({ origin });
+      const cuts = [...new Set(rows.map(({ title }) => title))].map(cutsOf);
       common = {
         titles: commonTo(rows.map(({ title }) => [title])),
+        starts: commonTo(cuts.map((each) => each.map(([start]) => start))),
+        ends: commonTo(cuts.map((each) => each.map(([, end]) => end))),
         headings: commonTo(rows.map((row) => headingsOf(row).slice(0, 1))),
       };
       this.#common.set(origin, common);

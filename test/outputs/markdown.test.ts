@@ -6,12 +6,12 @@ import { parseDocument } from 'htmlparser2';
 import markdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { markdownOf } from '../../dist/export/markdown/convert.js';
+import { convertPage } from '../../dist/export/markdown/convert.js';
 import { scratch } from '../rig/dowser.js';
 import { doc, prose, text } from '../rig/site.js';
 import { crawled } from './stored.js';
 
-const convert = (html: string) => markdownOf({ html, url: 'http://site.test/docs/page', title: '' });
+const convert = (html: string) => convertPage({ html, url: 'http://site.test/docs/page', nameFor: () => '' }).markdown;
 const lines = (...each: string[]) => each.join('\n');
 
 test.each([
@@ -47,7 +47,7 @@ test.each([
   ],
   [
     'a page in a form, folded text and a closed tab are content',
-    '<form><details><summary>Why</summary>Because</details><div hidden>Tab two</div><button>GET</button>/a</form>',
+    '<form><details><summary>Why</summary>Because</details><div role=tabpanel hidden>Tab two</div><button>GET</button>/a</form>',
     'Why\n\nBecause\n\nTab two\n\nGET /a',
   ],
   [

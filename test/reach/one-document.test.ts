@@ -1,6 +1,6 @@
 // What a page showed at any time is saved as one document. The pages share one site and one crawl.
 import { expect, test } from 'vitest';
-import { markdownOf } from '../../dist/export/markdown/convert.js';
+import { convertPage } from '../../dist/export/markdown/convert.js';
 import { crawlSite } from '../rig/dowser.js';
 import { anchors, doc, js, numbered, prose, type Route, serve, text } from '../rig/site.js';
 
@@ -15,7 +15,7 @@ async function crawlPages(bodies: Record<string, string>, routes: Record<string,
     site,
     at,
     textAt: (path: string) => own(path, at(path).text)?.replaceAll('\n', '|'),
-    markdownAt: (path: string) => own(path, markdownOf({ ...at(path), html: at(path).html })),
+    markdownAt: (path: string) => own(path, convertPage({ ...at(path), nameFor: String }).markdown),
   };
 }
 

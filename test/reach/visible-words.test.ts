@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { markdownOf } from '../../dist/export/markdown/convert.js';
+import { convertPage } from '../../dist/export/markdown/convert.js';
 import { browserPage } from '../outputs/browser.js';
 import { crawlSite } from '../rig/dowser.js';
 import { anchors, numbered, prose, serve } from '../rig/site.js';
@@ -76,7 +76,7 @@ test("the words that Chromium shows are in the text, and the main content's in t
     const [all, main] = [await tab.innerText('body'), await tab.innerText('main')];
     expect(main.length).toBeGreaterThan(300);
     expect.soft(missingWords(all, at(path).text), `text of ${path}`).toEqual([]);
-    const markdown = markdownOf(at(path));
+    const { markdown } = convertPage({ ...at(path), nameFor: String });
     expect.soft(missingWords(main, textOfMarkdown(markdown)), `Markdown of ${path}`).toEqual([]);
   }
 });

@@ -2,8 +2,8 @@
 import { EventEmitter } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type CrawlOptions, parseOptions } from '../../dist/config/options.js';
+import { readHtml } from '../../dist/content/page.js';
 import { wire } from '../../dist/crawl/wiring.js';
-import { readHtml } from '../../dist/extract/content.js';
 import type { Capture, PageCapture } from '../../dist/model.js';
 import { topicTermsOf } from '../../dist/scoring/topic.js';
 import { Database } from '../../dist/store/database.js';

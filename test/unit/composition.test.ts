@@ -1,7 +1,7 @@
 import { isTag, isText } from 'domhandler';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readHtml } from '../../dist/extract/content.js';
+import { readHtml } from '../../dist/content/page.js';
 import { parseHtml } from '../../dist/extract/parse.js';
 import { Composition } from '../../dist/extract/views/composition.js';
 import { viewElement, viewText } from '../../dist/extract/views/view.js';

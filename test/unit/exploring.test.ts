@@ -175,7 +175,7 @@ const resultOf = (role: string, changes = {}, reaction = {}, gain = gainOf(['new
   clickResultOf(
     control(0, { role }),
     {
-      changes: { hasDrawn: true, addedChars: 50, removedChars: 0, addresses: [], ...changes },
+      changes: { hasDrawn: true, addedChars: 50, removedChars: 0, addresses: [], shown: { chars: 0 }, ...changes },
       errors: [],
       ...reaction,
     },

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { extractionOf } from '../../dist/config/extraction.js';
 import { type CrawlOptions, parseOptions } from '../../dist/config/options.js';
+import { readHtml } from '../../dist/content/page.js';
+import { itemsOfPages } from '../../dist/content/view-items.js';
 import { itemsCsv } from '../../dist/export/csv.js';
-import { readHtml } from '../../dist/extract/content.js';
-import { itemsOfPages } from '../../dist/extract/views/items.js';
 import { pageAt, SITE } from '../rig/canned.js';
 
 const read = (html: string, options: CrawlOptions, url = 'http://a.test/shop/') =>

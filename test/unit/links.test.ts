@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readHtml } from '../../dist/extract/content.js';
+import { readHtml } from '../../dist/content/page.js';
 import { normalise } from '../../dist/urls/normalise.js';
 
 const SITE = 'http://site.test';

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { markdownOf } from '../../dist/export/markdown/convert.js';
+import { convertPage } from '../../dist/export/markdown/convert.js';
 
 const linesOf = (rows: string) =>
-  markdownOf({
+  convertPage({
     html: `<p>Before</p><table><caption>Counts</caption><tr><th>A<th>B<th>C${rows}</table>`,
     url: 'http://site.test/',
-    title: '',
-  }).split('\n');
+    nameFor: String,
+  }).markdown.split('\n');
 
 test('a long table, which is converted in parts, has the rows that a short one has', () => {
   const content = fc.constantFrom(

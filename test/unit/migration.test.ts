@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
-import { markdownOf } from '../../dist/export/markdown/convert.js';
+import { convertPage } from '../../dist/export/markdown/convert.js';
 import { Database } from '../../dist/store/database.js';
 import { migrate } from '../../dist/store/migrations.js';
 import { PAGE_TABLES } from '../../dist/store/schema/format-1-pages.js';
@@ -94,7 +94,7 @@ test.for([
     addPage(old, 1, 'Tom & Co\n* <b> framed');
     writeFileSync(`${dir}/1.html`, html);
   });
-  const markdown = markdownOf({ html: records.byId(1)?.html ?? '', url: 'http://a.test/1', title: '' });
+  const { markdown } = convertPage({ html: records.byId(1)?.html ?? '', url: 'http://a.test/1', nameFor: () => '' });
   expect(markdown).toMatch(/^(# )?Tom & Co\n\n\\\* \\<b\\?> framed$/);
   expect(readFileSync(`${db.dir}/1.html`, 'utf8')).toBe(html);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readHtml } from '../../dist/extract/content.js';
+import { readHtml } from '../../dist/content/page.js';
 import { standalone, withFrames } from '../../dist/extract/frames.js';
 
 const read = (html: string, fields = {}) =>

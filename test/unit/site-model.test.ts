@@ -1,7 +1,7 @@
 // What is learned from full loads, with no browser: each page is given as its server sends it and as its scripts leave it.
 import { expect, test } from 'vitest';
 import { NO_EXTRACTION } from '../../dist/config/extraction.js';
-import { parseSource, readDocument, readHtml, withLinks } from '../../dist/extract/content.js';
+import { parseSource, readDocument, readHtml, withLinks } from '../../dist/content/page.js';
 import { SiteModel, serverPage } from '../../dist/fetch/shortcuts/learning/site-model.js';
 
 const ORIGIN = 'http://site.test';

@@ -13,5 +13,11 @@ export const scrapingOptions = {
     flag: '--item <selector>',
     help: 'each match is an item, within which the --extract fields are read',
   }),
+  drop: option(list(selector()), {
+    flag: '--drop <selector>',
+    help: 'this part of a page is no content: not in its main text, Markdown, search or changes',
+    repeatable: true,
+    resumable: true,
+  }),
   rules: list(rule),
 };

@@ -2,7 +2,6 @@
 import { type AnyNode, type Element, isTag, isText } from 'domhandler';
 import { findOne, textContent } from 'domutils';
 import { displayOf } from '../../extract/display.js';
-import { isClutter } from './clutter.js';
 
 /** As Prism, highlight.js, Rouge, GitHub, Sphinx, Pandoc and MDN name it. */
 const LANGUAGE_CLASS = /(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|sourceCode |brush: ?)([\w+#.-]+)/;
@@ -33,7 +32,7 @@ export function codeOf(pre: Element): string {
   const parts: string[] = [];
   const walk = (node: AnyNode): void => {
     if (isText(node) && node.data) parts.push(node.data);
-    if (!isTag(node) || node.name === 'button' || isClutter(node)) return;
+    if (!isTag(node) || node.name === 'button') return;
     const before = parts.length;
     node.children.forEach(walk);
     const endsLine = displayOf(node) === 'block' && (parts.length === before || !parts.at(-1)?.endsWith('\n'));

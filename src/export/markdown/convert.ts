@@ -1,15 +1,20 @@
 /** From a saved page to Markdown. */
 
 import type { Element } from 'domhandler';
+import { type LabelledPage, labelPage } from '../../content/label.js';
 import { documentOf } from '../../extract/document.js';
+import type { Counts } from '../../extract/outline.js';
 import { simplified } from './simplify.js';
 import { escapeText, toMarkdown } from './syntax.js';
 import { tidyBody } from './tidy.js';
 
+type About = Pick<LabelledPage, 'headline' | 'author' | 'publishedAt'>;
+
 export interface PageToConvert {
   readonly html: string;
   readonly url: string;
-  readonly title: string;
+  /** What to call the page, given its own title. The site's other pages may show that to be the site's. */
+  nameFor(headline: string): string;
   /** The lines of the site's unmarked menus. */
   readonly menus?: Iterable<string>;
   /** Nothing is taken for a menu. */
@@ -24,14 +29,26 @@ export const escapeMarkdown = (text: string): string =>
     .join('\n\n');
 
 /** A function of its own, so that the page's tree can be freed while its content is converted. */
-function contentOf(page: PageToConvert): Element {
-  const body = tidyBody(documentOf(page.html), page.url, page.keepAll ? undefined : (page.menus ?? []));
-  return simplified(body, page.url);
+function read({ html, url, menus, keepAll }: PageToConvert): {
+  content: Element;
+  about: About;
+} {
+  const document = documentOf(html);
+  const { regions, baseUrl, page, ...about } = labelPage(document, { url, menus });
+  const counts: Counts = (region) =>
+    region === 'content' || (Boolean(keepAll) && region !== 'control' && region !== 'hidden');
+  return { content: simplified(tidyBody(document, baseUrl, regions, counts), url), about };
 }
 
-export function markdownOf(page: PageToConvert): string {
-  const markdown = toMarkdown(contentOf(page));
+export function convertPage(page: PageToConvert): About & { readonly markdown: string } {
+  const { content, about } = read(page);
+  const markdown = toMarkdown(content);
+  const headline = page.nameFor(about.headline);
   const hasHeading = markdown.startsWith('#') || /^# /m.test(markdown.split('```')[0] ?? '');
-  const heading = !hasHeading && page.title && `# ${escapeText(page.title)}`;
-  return [heading, markdown].filter(Boolean).join('\n\n');
+  const heading = !hasHeading && headline && `# ${escapeText(headline)}`;
+  return {
+    ...about,
+    headline,
+    markdown: [heading, markdown].filter(Boolean).join('\n\n'),
+  };
 }

@@ -4,7 +4,6 @@ import { appendChild, findOne, textContent } from 'domutils';
 import { html } from 'parse5';
 import { displayOf, keepsLines } from '../../extract/display.js';
 import { defaultDisplay } from '../../extract/notes.js';
-import { isClutter } from './clutter.js';
 import { codeOf, languageOf } from './code.js';
 import { isLayout, unfoldIfHoldsCode } from './tables.js';
 import { FORMULA } from './tidy.js';
@@ -122,7 +121,7 @@ function copyElement(parent: Element, element: Element, context: Context): void 
 function copyNode(parent: Element, node: AnyNode, context: Context): void {
   // A zero-width space on its own only gives an empty box its height.
   if (isText(node) && node.data !== '\u200b') write(parent, node.data);
-  if (!isTag(node) || isClutter(node)) return;
+  if (!isTag(node)) return;
   const display = displayOf(node);
   const isSpaced =
     (display === 'spaced' && !TABLE_PARTS.test(node.name)) ||

@@ -1,16 +1,13 @@
 /** Which tables Markdown can write as tables. Pure. */
 import { Element, isTag, Text } from 'domhandler';
 import { findAll, findOne, prependChild, textContent } from 'domutils';
-import { isClutter } from './clutter.js';
 import { codeOf } from './code.js';
 
 /** With a cell this long and no header, a table is the layout of a page. */
 const LONGEST_CELL = 1500;
 
 const rowsOf = ({ children }: Element): Element[][] =>
-  findAll(({ name }) => name === 'tr', children).map((row) =>
-    row.children.filter(isTag).filter((cell) => !isClutter(cell)),
-  );
+  findAll(({ name }) => name === 'tr', children).map((row) => row.children.filter(isTag));
 
 export function isLayout(table: Element): boolean {
   const { attribs, children } = table;

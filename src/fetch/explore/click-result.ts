@@ -33,7 +33,7 @@ export interface ClickResult extends Effect {
   readonly lacking?: Reaction['lacking'];
 }
 
-type Pressed = Pick<Control, 'role' | 'label' | 'inMenu' | 'showsMore' | 'isButton'>;
+type Pressed = Pick<Control, 'role' | 'label' | 'inMenu' | 'showsMore' | 'isButton' | 'hasPopup' | 'namesPanel'>;
 
 const isBrief = ({ links, lines }: Gain): boolean => !links.length && charsOf(lines) < ERROR_MESSAGE_CHARS;
 const withoutQuery = (url: string): string => url.replace(/\?[^#]*/, '');
@@ -100,6 +100,7 @@ export function clickResultOf(
     harm,
     places: changes.addresses.filter(isPlace),
     hasGained: gain.isReal,
+    hasUnhidden: changes.shown.chars > 0 && !inMenu && !control.hasPopup && !control.namesPanel && !harm,
     hasReplaced,
     hasLeft,
     hasFolded: hasReplaced && addedChars <= MIN_CONTENT_CHARS && role === 'plain' && !harm,

@@ -51,14 +51,20 @@ export class DocumentExplorer {
     const result = clickResultOf(control, reaction, findings);
     for (const url of result.places) findings.places.add(url);
     if (result.isKept) findings.add(result.gain);
+    if (!result.harm && !result.hasLeft) this.#noteShown(reaction);
     if (result.harm) await this.#takeBack(control, result);
     if (result.lacking) this.cutShort ??= `the control "${control.label}" ${WHY_LACKING[result.lacking]}`;
-    // A control whose data did not come is not given up, so that each page says what it lacks.
-    else if (!isRepeat) this.stats.learn([control, ...together], result.gain, reaction.hasFetched);
+    // A control is not given up if its data did not come, or if only its press shows some text to be content.
+    else if (!isRepeat && !result.hasUnhidden)
+      this.stats.learn([control, ...together], result.gain, reaction.hasFetched);
     this.plan.note(press, result);
     if (result.hasLeft && (result.drawing || result.hasReplaced)) await this.#comeBack();
     else if (result.hasFolded) await actions.act(() => actions.call('click', [control]));
     return reaction.changes.isChanged;
+  }
+
+  #noteShown({ changes }: Reaction): void {
+    for (const number of changes.shown.numbers) this.findings.shown.add(number);
   }
 
   async #takeBack({ label, showsMore }: Control, { harm, gain, hasReplaced }: ClickResult): Promise<void> {
@@ -88,9 +94,9 @@ export class DocumentExplorer {
     };
     this.#scrolling.set(scroller.id, state);
     const { from } = state;
-    const { result, changes, view, hasFetched, lacking } = await actions.act(() =>
-      actions.call('scroll', scroller.id, from, state.idleSteps),
-    );
+    const reaction = await actions.act(() => actions.call('scroll', scroller.id, from, state.idleSteps));
+    const { result, changes, view, hasFetched, lacking } = reaction;
+    this.#noteShown(reaction);
     const gain = findings.weigh(view, changes.addresses, '', true);
     // A label that names the section in view changes in place, mostly in a menu, and is no gain.
     const lines = gain.lines.filter(({ inMenu }) => !inMenu).length;

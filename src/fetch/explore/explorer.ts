@@ -1,6 +1,6 @@
 /** Scrolls and clicks through a page and its frames, and composes what they showed. It changes nothing on the site. */
-import { type Source, withLinks } from '../../extract/content.js';
-import { contentOfViews } from '../../extract/views/items.js';
+import { type Source, withLinks } from '../../content/page.js';
+import { contentOfViews } from '../../content/view-items.js';
 import { LIMITS, TooLargeError } from '../../limits.js';
 import type { PageCapture } from '../../model.js';
 import { CrawlSession } from '../../verdicts/session.js';
@@ -164,7 +164,7 @@ class Explorer {
       } catch (error) {
         if (!(error instanceof GoneDocumentError)) throw error;
       } finally {
-        frame.html = this.#findings.get(frame.world)?.html() ?? frame.html;
+        frame.html = this.#findings.get(frame.world)?.html(frame.html) ?? frame.html;
       }
     }
   }
@@ -221,7 +221,7 @@ class Explorer {
     let { html, content } = page;
     try {
       const own = main && this.#findings.get(main);
-      const composed = this.#withFrames(own?.html() ?? source.ownHtml);
+      const composed = this.#withFrames(own?.html(source.ownHtml) ?? source.ownHtml);
       if (composed !== html)
         content = contentOfViews({ ...source, html: composed }, own?.views() ?? [], source.extraction);
       html = composed;

@@ -1,7 +1,9 @@
 /** What exploring has added to one document: its views, and the addresses that its scripts tried to go to. Pure. */
-import type { Source } from '../../extract/content.js';
-import { documentOf } from '../../extract/document.js';
+import type { Source } from '../../content/page.js';
+import { Labelling } from '../../content/regions.js';
+import { documentOf, elementsOf } from '../../extract/document.js';
 import { bareLink, linksOf } from '../../extract/links.js';
+import { NOTES } from '../../extract/notes.js';
 import { type Line, type Outline, outline } from '../../extract/outline.js';
 import { Composition } from '../../extract/views/composition.js';
 import { htmlOf } from '../../extract/views/part.js';
@@ -32,6 +34,8 @@ export const NO_GAIN: Gain = { lines: [], links: [], placedLines: 0, isReal: fal
 /** This many lines that differ from known ones only in their numbers are rows of a list. */
 export const ROWS = 3;
 
+const HIDDEN_NOTE = new RegExp(` ${NOTES.hidden}="(\\d+)"`, 'g');
+
 const withoutNumbers = (text: string): string => text.replace(/\d+/g, '0');
 export const charsOf = (lines: readonly Line[]): number => lines.reduce((sum, { text }) => sum + text.length, 0);
 
@@ -43,8 +47,13 @@ function isTableOfContents({ lines, anchors }: Outline): boolean {
   return areAllPlaces && lines.every(({ text }) => labels.has(text));
 }
 
+function outlineOf(html: string): Outline {
+  const document = documentOf(html);
+  return outline(document.children, new Labelling(document, elementsOf(document)).regions);
+}
+
 function menuLinesOf(view: ViewNode): string[] {
-  const { lines } = outline(documentOf(htmlOf(view)).children);
+  const { lines } = outlineOf(htmlOf(view));
   return lines.flatMap(({ text, inMenu }) => (inMenu ? withoutNumbers(text) : []));
 }
 
@@ -61,6 +70,8 @@ export class Findings {
   readonly links: Link[] = [];
   /** Addresses that name a panel of this page, not another page. */
   readonly places = new Set<string>();
+  /** The notes of the hidden elements that have been on show. */
+  readonly shown = new Set<string>();
   /** The length of the distinct lines that the page has shown. */
   chars: number;
   /** A press has put the page into another language, so that only the links of later views count. */
@@ -88,9 +99,11 @@ export class Findings {
     return this.source.url;
   }
 
-  /** The composed document, if any view has added to it. */
-  html(): string | undefined {
-    return this.#composition?.hasGrown ? this.#composition.html() : undefined;
+  /** The composed document. `first` is the HTML from before the exploring, which stands if no view has added to it. */
+  html(first: string): string {
+    const html = this.#composition?.hasGrown ? this.#composition.html() : first;
+    const asShown = (note: string, number: string): string => (this.shown.has(number) ? ` ${NOTES.shown}=""` : note);
+    return this.shown.size ? html.replace(HIDDEN_NOTE, asShown) : html;
   }
 
   /** The HTML of each view, the latest first. */
@@ -139,7 +152,7 @@ export class Findings {
 
   #gainIn(html: string, addresses: readonly string[], label: string): Gain {
     const { url, baseUrl = url, encoding } = this.source;
-    const page = outline(html ? documentOf(this.withFrames(html)).children : []);
+    const page = html ? outlineOf(this.withFrames(html)) : outline([]);
     const reached = addresses.filter((to) => /^https?:/.test(to)).map((to) => bareLink(to, 'action', label));
     const links = [...reached, ...linksOf(page, { url: baseUrl, encoding }, url)].filter(
       (link) => !this.#urls.has(link.url),

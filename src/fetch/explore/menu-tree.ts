@@ -2,7 +2,7 @@
  * A menu that scripts draw as a tree, opened at the page that it stands on. It differs from page to page, yet exploring
  * one page unfolds all of it. Pure.
  */
-import { withLinks } from '../../extract/content.js';
+import { withLinks } from '../../content/page.js';
 import { bareLink } from '../../extract/links.js';
 import type { Content, Link } from '../../model.js';
 import { targetOf } from '../../urls/places.js';

@@ -21,6 +21,8 @@ export type Move = Press | { readonly scroller: Scroller } | { readonly again: C
 /** What came of a press. */
 export interface Effect {
   readonly hasGained: boolean;
+  /** It put hidden content on show, which nothing in the markup says that it stands for. */
+  readonly hasUnhidden?: boolean;
   /** It took content away, as a tab or a pager does. */
   readonly hasReplaced: boolean;
   /** It led to another page. */
@@ -173,7 +175,7 @@ export class Plan {
     if (isRepeat) this.#noteRepeat(effect);
     else {
       for (const key of [labelKey(control), control.kind])
-        this.#misses.set(key, hasGained ? 0 : (this.#misses.get(key) ?? 0) + 1);
+        this.#misses.set(key, hasGained || effect.hasUnhidden ? 0 : (this.#misses.get(key) ?? 0) + 1);
       if (hasReplaced && !hasLeft) for (const repeater of this.#repeaters) repeater.retraced = new Set();
     }
     if (hasGained || hasReplaced || hasLeft) this.#pressedInVain.clear();

@@ -1,5 +1,5 @@
 /** A visit over plain HTTP, read as a browser with scripts would read it. */
-import { type Parsed, parseSource, readDocument } from '../../extract/content.js';
+import { type Parsed, parseSource, readDocument } from '../../content/page.js';
 import { correctedHeaders } from '../../extract/file-type.js';
 import { decodeBody, isHtml } from '../../extract/parse.js';
 import { refreshTarget } from '../../extract/refresh.js';

@@ -1,6 +1,6 @@
 /** From a page's first snapshot to its capture: consent, the user's own actions, screenshots and exploring. */
 import { LRUCache } from 'lru-cache';
-import { withLinks } from '../../extract/content.js';
+import { withLinks } from '../../content/page.js';
 import type { Capture, Link } from '../../model.js';
 import { within } from '../deadline.js';
 import { ActionStats } from '../explore/action-stats.js';

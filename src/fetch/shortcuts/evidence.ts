@@ -1,5 +1,5 @@
 /** What a full load tells about the shortcuts. */
-import type { Reading } from '../../extract/content.js';
+import type { Reading } from '../../content/page.js';
 import type { Content, PageCapture } from '../../model.js';
 import type { Answer } from '../tab/answers.js';
 

@@ -1,6 +1,6 @@
 /** The first shortcut: plain HTTP, for pages that scripts have been shown to add nothing of their own to. */
 import { LRUCache } from 'lru-cache';
-import { withLinks } from '../../extract/content.js';
+import { withLinks } from '../../content/page.js';
 import { TooLargeError } from '../../limits.js';
 import type { Capture, PageCapture, Visit } from '../../model.js';
 import { captureOf, fetchPage, type HttpOptions, type ParsedPage } from '../http/load.js';

@@ -1,8 +1,8 @@
 /** One capture from a page and the pages that its steps or its handler led to. Pure. */
 import type { Extraction } from '../../config/extraction.js';
-import { readHtml, withLinks } from '../../extract/content.js';
+import { readHtml, withLinks } from '../../content/page.js';
+import { itemsOfPages } from '../../content/view-items.js';
 import { composeDocuments } from '../../extract/views/documents.js';
-import { itemsOfPages } from '../../extract/views/items.js';
 import { TooLargeError } from '../../limits.js';
 import type { PageCapture } from '../../model.js';
 

@@ -1,5 +1,5 @@
 /** Makes the visits that need more than their page: those with a handler, or with a rule that waits or has steps. */
-import { selectorsAt } from '../../config/extraction.js';
+import { extractionFor } from '../../config/extraction.js';
 import { needsBrowser, rulesFor } from '../../config/rules.js';
 import type { Capture, Visit } from '../../model.js';
 import type { HttpClient } from '../../net/http-client.js';
@@ -39,7 +39,11 @@ export class ScriptedLoads {
     const rules = rulesFor(this.settings.rules, visit.url);
     const waitFor = rules.find((each) => each.waitFor)?.waitFor ?? this.settings.waitFor;
     // The steps may lead to another address, whose items are still this page's.
-    const settings = { ...this.settings, waitFor, extract: selectorsAt(this.settings.extract, visit.url) };
+    const settings = {
+      ...this.settings,
+      waitFor,
+      extract: { ...extractionFor(this.settings.extract, visit.url), rules: undefined },
+    };
     const rule = isProbe(visit) ? undefined : rules.find(({ steps }) => steps.length);
     const onPage = isProbe(visit) ? undefined : this.machine.onPage;
     const { timeout, maxSize } = settings;

@@ -1,7 +1,7 @@
 /** Finishes a page that has a handler or steps. What they lead to are views of the page, which join its capture. */
 import type { PageHandler } from '../../config/handler.js';
 import type { Rule } from '../../config/rules.js';
-import { withLinks } from '../../extract/content.js';
+import { withLinks } from '../../content/page.js';
 import { bareLink } from '../../extract/links.js';
 import type { Capture, PageCapture } from '../../model.js';
 import { withoutFragment } from '../../urls/normalise.js';

@@ -1,5 +1,5 @@
 /** The documents in a page's frames, each tied to the element that shows it. */
-import type { Source } from '../../extract/content.js';
+import type { Source } from '../../content/page.js';
 import { standalone, withFrames } from '../../extract/frames.js';
 import { NOTES } from '../../extract/notes.js';
 import { LIMITS, TooLargeError } from '../../limits.js';

@@ -1,6 +1,6 @@
 /** Reads a tab's page, with its frames in their places, as one document. */
 import type { Extraction } from '../../config/extraction.js';
-import { type Reading, readHtml, type Source } from '../../extract/content.js';
+import { type Reading, readHtml, type Source } from '../../content/page.js';
 import { Frames, prepare } from './frames.js';
 import type { Tab } from './tab.js';
 import { GoneDocumentError } from './worlds.js';

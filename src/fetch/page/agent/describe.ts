@@ -2,6 +2,7 @@
 import { LIMITS } from '../../../limits.js';
 import { noteAll } from './notes.js';
 import { elementsIn, startOfText } from './tree.js';
+import { noteStylesOf } from './visibility.js';
 
 export interface Description {
   readonly url: string;
@@ -26,7 +27,10 @@ function isEmpty({ body }: Document): boolean {
 export function describe(): Description {
   const { documentElement: root, baseURI: baseUrl, characterSet: encoding } = document;
   const elements = document.getElementsByTagName('*').length;
-  if (root && elements <= LIMITS.domElements) noteAll(root);
+  if (root && elements <= LIMITS.domElements) {
+    noteAll(root);
+    noteStylesOf(root);
+  }
   const chars = root?.outerHTML.length ?? 0;
   const isRoomy = window === top || Math.min(innerWidth, innerHeight) >= ROOMY_PX;
   return { url: location.href, baseUrl, encoding, elements, chars, isEmpty: isEmpty(document), isRoomy };

@@ -1,6 +1,7 @@
 /** Which elements a site's style sheets set apart from the words that they touch, or break into lines. Pure. */
 import { type AnyNode, type Element, isTag, isText } from 'domhandler';
 import { defaultDisplay, hasInnerBreak, NOTES, UNSEEN } from '../../../extract/notes.js';
+import { type SavedVisibility, Visibility } from './visibility.js';
 
 const MOST_KEYS = 20_000;
 const WORD_EDGES = /^[\p{L}\p{N}]{2}$/u;
@@ -71,26 +72,35 @@ function keysOf(element: Element, contact: Contact): string[] {
   return [`${near} < ${nameOf(element.parent?.parent)}`, near, own];
 }
 
-export type Contacts = ReadonlyMap<Element, Contact>;
+export interface Contacts {
+  readonly body: Element;
+  readonly touching: ReadonlyMap<Element, Contact>;
+}
 
 export function contactsIn(body: Element): Contacts {
   const finder = new ContactFinder();
   finder.walk(body.children, false);
-  return finder.contacts;
+  return { body, touching: finder.contacts };
 }
 
-export type SavedDisplays = readonly (readonly [string, string])[];
+export interface SavedDisplays {
+  readonly known: readonly (readonly [string, string])[];
+  readonly visibility: SavedVisibility;
+}
 
 export class Displays {
   readonly #known: Map<string, string>;
+  readonly #visibility: Visibility;
 
   constructor(saved?: SavedDisplays) {
-    this.#known = new Map(saved);
+    this.#known = new Map(saved?.known);
+    this.#visibility = new Visibility(saved?.visibility);
   }
 
-  /** `body` is a rendered page's, with its notes. */
-  learn(body: Element): void {
-    for (const [element, contact] of contactsIn(body)) {
+  /** `body` is a rendered page's, with its notes. `served` is the same page's as its server sent it. */
+  learn(body: Element, served: Element): void {
+    this.#visibility.learn(body, served);
+    for (const [element, contact] of contactsIn(body).touching) {
       const display = element.attribs[noteOf(contact)] ?? PLAIN;
       for (const key of keysOf(element, contact)) {
         const known = this.#known.get(key);
@@ -101,9 +111,9 @@ export class Displays {
   }
 
   /** As marks, the named elements in a server's tree that join two words and have never been seen rendered. */
-  unknownOf(contacts: Contacts): string[] {
-    const marks = new Set<string>();
-    for (const [element, contact] of contacts) {
+  unknownOf({ body, touching }: Contacts): string[] {
+    const marks = new Set(this.#visibility.unknownIn(body));
+    for (const [element, contact] of touching) {
       if (contact !== 'word' || (!element.attribs.class && element.name !== 'span')) continue;
       const key = keysOf(element, contact)[element.attribs.class ? 2 : 1] as string;
       if (!this.#known.has(key) && this.#known.size < MOST_KEYS) marks.add(`style\n${key.replace('word ', '')}`);
@@ -112,9 +122,9 @@ export class Displays {
   }
 
   /** Writes the notes into a server's tree, and gives their number. */
-  applyTo(contacts: Contacts): number {
-    let noted = 0;
-    for (const [element, contact] of contacts) {
+  applyTo({ body, touching }: Contacts): number {
+    let noted = this.#visibility.applyTo(body);
+    for (const [element, contact] of touching) {
       const display = keysOf(element, contact)
         .map((key) => this.#known.get(key))
         .find((each) => each !== undefined);
@@ -126,6 +136,6 @@ export class Displays {
   }
 
   save(): SavedDisplays {
-    return [...this.#known];
+    return { known: [...this.#known], visibility: this.#visibility.save() };
   }
 }

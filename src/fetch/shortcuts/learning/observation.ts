@@ -1,8 +1,8 @@
 /** Sorts what scripts did to one page by the element that they did it to. Pure. */
 import type { AnyNode, Element } from 'domhandler';
-import type { Reading } from '../../../extract/content.js';
+import { standsInMenu } from '../../../content/landmarks.js';
+import type { Reading } from '../../../content/page.js';
 import { shownValue } from '../../../extract/form-values.js';
-import { standsInMenu } from '../../../extract/regions.js';
 import { targetOf } from '../../../urls/places.js';
 import type { MenuTree } from '../../explore/menu-tree.js';
 import type { Observation } from './additions.js';

@@ -1,6 +1,6 @@
 /** Does to a server's page what the browser is known to do to it. Pure, but for the tree that it is given. */
 import type { Element } from 'domhandler';
-import type { Reading } from '../../../extract/content.js';
+import type { Reading } from '../../../content/page.js';
 import type { Additions } from './additions.js';
 import type { Contacts, Displays } from './displays.js';
 

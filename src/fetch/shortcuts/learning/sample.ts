@@ -1,6 +1,6 @@
 /** One page that was loaded in full, and whether plain HTTP would have done as well. Pure. */
 import type { Extraction } from '../../../config/extraction.js';
-import { type Parsed, parseSource, type Reading, readDocument, type Source } from '../../../extract/content.js';
+import { type Parsed, parseSource, type Reading, readDocument, type Source } from '../../../content/page.js';
 import type { Content } from '../../../model.js';
 import type { MenuTree } from '../../explore/menu-tree.js';
 import type { Additions } from './additions.js';

@@ -2,7 +2,7 @@
 
 import { LRUCache } from 'lru-cache';
 import { type Extraction, selectorsAt } from '../../../config/extraction.js';
-import { type Parsed, parseSource, readDocument } from '../../../extract/content.js';
+import { type Parsed, parseSource, readDocument } from '../../../content/page.js';
 import { selected } from '../../../extract/fields.js';
 import type { Link } from '../../../model.js';
 import { targetOf } from '../../../urls/places.js';
@@ -156,7 +156,7 @@ export class SiteModel {
     const source = { html: original, url, encoding };
     const page = serverPage(parseSource(source));
     const { scripts } = page;
-    const reading = { ...page, content: readDocument(page.document, source, this.extraction).content };
+    const reading = { ...readDocument(page.document, source, this.extraction), ...page };
     const isServerRendered = 2 * reading.content.mainText.length > first.content.mainText.length;
     const found = { wasServable: false, isServerRendered, isStatic: false };
     if (scripts.hasFrames) return { ...found, assessment: { kind: 'differs', why: 'it has a frame' } };
@@ -172,7 +172,7 @@ export class SiteModel {
     const wasServable = isInUse && !unknown.length && (!template.hasMenuTree || this.#menuTree.has(url));
     const { observation, captions } = observe(url, reading, first);
     const sample = { source, first: first.content, explored, requests, captions, isPartial, wasServable };
-    this.#displays.learn(bodyOf(first));
+    this.#displays.learn(bodyOf(first), bodyOf(page));
     this.#shared.note(thingsOf(sample), url);
     template.dataAddresses.notePage(
       url,
@@ -218,7 +218,7 @@ export class SiteModel {
   #inputsOf({ source, document, elements, scripts }: ServerPage, files: Files): Inputs {
     const inputs = this.#inputs.read({ url: source.url, elements }, scripts, files);
     const marks = scripts.template
-      ? selectedMarks(selected(document, selectorsAt(this.extraction, source.url), source))
+      ? selectedMarks(selected({ document, regions: new Map() }, selectorsAt(this.extraction, source.url), source))
       : [];
     return marks.length ? { ...inputs, marks: new Set([...inputs.marks, ...marks]) } : inputs;
   }

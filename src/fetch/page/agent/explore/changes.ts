@@ -2,6 +2,7 @@
 import { defaultDisplay, NOTES } from '../../../../extract/notes.js';
 import { note, noteAll, noteState } from '../notes.js';
 import { findUpwards, parentOf, startOfText } from '../tree.js';
+import { noteStylesOf, takeShown } from '../visibility.js';
 import { undoTyping } from './editors.js';
 import { restoreStorage } from './local-storage.js';
 import { forgetCopy, hasSentViews, noteControls, type PackedView, takeView } from './view.js';
@@ -27,6 +28,8 @@ export interface Changes {
   readonly addresses: readonly string[];
   /** Those of them that its router would have drawn, with no load. */
   readonly routes: readonly string[];
+  /** The notes of the hidden elements that it has put on show, and the length of their text. */
+  readonly shown: { readonly numbers: readonly string[]; readonly chars: number };
   /** It wrote in an editor. */
   readonly hasTyped: boolean;
 }
@@ -121,6 +124,7 @@ function viewAfter(added: ReadonlySet<Node>): PackedView | undefined {
       noteOverlays(node, POPUP_DEPTH);
   const blocks = parts.map((part) => findUpwards(part, ({ localName }) => defaultDisplay(localName) === 'block'));
   for (const block of new Set(blocks)) if (block) noteAll(block);
+  for (const part of parts) if (!part.closest('pre')) noteStylesOf(part);
   const hasNewValues = noteState(document);
   return parts.length || hasNewValues || (hasSentViews() && taken.length) ? takeView() : undefined;
 }
@@ -172,6 +176,7 @@ export function takeChanges(group: string): Changes {
   if (largest) brought.set(group, { part: largest, text: startOfText(largest, PANEL_CHARS) });
   const changes = {
     view: viewAfter(added),
+    shown: takeShown(),
     hasDrawn: parts.length > 0,
     addedChars: charsIn([...added, ...edited.map(({ target }) => target)].filter((node) => node.isConnected)),
     removedChars: charsIn(removed) + edited.reduce((sum, { oldValue }) => sum + (oldValue?.length ?? 0), 0),

@@ -30,6 +30,8 @@ export interface Control {
   readonly hasPopup: boolean;
   /** It declares itself as showing more: it is a fold, a tab or a pager, or the user has named it. */
   readonly showsMore: boolean;
+  /** Its markup says what it shows, so that this counts as content with no press. */
+  readonly namesPanel: boolean;
   /** It is drawn as a button, which acts, where a link or a row leads somewhere. */
   readonly isButton: boolean;
   /** It belongs to a form that is sent by POST, and is no fold or tab. */
@@ -191,6 +193,7 @@ const identityOf = cachedWhileUnchanged((element): Identity => {
     inMenu: overlay === 'menu' || Boolean(element.closest(MENUS) && !element.closest('main, article')),
     hasPopup: element.matches('[role=combobox], [aria-haspopup]:not([aria-haspopup=false], [aria-haspopup=dialog])'),
     showsMore: onlyShows || role === 'onward' || (role === 'page' && standsInPager(element)),
+    namesPanel: element.matches('[aria-controls], [role=tab], summary'),
     isButton: element.matches('button, input, select, [role=button], [role^=menuitem]'),
     inPostForm: !onlyShows && element.closest('form[method=post i]') !== null,
   };

@@ -1,13 +1,15 @@
 /** From HTML to a page's text, links and metadata. The browser and plain HTTP both end here, so they agree. */
 import type { Document, Element } from 'domhandler';
 import { type Extraction, NO_EXTRACTION, selectorsAt } from '../config/extraction.js';
-import { LIMITS, TooLargeError } from '../limits.js';
+import { documentOf, elementsOf } from '../extract/document.js';
+import { selected } from '../extract/fields.js';
+import { linksOf } from '../extract/links.js';
+import { metadataOf } from '../extract/metadata.js';
+import { type Line, type Outline, outline } from '../extract/outline.js';
+import { type Regions, regionOf } from '../extract/regions.js';
+import { LIMITS } from '../limits.js';
 import type { Content, Link } from '../model.js';
-import { documentOf, elementsOf } from './document.js';
-import { selected } from './fields.js';
-import { linksOf } from './links.js';
-import { metadataOf } from './metadata.js';
-import { type Line, outline } from './outline.js';
+import { labelPage } from './label.js';
 
 export interface Source {
   readonly html: string;
@@ -22,10 +24,11 @@ export interface Reading {
   /** For selectors: see `documentOf`. */
   readonly document: Document;
   readonly elements: readonly Element[];
+  readonly regions: Regions;
 }
 
 /** A document whose text has not been read yet. */
-export interface Parsed extends Omit<Reading, 'content'> {
+export interface Parsed extends Omit<Reading, 'content' | 'regions'> {
   readonly source: Source;
 }
 
@@ -35,7 +38,16 @@ export function parseSource(source: Source): Parsed {
   return { source, document, elements: elementsOf(document) };
 }
 
-const joined = (lines: readonly Line[]): string => lines.map(({ text }) => text).join('\n');
+const joined = (lines: readonly Line[], part: 'text' | 'mainText'): string =>
+  lines.flatMap((line) => line[part] || []).join('\n');
+
+function timesIn({ elements }: Outline, regions: Regions): Content['times'] {
+  return elements.flatMap((element) => {
+    const { datetime } = element.attribs;
+    if (!datetime || /^(ins|del)$/.test(element.name) || regionOf(element, regions) !== 'content') return [];
+    return { text: joined(outline([element], regions).lines, 'mainText'), datetime };
+  });
+}
 
 /** Throws a TooLargeError for a page past one of the limits. */
 export function readHtml(source: Source, extraction: Extraction = NO_EXTRACTION): Reading {
@@ -44,28 +56,19 @@ export function readHtml(source: Source, extraction: Extraction = NO_EXTRACTION)
 
 /** For a `documentOf` that has been changed since. */
 export function readDocument(document: Document, source: Omit<Source, 'html'>, extraction: Extraction): Reading {
-  const page = outline(document.children);
-  const declared = page.elements.find(({ name, attribs }) => name === 'base' && 'href' in attribs)?.attribs.href;
-  const base = {
-    url: source.baseUrl ?? URL.parse(declared ?? '', source.url)?.href ?? source.url,
-    encoding: source.encoding,
-  };
-  if (page.anchors.length > LIMITS.linksPerPage)
-    throw new TooLargeError(`it has more than ${LIMITS.linksPerPage} links`);
-
-  const outsideMenus = page.lines.filter(({ inMenu }) => !inMenu);
-  const hasMain = outsideMenus.some((line) => line.inMain);
-  const inMain = hasMain ? outsideMenus.filter((line) => line.inMain || line.inOverlay) : [];
-  const main = [inMain, outsideMenus, page.lines].find((lines) => lines.length) ?? [];
+  const { regions, page, baseUrl, ...about } = labelPage(document, { ...source, drop: extraction.drop });
+  const base = { url: baseUrl, encoding: source.encoding };
   const content: Content = {
-    ...metadataOf(page.elements, base),
-    text: joined(page.lines),
-    mainText: joined(main),
-    headings: main.filter(({ isHeading }) => isHeading).map(({ text }) => text),
+    ...metadataOf(page.elements, base, regions),
+    ...about,
+    text: joined(page.lines, 'text'),
+    mainText: joined(page.lines, 'mainText'),
+    headings: page.lines.flatMap(({ level, mainText }) => (level && mainText) || []),
+    times: timesIn(page, regions),
     links: linksOf(page, base, source.url),
-    ...selected(document, selectorsAt(extraction, source.url), base),
+    ...selected({ document, regions }, selectorsAt(extraction, source.url), base),
   };
-  return { content, document, elements: page.elements };
+  return { content, document, elements: page.elements, regions };
 }
 
 /** `content` with those of `links` that it lacks: the addresses that its scripts went to, which no HTML holds. */

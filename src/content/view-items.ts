@@ -1,8 +1,8 @@
 /** Tells the items that came again in another view from those that only look alike: two in one view stay two. Pure. */
-import { type Extraction, NO_EXTRACTION, selectorsAt } from '../../config/extraction.js';
-import type { Content, Item, PageCapture } from '../../model.js';
-import { type Reading, readHtml, type Source } from '../content.js';
-import { wordsOfItems } from '../fields.js';
+import { type Extraction, NO_EXTRACTION, selectorsAt } from '../config/extraction.js';
+import { wordsOfItems } from '../extract/fields.js';
+import type { Content, Item, PageCapture } from '../model.js';
+import { type Reading, readHtml, type Source } from './page.js';
 
 interface Keyed {
   readonly item: Item;
@@ -12,8 +12,8 @@ interface Keyed {
   readonly nth: number;
 }
 
-function keyed({ content, document }: Reading, selector: string): Keyed[] {
-  const words = wordsOfItems(document, selector);
+function keyed({ content, document, regions }: Reading, selector: string): Keyed[] {
+  const words = wordsOfItems(document, regions, selector);
   const counts = new Map<string, number>();
   return (content.items ?? []).map((item, index) => {
     const key = JSON.stringify([item, words[index]]);
