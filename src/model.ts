@@ -68,6 +68,8 @@ export interface Visit {
   readonly standalone?: 'read' | 'debug';
   /** No shortcut may be used. */
   readonly fullLoad: boolean;
+  /** It loads in full a page that a shortcut has served, to check that shortcut. */
+  readonly isCheck?: boolean;
   /** If present, the server is first asked whether the page has changed. */
   readonly validators?: Validators;
   /** With a run's first visit to an origin: what an earlier run's shortcuts learned of it. */
@@ -176,8 +178,12 @@ interface Fetched {
   readonly cookies?: readonly NamedValue[];
   /** The name of the shortcut that served this page. */
   readonly shortcut?: string;
+  /** The page that the shortcut served has scripts, which the site may replace. */
+  readonly runsScripts?: boolean;
   /** The shortcuts that have just proved wrong. All that they served must be loaded again in full. */
   readonly disproved?: readonly string[];
+  /** The ids of the visits that a shortcut served while the site was replacing a script. They must be made again. */
+  readonly outdated?: readonly number[];
   /** Why the page needs the browser. */
   readonly why?: string;
   /** What the shortcuts now know of a site, for a later run. */

@@ -125,6 +125,50 @@ test('drops plain HTTP when a check finds a difference, and fetches its pages ag
   expect(waysOf(records, 'http')).toBe(0);
 });
 
+/** Serves `before` until the page at `path` has been asked for, and `after` from then on. */
+function redeployedAt(path: string, before: string, after: string) {
+  let site: Awaited<ReturnType<typeof serve>>;
+  const route: Route = () => ({
+    ...script(site.count(path) ? after : before),
+    headers: { 'cache-control': 'no-store' },
+  });
+  return { route, on: (served: typeof site) => (site = served) };
+}
+
+test.each([
+  ['every page', `document.body.append('new text')`, PATHS.slice(24)],
+  ['a few pages', `document.querySelector('.rare')?.append('new text')`, ['/item/26', '/item/30']],
+])(
+  'a script that is replaced after the last periodic check, and then adds to %s, costs no text',
+  async (_what, code, paths) => {
+    const deploy = redeployedAt('/item/24', 'window.isReady = true', code);
+    const rare = (path: string) => (paths.includes(path) ? '<p class="rare">Rare</p>' : '');
+    const { at } = await crawlSite(deploy.on(await staticSite('', { '/site.js': deploy.route }, rare)), IN_TURN);
+    for (const path of paths) expect(at(path).text).toContain('new text');
+    expect(at('/item/8').fetchedBy).toBe('http');
+  },
+);
+
+test("an app's script that is replaced after the last periodic check costs no text", async () => {
+  const added = `onpopstate = async () => { await draw(); app.append('new text') }; onpopstate()`;
+  const deploy = redeployedAt('/item/28', `${DRAW} (onpopstate = draw)()`, DRAW + added);
+  const { at } = await crawlSite(deploy.on(await appSite('', { '/app.js': deploy.route })), IN_TURN);
+  for (const path of PATHS.slice(28)) expect(at(path).text).toContain('new text');
+  expect(at('/item/8').fetchedBy).toBe('in-app');
+});
+
+test('a script that differs in every answer does not cost the shortcut', async () => {
+  let answers = 0;
+  const site = await staticSite('', { '/site.js': () => script(`window.token = ${answers++}`) });
+  expect(waysOf((await crawlSite(site, IN_TURN)).records, 'http')).toBeGreaterThan(25);
+});
+
+test('a difference that only the closing check finds ends plain HTTP too', async () => {
+  const site = await staticSite(`if (location.pathname.slice(6) > 27) document.body.append('late addition')`);
+  const { at } = await crawlSite(site, IN_TURN);
+  for (const path of PATHS.slice(28)) expect(at(path).text).toContain('late addition');
+});
+
 test('leaves to the browser a site that turns other clients away', async () => {
   const refusing: Route = ({ url, request }) =>
     request.headers['sec-fetch-mode'] ? doc(url.pathname) : { status: 403, body: 'no' };

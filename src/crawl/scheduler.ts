@@ -14,12 +14,13 @@ import { symptomOf } from '../pipeline/symptoms.js';
 import type { Shortcuts } from '../store/shortcuts.js';
 import { addressOf, type UrlRow, type Urls } from '../store/urls.js';
 import { originOf } from '../urls/parameters.js';
+import { ClosingChecks } from './closing-checks.js';
 import { NotFoundCheck } from './not-found-check.js';
 import { Probes } from './probes.js';
 
 export interface SchedulerParts {
   readonly urls: Urls;
-  readonly shortcuts: Pick<Shortcuts, 'learnedOf'>;
+  readonly shortcuts: Pick<Shortcuts, 'learnedOf' | 'servedBy' | 'note'>;
   readonly frontier: Frontier;
   readonly pipeline: Pipeline;
   readonly siteFiles: SiteFiles;
@@ -51,6 +52,7 @@ export class Scheduler implements VisitSource {
   readonly #probes: Probes;
   readonly #detector: OutageDetector;
   readonly #notFound: NotFoundCheck;
+  readonly #closingChecks = new ClosingChecks((url) => this.#checkShortcut(url).catch(this.parts.failed));
   #alarm?: NodeJS.Timeout;
   #isWindingDown = false;
 
@@ -101,6 +103,8 @@ export class Scheduler implements VisitSource {
     if (signal.aborted || this.#probes.settle(visit, capture) || lease?.phase !== 'loading') return;
     lease.phase = 'checking';
     try {
+      this.#closingChecks.note(visit, capture);
+      this.#restart(capture.outdated ?? []);
       const { row, at: startedAt } = lease;
       this.parts.frontier.sent(row);
       const result = { capture, outcome: this.#classify(row.url, row.host, capture, row.failures), startedAt };
@@ -125,11 +129,11 @@ export class Scheduler implements VisitSource {
   }
 
   done(): boolean {
-    const { frontier, siteFiles, signal, failed } = this.parts;
+    const { signal, failed } = this.parts;
     if (signal.aborted) return true;
     if (this.#isWindingDown) return [...this.#leases.values()].every(({ phase }) => phase === 'checking');
     try {
-      return !this.#leases.size && frontier.isFinished && (frontier.budgetIsSpent || !siteFiles.isReadingSitemaps);
+      return this.#hasVisitedAll && this.#closingChecks.areDone;
     } catch (error) {
       failed(error);
       return true;
@@ -150,6 +154,11 @@ export class Scheduler implements VisitSource {
     this.changed();
   }
 
+  get #hasVisitedAll(): boolean {
+    const { frontier, siteFiles } = this.parts;
+    return !this.#leases.size && frontier.isFinished && (frontier.budgetIsSpent || !siteFiles.isReadingSitemaps);
+  }
+
   #next(): Visit | undefined {
     const { frontier, pipeline, siteFiles, clock, settled } = this.parts;
     for (let row = frontier.peek(); row; row = frontier.peek()) {
@@ -167,6 +176,7 @@ export class Scheduler implements VisitSource {
       settled(ended);
       queueMicrotask(() => this.changed());
     }
+    if (this.#hasVisitedAll) this.#closingChecks.start(() => this.changed());
     clearTimeout(this.#alarm);
     const opening = frontier.nextOpening;
     if (opening !== undefined) this.#alarm = setTimeout(() => this.changed(), opening - clock.now() + 1);
@@ -200,6 +210,14 @@ export class Scheduler implements VisitSource {
   async #symptomAt(url: string): Promise<Symptom | undefined> {
     const capture = await this.#probes.fetch(url);
     return symptomOf(capture, this.#classify(url, new URL(url).host, capture));
+  }
+
+  async #checkShortcut(url: string): Promise<void> {
+    const { shortcuts } = this.parts;
+    const { fetchedBy, learned, disproved = [], outdated = [] } = await this.#probes.fetch(url, { isCheck: true });
+    this.#restart([...new Set([...outdated, ...disproved.flatMap((name) => shortcuts.servedBy(name))])]);
+    // The check is no visit of a URL, so only what it says of the shortcuts is kept.
+    shortcuts.note(0, { kind: 'unchanged', fetchedBy, learned, disproved });
   }
 
   async #record(lease: Lease, result: VisitResult): Promise<void> {

@@ -13,7 +13,7 @@ import { Finisher } from './load/finisher.js';
 import { type FullLoadOptions, loadInFull } from './load/full-load.js';
 import { isErrorPage, type PageSnapshot } from './load/page-snapshot.js';
 import type { Machine, RenderSettings } from './settings.js';
-import type { Evidence } from './shortcuts/evidence.js';
+import { type Evidence, readScriptFiles, type ScriptFiles } from './shortcuts/evidence.js';
 import { InApp, type Trial } from './shortcuts/in-app.js';
 import { PlainHttp } from './shortcuts/plain-http.js';
 import { ScriptedLoads } from './steps/scripted-loads.js';
@@ -85,12 +85,19 @@ export class Visitor {
   async #inAppOrInFull(visit: Visit, started: () => void): Promise<Capture> {
     const attempt = visit.fullLoad ? undefined : await this.#inApp.attempt(visit, started);
     if (attempt && 'kind' in attempt) return attempt;
+    const before = { trial: attempt, beganAt: performance.now() };
     return loadInFull(visit, started, this.#fullLoad, (tab, first, page) =>
-      this.#learn(visit, tab, first, page, attempt),
+      this.#learn(visit, tab, first, page, before),
     );
   }
 
-  async #learn(visit: Visit, tab: Tab, first: PageSnapshot, page: PageCapture, trial?: Trial): Promise<PageCapture> {
+  async #learn(
+    visit: Visit,
+    tab: Tab,
+    first: PageSnapshot,
+    page: PageCapture,
+    { trial, beganAt }: { trial?: Trial; beganAt: number },
+  ): Promise<PageCapture> {
     const { url } = visit;
     const { hasRouter } = first.appraisal;
     const mayBeStatic = this.#http.wantsEvidence(visit);
@@ -104,12 +111,16 @@ export class Visitor {
       first: first.reading,
       explored: page.content,
       unopenedLinks: page.unopenedLinks,
+      beganAt,
       answers: [...tab.answers.all],
       bodyOf: ({ requestId }) => tab.textOf(requestId),
       isPartial: page.cutShort !== undefined || tab.traffic.hasFailedData,
     };
-    const learned = mayBeStatic ? await this.#http.learn(visit, evidence) : {};
-    const app = hasRouter ? this.#inApp.learn(tab, { url, original, first, page }, trial) : undefined;
-    return { ...page, why, ...learned, disproved: [...(learned.disproved ?? []), ...(app ? [app] : [])] };
+    let reading: Promise<ScriptFiles> | undefined;
+    const scripts = (): Promise<ScriptFiles> => (reading ??= readScriptFiles(evidence));
+    const http = mayBeStatic ? await this.#http.learn(visit, evidence, await scripts()) : {};
+    const app = hasRouter ? await this.#inApp.learn(tab, { url, original, first, page, scripts }, trial) : {};
+    const disproved = [http, app].flatMap((each) => each.disproved ?? []);
+    return { ...page, why, ...http, disproved, outdated: [http, app].flatMap((each) => each.outdated ?? []) };
   }
 }

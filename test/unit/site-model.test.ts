@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { NO_EXTRACTION } from '../../dist/config/extraction.js';
 import { parseSource, readDocument, readHtml, withLinks } from '../../dist/content/page.js';
+import { readScriptFiles } from '../../dist/fetch/shortcuts/evidence.js';
 import { SiteModel, serverPage } from '../../dist/fetch/shortcuts/learning/site-model.js';
 
 const ORIGIN = 'http://site.test';
@@ -26,7 +27,7 @@ class Site {
     readonly model = new SiteModel(ORIGIN, NO_EXTRACTION),
   ) {}
 
-  load(name: string, { body, draw = String, reveal, data = {} }: Page = {}) {
+  async load(name: string, { body, draw = String, reveal, data = {} }: Page = {}) {
     const { html: original, url, encoding } = sourceOf(name, htmlOf(name, body));
     const first = readHtml(sourceOf(name, draw(original)));
     const explored = reveal ? readHtml(sourceOf(name, reveal(draw(original)))).content : first.content;
@@ -36,7 +37,18 @@ class Site {
       return { requestId: path, url: ORIGIN + path, name: ORIGIN + path, kind, status: 200 } as const;
     });
     const bodyOf = async ({ requestId }: { requestId: string }) => bodies[requestId];
-    return this.model.learn({ url, original, encoding, first, explored, answers, bodyOf, isPartial: false });
+    const evidence = {
+      url,
+      original,
+      encoding,
+      first,
+      explored,
+      answers,
+      bodyOf,
+      isPartial: false,
+      beganAt: performance.now(),
+    };
+    return this.model.learn(evidence, await readScriptFiles(evidence));
   }
 
   async sample(pageOf: (name: string) => Page = () => ({}), count = 4): Promise<this> {
@@ -191,6 +203,55 @@ test.each([
   const site = await new Site(`find('.reviews'); box.dataset.stock`).sample();
   expect(site.judge(body)).toMatch(/^it has/);
   expect(site.judge('<div class="unused"></div><p data-unused="1">Plain</p>')).toMatchObject(SERVED);
+});
+
+test.each([
+  ['span', `document.getElementById('price')`],
+  ['b', `$('#price')`],
+  ['a', `byId('price')`],
+  ['h2', 'window.price'],
+  ['output', 'price.value = 3'],
+])('sends to the browser the first page with a %s whose id a script has as %s', async (tag, code) => {
+  const site = await new Site(code).sample();
+  expect(site.judge(`<${tag} id="price"></${tag}>`)).toMatch(/price/);
+  expect(site.judge(`<${tag} id="price">wait</${tag}>`)).toMatch(/price/);
+  expect(site.judge(`<${tag} id="unused"></${tag}>`)).toMatchObject(SERVED);
+});
+
+test('an id that a script asks for is new, however many other ids pages have had', async () => {
+  const site = await new Site(`${NAMES} oak; byId('price')`).sample(
+    (name) => ({ body: `<p id="${name}">Tall</p>` }),
+    8,
+  );
+  expect(site.judge('<p id="oak">Tall</p>')).toMatchObject(SERVED);
+  expect(site.judge('<p id="price">Tall</p>')).toMatch(/price/);
+});
+
+test.each([
+  ['<p data-offers="VALUE">Tall</p>', 'box.dataset.offers'],
+  ['<p class="offers-VALUE">Tall</p>', `'offers-' + count`],
+  ['<body offers="VALUE">', `document.body.getAttribute('offers')`],
+  ['<html data-offers="VALUE">', 'root.dataset.offers'],
+  ['<meta name="offers" content="VALUE">', `find('meta[name=offers]').content`],
+  ['<input type="hidden" name="offers" value="VALUE">', 'form.offers.value'],
+  ['<i id="offers" title="VALUE">Tall</i>', `find('#offers').title`],
+  ['<i id="offers" hidden>VALUE</i>', `find('#offers').textContent`],
+])('sends to the browser the first page with another value in %s', async (markup, code) => {
+  const site = await new Site(code).sample(() => ({ body: markup.replace('VALUE', '0') }));
+  expect(site.judge(markup.replace('VALUE', '0'))).toMatchObject(SERVED);
+  expect(site.judge(markup.replace('VALUE', '3'))).toMatch(/^it has/);
+});
+
+test('a setting that differs on every page may take any value, except one that a script tests for', async () => {
+  const kind = (value: string) => `<meta name="kind" content="${value}">`;
+  const site = await new Site(`meta('kind').content === 'sale'`).sample((name) => ({ body: kind(name) }));
+  expect(site.judge(kind('oak'))).toMatchObject(SERVED);
+  for (const value of ['sale', '0', '', 'true']) expect(site.judge(kind(value))).toMatch(/^it has/);
+});
+
+test('a page that lacks a setting which all samples had is rendered', async () => {
+  const site = await new Site('document.body.dataset.stock').sample(() => ({ body: '<body data-stock="5">' }));
+  expect(site.judge()).toMatch(/^it has/);
 });
 
 test('a new mark is cleared by a page that matches, and blamed by one that differs', async () => {

@@ -89,7 +89,8 @@ export class CookieGuard {
     if (load.isAlone || !this.#isAffected(load, visit, capture))
       return { ...capture, cookies: this.cookies.all().filter((cookie) => reaches(cookie, load.hostname)) };
     this.#toRepeat.set(visit.id, true);
-    return { kind: 'needs-browser', fetchedBy: capture.fetchedBy, disproved: capture.disproved };
+    const { fetchedBy, disproved, outdated } = capture;
+    return { kind: 'needs-browser', fetchedBy, disproved, outdated };
   }
 
   /** From now on, the cookies that the visit's answers set are its own. */

@@ -18,7 +18,7 @@ import { waitUntilReady } from '../tab/readiness.js';
 import type { Tab } from '../tab/tab.js';
 import type { Tabs } from '../tab/tabs.js';
 import { isClientBlocked, needsBrowser } from './needs-browser.js';
-import { Trust } from './trust.js';
+import { type LoadedScripts, Trust } from './trust.js';
 
 const fetchedBy = 'in-app';
 const MATCHES_NEEDED = 3;
@@ -67,6 +67,7 @@ interface FullLoad {
   readonly original: string;
   readonly first: PageSnapshot;
   readonly page: PageCapture;
+  scripts(): Promise<LoadedScripts>;
 }
 
 /** What the router drew for a page that is about to be loaded in full. */
@@ -90,13 +91,28 @@ function shapeOf(url: string): string {
 /** Scripts often add an icon or a field that changes nothing in a record. */
 const recorded = ({ hasMedia, hasPasswordField, hiddenValues, ...rest }: Content): object => rest;
 
+const nameOf = (origin: string, shell: string, isClicked: boolean): string =>
+  `in-app ${origin} ${shell}${isClicked ? ' clicked' : ''}`;
+
 const isUsable = ({ trust, misses }: App): boolean => !trust.isDropped && misses < MOST_MISSES;
+
+/** Gives the name of the app's trust, if the trial proved it wrong. */
+function judgeTrial({ app, content }: Trial, shell: string, { url, first }: FullLoad): string[] {
+  if (app.shell !== shell || !content) app.misses++;
+  else if (!isDeepStrictEqual(recorded(content), recorded(first.page.content))) return [app.trust.drop()];
+  else {
+    app.trust.noteMatch();
+    app.misses = Math.max(0, app.misses - 1);
+    if (app.shapes.size < MOST_SHAPES) app.shapes.add(shapeOf(url));
+  }
+  return [];
+}
 
 export class InApp {
   readonly #apps = new LRUCache<string, App>({ max: 200 });
   /** The first address for which each shell was sent, or `SHARED` once it has been sent for another. */
   readonly #shells = new LRUCache<string, string>({ max: 200 });
-  readonly #running = new WeakMap<Tab, Running>();
+  #running = new WeakMap<Tab, Running>();
 
   constructor(private readonly options: InAppOptions) {}
 
@@ -118,24 +134,24 @@ export class InApp {
     }
   }
 
-  /** Notes the app that a full load has started in `tab`. Gives the name of its trust, if its trial proved it wrong. */
-  learn(tab: Tab, { url, original, first, page }: FullLoad, trial?: Trial): string | undefined {
+  /** Notes the app that a full load has started in `tab`, and gives what that load has shown to be wrong. */
+  async learn(tab: Tab, load: FullLoad, trial?: Trial): Promise<Pick<Capture, 'disproved' | 'outdated'>> {
+    const { url, original, first, page } = load;
     const { status, headers } = page;
     const shell = shellOf(original);
     const place = { origin: new URL(url).origin, shell, answer: { status, headers }, document: withoutFragment(url) };
     const isShared = (this.#shells.get(place.origin + shell) ?? place.document) !== place.document;
     this.#shells.set(place.origin + shell, isShared ? SHARED : place.document);
+    const apps = [false, true].flatMap((isClicked) => this.#apps.get(nameOf(place.origin, shell, isClicked)) ?? []);
+    const tried = apps.filter((app) => app === trial?.app || app.trust.hasMatched);
+    const scripts = tried.length ? await load.scripts() : undefined;
+    const outdated = tried.map(({ trust }) => scripts && trust.noteScripts(scripts));
+    const isRedeployed = outdated.some(Boolean);
+    // The other tabs still run the old script, as the trial's did.
+    if (isRedeployed) this.#running = new WeakMap();
     this.#note(tab, place, first, page);
-    if (!trial) return undefined;
-    const { app, content } = trial;
-    if (app.shell !== shell || !content) app.misses++;
-    else if (!isDeepStrictEqual(recorded(content), recorded(first.page.content))) return app.trust.drop();
-    else {
-      app.trust.noteMatch();
-      app.misses = Math.max(0, app.misses - 1);
-      if (app.shapes.size < MOST_SHAPES) app.shapes.add(shapeOf(url));
-    }
-    return undefined;
+    const disproved = trial && !isRedeployed ? judgeTrial(trial, shell, load) : [];
+    return { disproved, outdated: outdated.flatMap((ids) => ids ?? []) };
   }
 
   async #serve(tab: Tab, running: Running, visit: Visit, started: () => void): Promise<Capture> {
@@ -160,10 +176,11 @@ export class InApp {
     const drawn = await this.#route(tab, running, visit, answer);
     if (!drawn) return missed();
     const capture = await this.options.finisher.finish(drawn.tabVisit, drawn.snapshot).catch(() => undefined);
-    if (!capture || app.trust.isDropped) return missed();
+    if (!capture || !app.trust.isEarned) return missed();
     this.#note(tab, { ...running, answer, document: withoutFragment(url) }, drawn.snapshot, capture);
     app.misses = Math.max(0, app.misses - MISSES_PAID_BY_A_PAGE);
-    return { ...capture, shortcut: app.trust.name };
+    app.trust.noteServed(visit.id);
+    return { ...capture, shortcut: app.trust.name, runsScripts: true };
   }
 
   /** Gives nothing unless the router has plainly drawn a new and sound page at that very address. */
@@ -235,7 +252,7 @@ export class InApp {
 
   /** A click may change an app in ways that do not show, so the router is trusted apart in tabs that were clicked in. */
   #appOf({ origin, shell }: Running, tab: Tab): App {
-    const name = `in-app ${origin} ${shell}${tab.interceptor.isWatched ? ' clicked' : ''}`;
+    const name = nameOf(origin, shell, tab.interceptor.isWatched);
     const app = this.#apps.get(name) ?? { shell, trust: new Trust(name, MATCHES_NEEDED), shapes: new Set(), misses: 0 };
     this.#apps.set(name, app);
     return app;

@@ -6,7 +6,7 @@ import type { Capture, PageCapture, Visit } from '../../model.js';
 import { captureOf, fetchPage, type HttpOptions, type ParsedPage } from '../http/load.js';
 import type { CookieBridge } from '../load/cookie-bridge.js';
 import { isErrorPage } from '../load/page-snapshot.js';
-import type { Evidence } from './evidence.js';
+import type { Evidence, ScriptFiles } from './evidence.js';
 import { htmlOf } from './learning/fragments.js';
 import { serverPage, type Verdict } from './learning/site-model.js';
 import { CLIENT_BLOCKED, isClientBlocked, needsBrowser } from './needs-browser.js';
@@ -17,7 +17,7 @@ import { PendingLoads } from './pending-loads.js';
 /** How often a page waits for the full load of another before it goes to the browser itself. */
 const MOST_WAITS = 2;
 
-type Learned = Partial<Pick<PageCapture, 'isStatic' | 'disproved' | 'why' | 'learned'>>;
+type Learned = Partial<Pick<PageCapture, 'isStatic' | 'disproved' | 'outdated' | 'why' | 'learned'>>;
 
 export class PlainHttp {
   readonly #origins = new LRUCache<string, OriginState>({ max: 200 });
@@ -75,7 +75,8 @@ export class PlainHttp {
   /** Whether a full load of this address has anything to teach. */
   wantsEvidence(visit: Visit): boolean {
     const address = new URL(visit.url);
-    return !address.hash && (this.#missed.has(visit.id) || this.#originOf(visit).hitRates.isWorthExamining(address));
+    const isAwaited = visit.isCheck || this.#missed.has(visit.id);
+    return !address.hash && (isAwaited || this.#originOf(visit).hitRates.isWorthExamining(address));
   }
 
   /** Why a page that was not examined went to the browser. */
@@ -85,24 +86,24 @@ export class PlainHttp {
     return isBlocked ? CLIENT_BLOCKED : why && `on a page like it, ${why}`;
   }
 
-  async learn(visit: Visit, evidence: Evidence): Promise<Learned> {
+  async learn(visit: Visit, evidence: Evidence, scripts: ScriptFiles): Promise<Learned> {
     const address = new URL(visit.url);
     const origin = this.#originOf(visit);
     const missed = this.#missed.get(visit.id);
     this.#missed.delete(visit.id);
     const wasBlocked = this.#failed.delete(visit.id);
     if (wasBlocked) origin.blocks++;
-    const finding = await origin.model.learn(evidence).catch((error: unknown) => {
+    const finding = await origin.model.learn(evidence, scripts).catch((error: unknown) => {
       if (!(error instanceof TooLargeError)) throw error;
     });
     if (!finding) return {};
     origin.noteFinding(address, finding, missed !== undefined);
-    const { isStatic, disproved } = finding;
+    const { isStatic, disproved, outdated } = finding;
     const refused = wasBlocked || origin.isBlocked ? CLIENT_BLOCKED : undefined;
     const why = origin.why ?? refused ?? missed ?? 'it is a sample, to learn whether plain HTTP gives the same page';
     const state = origin.stateToSave(disproved !== undefined);
     const learned = state === undefined ? undefined : { origin: address.origin, state };
-    return { isStatic, why, learned, disproved: disproved ? [disproved] : [] };
+    return { isStatic, why, learned, outdated, disproved: disproved ? [disproved] : [] };
   }
 
   async #judge(visit: Visit, fetched: ParsedPage): Promise<Capture> {
@@ -125,7 +126,7 @@ export class PlainHttp {
   }
 
   #serve(visit: Visit, page: ParsedPage, verdict: Verdict & { kind: 'serve' }): Capture {
-    const { trust, prediction, hasOwnData, links } = verdict;
+    const { trust, prediction, hasOwnData, links, runsScripts } = verdict;
     const origin = this.#originOf(visit);
     const capture = captureOf(page, this.http);
     if (capture.kind !== 'page') return this.#miss(visit, 'without scripts it could not be read');
@@ -136,7 +137,8 @@ export class PlainHttp {
     const html = prediction.isChanged ? htmlOf(page.document) : capture.html;
     const content = withLinks(capture.content, links);
     const isStatic = !prediction.hasAdditions && !hasOwnData && !links.length;
-    return { ...capture, html, content, isStatic, shortcut: trust.name };
+    if (runsScripts) trust.noteServed(visit.id);
+    return { ...capture, html, content, isStatic, shortcut: trust.name, runsScripts };
   }
 
   #miss(visit: Visit, why: string): Capture {

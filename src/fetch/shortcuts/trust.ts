@@ -1,4 +1,5 @@
 /** How far one shortcut can be relied on for one kind of page: earned by matches, checked on a sample, lost at a difference. */
+import { type SavedScriptVersions, type ScriptDigests, ScriptVersions } from './script-versions.js';
 
 /** The first check comes after this many pages, and each later one after twice as many, up to the longest gap. */
 const CHECK_GAPS = { first: 10, longest: 160 };
@@ -6,6 +7,13 @@ const CHECK_GAPS = { first: 10, longest: 160 };
 export interface SavedTrust {
   readonly matches: number;
   readonly isDropped: boolean;
+  readonly scripts?: SavedScriptVersions;
+}
+
+export interface LoadedScripts {
+  readonly digests: ScriptDigests;
+  /** When the page began to load, by `performance.now()`. */
+  readonly beganAt: number;
 }
 
 export class Trust {
@@ -13,6 +21,9 @@ export class Trust {
   #matches: number;
   #gap = CHECK_GAPS.first;
   #sinceCheck = 0;
+  readonly #scripts: ScriptVersions;
+  /** The visits that it has served since its scripts were last seen unchanged. */
+  #unconfirmed: { readonly id: number; readonly at: number }[] = [];
 
   /** `name` is stored with each page that is served. Trust from an earlier run needs one more match: sites change. */
   constructor(
@@ -22,6 +33,7 @@ export class Trust {
   ) {
     this.#matches = Math.min(saved?.matches ?? 0, matchesNeeded - 1);
     this.isDropped = saved?.isDropped ?? false;
+    this.#scripts = new ScriptVersions(saved?.scripts);
   }
 
   get matchesMissing(): number {
@@ -49,6 +61,20 @@ export class Trust {
     this.#sinceCheck = 0;
   }
 
+  noteServed(visitId: number): void {
+    this.#unconfirmed.push({ id: visitId, at: performance.now() });
+  }
+
+  /** If the site has replaced a script, the trust must be earned anew, and this gives the visits that may have missed the change. */
+  noteScripts({ digests, beganAt }: LoadedScripts): number[] | undefined {
+    const served = this.#unconfirmed;
+    const isReplaced = this.#scripts.note(digests);
+    this.#unconfirmed = isReplaced ? [] : served.filter(({ at }) => at >= beganAt);
+    if (!isReplaced) return undefined;
+    this.forgetMatches();
+    return served.map(({ id }) => id);
+  }
+
   noteMatch(): void {
     this.#matches++;
     this.noteFullLoad();
@@ -65,6 +91,6 @@ export class Trust {
   }
 
   save(): SavedTrust {
-    return { matches: this.#matches, isDropped: this.isDropped };
+    return { matches: this.#matches, isDropped: this.isDropped, scripts: this.#scripts.save() };
   }
 }

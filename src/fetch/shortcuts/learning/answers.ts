@@ -1,5 +1,5 @@
 /** Reads what a full load fetched: its scripts, for their names, and the page's own files. */
-import type { Evidence } from '../evidence.js';
+import type { Evidence, ScriptFiles } from '../evidence.js';
 import { patternOf } from './data-addresses.js';
 import { type Files, fileText, type InputReader } from './inputs.js';
 import { digestOf, type Scripts } from './marks.js';
@@ -9,6 +9,7 @@ const MOST_CODE_CHARS = 20_000;
 
 export async function readAnswers(
   { url, answers, bodyOf }: Evidence,
+  { sources, digests }: ScriptFiles,
   { inline, preloads }: Scripts,
   reader: InputReader,
 ): Promise<{ files: Files; requests: string[] }> {
@@ -17,14 +18,12 @@ export async function readAnswers(
   const reading = answers.map(async (answer) => {
     const { url: address, name, kind, status } = answer;
     const isOwnFile = files.has(address) || (kind === 'data' && name === address && patternOf(address, url));
-    const isNewScript = kind === 'script' && status < 400 && !vocabulary.hasRead(address);
-    if (!isNewScript && (!isOwnFile || reader.isCleared(address))) return;
-    const text = await bodyOf(answer);
-    if (isNewScript) vocabulary.read(address, text);
-    if (isOwnFile) files.set(address, fileText(status, text));
+    if (isOwnFile && !reader.isCleared(address))
+      files.set(address, fileText(status, sources.get(address) ?? (await bodyOf(answer))));
   });
   await Promise.all(reading);
-  for (const code of inline) vocabulary.read(digestOf(code), code.slice(0, MOST_CODE_CHARS));
+  for (const [address, source] of sources) vocabulary.readFile(address, digests.get(address), source);
+  for (const code of inline) vocabulary.readInline(digestOf(code), code.slice(0, MOST_CODE_CHARS));
   const requests = answers.flatMap(({ kind, name }) => (kind === 'data' && !preloads.includes(name) ? name : []));
   return { files, requests };
 }

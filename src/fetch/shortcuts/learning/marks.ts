@@ -24,14 +24,21 @@ export interface Scripts {
 }
 
 const RUNS = /^(|module|(text|application)\/(x-)?(java|ecma)script)$/i;
-const BOXES = /^(div|section|main|aside|article|nav|ul|ol|tbody|table|span|p|select|canvas)$|-/;
+/** A box may hold a few words and still be waiting for a script. Any other element must be empty. */
+const BOXES = /^(div|section|main|aside|article|nav|ul|ol|tbody|table|select|canvas)$|-/;
+const HOLDS_NO_TEXT = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr|script|style)$/;
+/** A page passes its settings to scripts in these elements, under a name that one of these attributes gives. */
+const SETTINGS = { tags: /^(meta|input|data)$/, names: ['name', 'property', 'itemprop', 'id', 'class'] };
+/** A script tests for these values whatever others their place has held. */
+const SWITCH_VALUE = /^(0*\.?0*|-\d.*|true|false|yes|no|on|off|null|none)$/i;
 /** Their classes often name the page, its author or its tags. */
 const NAMED_FOR_THE_PAGE = /^(html|body|article)$/;
 /** They are there for a script, or are often styled into lines, whether or not a script selects them by name. */
 const ACTIVE_TAGS = /^(pre|button|select|canvas|form|template|noscript|iframe)$|-/;
 const PLACEHOLDER_CHARS = 40;
+const HTML_NAMESPACE = 'http://www.w3.org/1999/xhtml';
 
-const plain = (text: string): string => text.slice(0, 100).replace(/\d+/g, '0');
+const plain = (text: string): string => text.slice(0, 100).replace(/\d+/g, (digits) => (Number(digits) ? '1' : '0'));
 export const digestOf = (text: string): string => hash('sha1', text, 'base64url').slice(0, 16);
 export const isHandler = (attribute: string): boolean => /^on[a-z]+$/.test(attribute);
 
@@ -69,20 +76,21 @@ export function scriptsOf({ url, elements }: RawPage): Scripts {
 /** A named box with nothing in it, or only a few words such as "Loading", is where a script would draw. */
 export function mountMark(element: Element, vocabulary: Vocabulary, template: string): string | undefined {
   const { name, attribs, children } = element;
-  if (!BOXES.test(name) || children.some(isTag)) return undefined;
-  if (textContent(element).trim().length > (name === 'span' || name === 'p' ? 0 : PLACEHOLDER_CHARS)) return undefined;
+  if (HOLDS_NO_TEXT.test(name) || element.namespace !== HTML_NAMESPACE || children.some(isTag)) return undefined;
+  if (textContent(element).trim().length > (BOXES.test(name) ? PLACEHOLDER_CHARS : 0)) return undefined;
   const names = Object.entries(attribs).flatMap(([key, value]) => {
     if (key === 'class') return value.split(/\s+/).filter((each) => each && vocabulary.uses(each));
-    // An empty span with only an id is a place to link to.
-    if (key === 'id') return name !== 'span' && vocabulary.uses(value) ? `#${plain(value)}` : [];
+    // Most empty elements with an id, unless they are boxes, are places to link to.
+    if (key === 'id')
+      return (BOXES.test(name) ? vocabulary.uses(value) : vocabulary.looksUp(value)) ? `#${plain(value)}` : [];
     return key.startsWith('data-') && vocabulary.uses(key) ? `${key}=${value.slice(0, 100)}` : [];
   });
   return names.length ? `mount\n${name} ${names.join(' ')}\n${template}` : undefined;
 }
 
 /** Highlighted code has thousands of spans, and no script draws by them. */
-function isInCode({ name, parent }: Element): boolean {
-  if (name !== 'span') return false;
+function isInCode({ name, parent, attribs }: Element, vocabulary: Vocabulary): boolean {
+  if (name !== 'span' || vocabulary.looksUp(attribs.id ?? '')) return false;
   let outer = parent;
   while (outer && isTag(outer) && (outer.name === 'span' || outer.name === 'div')) outer = outer.parent;
   return outer !== null && isTag(outer) && (outer.name === 'pre' || outer.name === 'code');
@@ -105,7 +113,39 @@ function withoutLanguage(name: string, vocabulary: Vocabulary): string {
   return vocabulary.singlesOut(name) || vocabulary.singlesOut(language) ? name : stem;
 }
 
-function markElement(element: Element, vocabulary: Vocabulary, marks: Set<string>, seen: Set<string>): void {
+/** A value that a script may test for stands for itself. Any other is in a slot that may prove to take any value. */
+function valueMark(slot: string, value: string, vocabulary: Vocabulary): string {
+  const text = value.trim().slice(0, 100);
+  return `${SWITCH_VALUE.test(text) || vocabulary.quotes(text) ? '' : '*'}${slot}\n${text}`;
+}
+
+/** The name by which a script reaches this very element, and so can read all that it holds. */
+function handleOf({ name, attribs }: Element, vocabulary: Vocabulary): string | undefined {
+  if (name === 'html' || name === 'body') return name;
+  if (vocabulary.looksUp(attribs.id ?? '')) return `#${attribs.id}`;
+  if (!SETTINGS.tags.test(name)) return undefined;
+  const names = SETTINGS.names.flatMap((key) => attribs[key]?.split(/\s+/) ?? []);
+  const used = names.find((each) => each && vocabulary.uses(each));
+  return used && `${name}[${plain(used)}]`;
+}
+
+/** The values that scripts can read from an element that they name. A missing attribute is a value too. */
+function settingMarks(element: Element, handle: string, vocabulary: Vocabulary): string[] {
+  const { attribs, children } = element;
+  const keys = Object.keys(attribs).filter((key) => key !== 'class' && key !== 'id' && vocabulary.uses(key));
+  const marks = keys.map((key) => valueMark(`setting ${handle} ${key}`, attribs[key] as string, vocabulary));
+  const text = children.some(isTag) ? '' : textContent(element);
+  if (text && text.length <= PLACEHOLDER_CHARS) marks.push(valueMark(`setting ${handle}`, text, vocabulary));
+  return [...marks, `setting ${handle}\n${keys.sort().join(' ')}`];
+}
+
+function markElement(
+  element: Element,
+  vocabulary: Vocabulary,
+  places: ReadonlySet<string>,
+  marks: Set<string>,
+  seen: Set<string>,
+): void {
   const { name, attribs } = element;
   const isNew = (key: string): boolean => seen.size < seen.add(key).size;
   if (isNew(name) && (ACTIVE_TAGS.test(name) || vocabulary.selects(name))) marks.add(`tag\n${name}`);
@@ -119,11 +159,15 @@ function markElement(element: Element, vocabulary: Vocabulary, marks: Set<string
           marks.add(`${slot}\n${plain(/^lang(uage)?-/.test(each) ? withoutLanguage(each, vocabulary) : each)}`);
         }
     } else if (key === 'id') {
-      if (!/^(h\d|a|span|dt)$/.test(name) && vocabulary.uses(value)) marks.add(`*id ${name}\n${plain(value)}`);
+      const isPlace = places.has(value);
+      if (vocabulary.looksUp(value) || (!isPlace && vocabulary.singlesOut(value))) marks.add(`id\n${plain(value)}`);
+      else if (!isPlace && vocabulary.uses(value)) marks.add(`*id ${name}\n${plain(value)}`);
     } else if (key.startsWith('data-') || name.includes('-')) {
       if (!isNew(`${key} ${name} ${value}`) || !vocabulary.uses(key)) continue;
       const isLanguage = /^data-lang(uage)?$/.test(key) && (name === 'pre' || name === 'code');
-      marks.add(isLanguage ? `language\n${withoutLanguage(value, vocabulary)}` : `*${key} ${name}\n${plain(value)}`);
+      marks.add(
+        isLanguage ? `language\n${withoutLanguage(value, vocabulary)}` : valueMark(`${key} ${name}`, value, vocabulary),
+      );
     } else if (isNew(`[${key}]`) && (/[-:@]/.test(key) || key === 'hidden') && vocabulary.selects(key))
       marks.add(`attribute\n${key}`);
   }
@@ -133,10 +177,13 @@ function markElement(element: Element, vocabulary: Vocabulary, marks: Set<string
 export function markupMarks({ url, elements }: RawPage, vocabulary: Vocabulary, template: string): Set<string> {
   const marks = new Set([`template\n${template}`]);
   const seen = new Set<string>();
+  const places = new Set(elements.flatMap(({ attribs }) => attribs.href?.split('#')[1] ?? []));
   const title = textContent(elements.find(({ name }) => name === 'title') ?? []);
   for (const element of elements) {
-    if (isInCode(element)) continue;
-    markElement(element, vocabulary, marks, seen);
+    if (isInCode(element, vocabulary)) continue;
+    markElement(element, vocabulary, places, marks, seen);
+    const handle = handleOf(element, vocabulary);
+    if (handle) for (const mark of settingMarks(element, handle, vocabulary)) marks.add(mark);
     for (const mark of [mountMark(element, vocabulary, template), controlMark(element, title)])
       if (mark) marks.add(mark);
   }
@@ -147,6 +194,7 @@ export function markupMarks({ url, elements }: RawPage, vocabulary: Vocabulary, 
 const MARK_NAMES: Readonly<Record<string, string>> = {
   selected: 'a match of --item or --extract',
   mount: 'an empty box that is new',
+  setting: 'a value that scripts can read and that is new',
   word: 'a word in its data that is not on the page',
   name: 'a name in its code or data that is new',
   value: 'a value in its data that is new',

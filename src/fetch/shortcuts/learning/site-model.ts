@@ -7,7 +7,7 @@ import { selected } from '../../../extract/fields.js';
 import type { Link } from '../../../model.js';
 import { targetOf } from '../../../urls/places.js';
 import { MenuTree, type SavedMenuTree } from '../../explore/menu-tree.js';
-import type { Evidence } from '../evidence.js';
+import type { Evidence, ScriptFiles } from '../evidence.js';
 import type { Trust } from '../trust.js';
 import { readAnswers } from './answers.js';
 import { contactsIn, Displays, type SavedDisplays } from './displays.js';
@@ -43,6 +43,7 @@ export type Verdict =
       readonly trust: Trust;
       readonly prediction: Prediction;
       readonly hasOwnData: boolean;
+      readonly runsScripts: boolean;
       /** Those that opening its menus would give. */
       readonly links: readonly Link[];
     }
@@ -60,6 +61,8 @@ export interface Finding {
   readonly isStatic: boolean;
   /** The name of a trust that this page has ended. */
   readonly disproved?: string;
+  /** The site has replaced a script, and these visits may have missed the change. */
+  readonly outdated?: readonly number[];
 }
 
 export interface SavedSite {
@@ -146,25 +149,30 @@ export class SiteModel {
       kind: 'serve',
       trust: template.trust,
       prediction,
+      runsScripts: scripts.template !== '',
       links: [...(menuTree?.links ?? []), ...template.revealedLinks.confirmed],
       hasOwnData: template.dataAddresses.of(source.url).length > 0,
     };
   }
 
-  async learn(evidence: Evidence): Promise<Finding> {
+  async learn(evidence: Evidence, scriptFiles: ScriptFiles): Promise<Finding> {
     const { url, original, encoding, first, explored, isPartial } = evidence;
     const source = { html: original, url, encoding };
     const page = serverPage(parseSource(source));
     const { scripts } = page;
     const reading = { ...readDocument(page.document, source, this.extraction), ...page };
     const isServerRendered = 2 * reading.content.mainText.length > first.content.mainText.length;
-    const found = { wasServable: false, isServerRendered, isStatic: false };
+    const known = this.#templates.get(scripts.template);
+    const outdated = known?.trust.noteScripts(scriptFiles);
+    if (outdated) this.#startOver();
+    const found = { wasServable: false, isServerRendered, isStatic: false, outdated };
     if (scripts.hasFrames) return { ...found, assessment: { kind: 'differs', why: 'it has a frame' } };
     if (!reading.content.text && first.content.text)
       return { ...found, assessment: { kind: 'differs', why: 'scripts draw the whole page' } };
-    const { files, requests } = await readAnswers(evidence, scripts, this.#inputs);
+    const { files, requests } = await readAnswers(evidence, scriptFiles, scripts, this.#inputs);
 
     const template = this.#templateFor(scripts.template);
+    if (!known) template.trust.noteScripts(scriptFiles);
     const isInUse = !this.#missing(scripts.template, template);
     const ownInputs = this.#inputsOf(page, files);
     const { marks } = withMenuMarks(ownInputs, template, url);
@@ -244,12 +252,15 @@ export class SiteModel {
     this.#matches++;
   }
 
-  /** What looked common to all pages was the content of the first few, so their matches prove nothing. */
+  /** The matches so far prove nothing: a script was replaced, or what looked common to all pages was the first few's own. */
   #startOver(): void {
     this.#marks = new HarmlessMarks();
     this.#inputs.forgetCleared();
     this.#matches = 0;
-    for (const template of this.#templates.values()) template.trust.forgetMatches();
+    for (const template of this.#templates.values()) {
+      template.trust.forgetMatches();
+      template.pending = template.pending.filter(({ difference }) => difference);
+    }
   }
 
   #missing(key: string, { trust, unexplained }: Template): number {

@@ -5,38 +5,59 @@ const NAME = /[A-Za-z_][\w-]{0,80}/g;
 const SELECTOR =
   /(?<!createElement)\(\s{0,9}["'`]((?:[^"'`\n]|(?<==)["'][^"'`\n]{0,80}["']){1,200})["'`](?!,\s?(\{|null))/g;
 const QUOTED = /(["'`])([\w+#-]{1,40})\1/g;
+const ID_LOOKUP = /(?:ById\(\s{0,9}["'`]|["'`\s,>]#|\bwindow\.)([A-Za-z_][\w-]{0,80})/g;
 const PATH = /["'`](\/[\w%./-]{1,200})["'`]/g;
 const MOST_NAMES = 200_000;
 const MOST_SCRIPTS = 5000;
 
 const camelCase = (name: string): string => name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
 const withoutSlash = (path: string): string => path.replace(/\/$/, '');
+/** A match would keep the whole source in memory, so a new name is copied. */
+const add = (names: Set<string>, name: string): unknown => names.has(name) || names.add(structuredClone(name));
 
 export class Vocabulary {
   readonly #scripts = new Set<string>();
   readonly #names = new Set<string>();
   readonly #selectorNames = new Set<string>();
   readonly #quoted = new Set<string>();
+  readonly #ids = new Set<string>();
   /** Some script could not be read, so any name may be in use. */
   #isPartial = false;
 
-  hasRead(script: string): boolean {
-    return this.#isPartial || this.#scripts.has(script);
+  /** `digest` and `source` are absent if the browser no longer has the script. */
+  readFile(address: string, digest?: string, source?: string): void {
+    this.#isPartial ||= source === undefined && !this.#scripts.has(address);
+    this.#scripts.add(address);
+    if (!digest || !source || !this.#read(digest, source)) return;
+    for (const [, path = ''] of source.matchAll(PATH)) add(this.#names, withoutSlash(path));
   }
 
-  /** `script` is an address, or a digest of inline code. Inline code often names its own page, which tells nothing. */
-  read(script: string, source: string | undefined): void {
-    if (this.hasRead(script)) return;
-    this.#scripts.add(script);
-    this.#isPartial = source === undefined || this.#names.size > MOST_NAMES || this.#scripts.size > MOST_SCRIPTS;
-    if (source === undefined) return;
-    // A match would keep the whole source in memory, so a new name is copied.
-    const add = (names: Set<string>, name: string): unknown => names.has(name) || names.add(structuredClone(name));
+  /** Inline code often names the path of its own page, so its paths are not read. */
+  readInline(digest: string, source: string): void {
+    this.#read(digest, source);
+  }
+
+  /** False if there was nothing new to read. */
+  #read(digest: string, source: string): boolean {
+    this.#isPartial ||= this.#names.size > MOST_NAMES || this.#scripts.size > MOST_SCRIPTS;
+    if (this.#isPartial || this.#scripts.has(digest)) return false;
+    this.#scripts.add(digest);
     for (const name of source.match(NAME) ?? []) add(this.#names, name);
-    if (URL.canParse(script)) for (const [, path = ''] of source.matchAll(PATH)) add(this.#names, withoutSlash(path));
     for (const [, , word = ''] of source.matchAll(QUOTED)) add(this.#quoted, word);
+    for (const [, id = ''] of source.matchAll(ID_LOOKUP)) add(this.#ids, id);
     for (const [, selector = ''] of source.matchAll(SELECTOR))
       for (const name of selector.match(NAME) ?? []) add(this.#selectorNames, name);
+    return true;
+  }
+
+  /** Whether a script plainly asks for the element with this id. */
+  looksUp(id: string): boolean {
+    return this.#ids.has(id);
+  }
+
+  /** Whether a script has this value as a string of its own, as it must to compare with it. */
+  quotes(value: string): boolean {
+    return this.#quoted.has(value);
   }
 
   /** For a class, an id or a `data-` attribute. `note-17` is also in use if a script builds names on `note-`. */
@@ -56,7 +77,7 @@ export class Vocabulary {
 
   /** Whether a script could single out this very value, as one that draws diagrams does the name of their language. */
   singlesOut(value: string): boolean {
-    return this.selects(value) || this.#quoted.has(value);
+    return this.selects(value) || this.quotes(value);
   }
 
   namesPath(path: string): boolean {
