@@ -43,11 +43,12 @@ function save({ db, pages, files }, number) {
   const terms = Object.fromEntries(words.slice(0, 64).map((term) => [term, 0.125]));
   pages.save(id, {
     file,
-    isHtml: true,
+    kind: 'content',
     title,
     text,
     mainText: text,
     details: {},
+    changeDigest: number,
     terms,
     tokens: pageTokens(title, text),
   });

@@ -1,15 +1,17 @@
 // Compiles the package into dist/, and bundles the code that runs in a browser.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, copyFileSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { relativeTimes } from './relative-times.mjs';
 
 const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'));
 
 rmSync('dist', { recursive: true, force: true });
 execFileSync(process.execPath, [join(typescript, 'bin/tsc')], { stdio: 'inherit' });
 chmodSync('dist/cli/main.js', 0o755);
+writeFileSync('dist/text/relative-times.json', JSON.stringify(relativeTimes()));
 
 // Each file at the top of the folder is a script for pages, but for the channel that they share.
 const pageScripts = readdirSync('src/fetch/page').filter((name) => name.endsWith('.ts') && name !== 'channel.ts');

@@ -10,7 +10,7 @@ export type { Omission } from './crawl/omissions.js';
 export type { Progress, Status } from './crawl/status.js';
 export { CrawlError, UsageError } from './errors.js';
 export * from './library.js';
-export type { Candidate, FetchedBy, Item, Notice, Order, PageRecord, Reason, State } from './model.js';
+export type { Candidate, FetchedBy, Item, Notice, Order, PageKind, PageRecord, Reason, State } from './model.js';
 export type { CrawlOptions, ResumeOptions, RunningCrawl };
 
 /** Starts a new crawl. Loop over the result for its pages, or await its `finished`. */

@@ -24,6 +24,10 @@ export type Reason =
   | 'network'
   | 'crash';
 
+/** A `listing` is mostly links to other pages, or excerpts of them. */
+export const PAGE_KINDS = ['content', 'listing', 'file'] as const;
+export type PageKind = (typeof PAGE_KINDS)[number];
+
 export type FetchedBy = 'browser' | 'in-app' | 'http';
 
 /** Why a URL goes no further. The message names the rule or the error. */
@@ -108,9 +112,6 @@ export interface NamedValue {
 /** A row of a listing, or what a handler has pushed. It is plain JSON. */
 export type Item = Readonly<Record<string, unknown>>;
 
-/** A `listing` is mostly links to other pages, or excerpts of them. */
-export type PageKind = 'content' | 'listing';
-
 /** What was read from a page, whichever way it was fetched. */
 export interface Content {
   readonly title: string;
@@ -126,7 +127,7 @@ export interface Content {
   /** One block of text a line. */
   readonly text: string;
   readonly mainText: string;
-  readonly kind: PageKind;
+  readonly kind: Exclude<PageKind, 'file'>;
   /** Its title without the site's name. */
   readonly headline: string;
   readonly author?: string;
@@ -285,7 +286,13 @@ export interface PageRecord {
   readonly duplicateOf?: string;
   /** A saved page with nearly the same main text. */
   readonly similarTo?: string;
+  /** Every saved page has one. */
+  readonly kind?: PageKind;
   readonly title?: string;
+  readonly author?: string;
+  /** ISO 8601, as is `modifiedAt`. */
+  readonly publishedAt?: string;
+  readonly modifiedAt?: string;
   readonly description?: string;
   readonly keywords?: readonly string[];
   readonly language?: string;

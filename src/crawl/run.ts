@@ -13,6 +13,7 @@ import { Recrawls } from '../store/recrawls.js';
 import { normalise } from '../urls/normalise.js';
 import { checkOutsideLinks } from './audit.js';
 import { type Drive, drive } from './drive.js';
+import { applyDrop } from './dropped-parts.js';
 import { addressKindsOf, identityOf } from './identity.js';
 import { keepLog } from './log.js';
 import { signedIn } from './sign-in/wiring.js';
@@ -59,6 +60,7 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
   const timeUp = new AbortController();
   let wired: WiredRun | undefined;
   try {
+    await applyDrop(store, options.drop ?? [], stop.signal);
     wired = wire(run, client, stop);
     const { scheduler, frontier, outages, admission, pipeline } = wired;
     const windDown = (): void => {

@@ -4,6 +4,7 @@ import { unescape as unescapeUrl } from 'node:querystring';
 import type { Content } from '../model.js';
 import { hashText, mix } from '../text/hash.js';
 import type { Passage, TermCounts } from '../text/passages.js';
+import { maskRelativeTimes, withStableTimes } from '../text/relative-times.js';
 import { termsOf } from '../text/words.js';
 import { withoutFragment } from '../urls/normalise.js';
 import { isCalendarTerm } from './figures.js';
@@ -24,6 +25,7 @@ export interface Fingerprint {
 
 export interface ComparedContent
   extends Pick<Content, 'title' | 'mainText' | 'headings' | 'media' | 'fields' | 'items'> {
+  readonly times?: Content['times'];
   /** The names of the files that it offers, from `offeredFiles`. */
   readonly files?: readonly string[];
 }
@@ -38,7 +40,8 @@ export const offeredFiles = (links: Content['links']): string[] =>
 /** A page with no more words than this is new by its pictures alone, as in a gallery. */
 const MOST_CAPTION_WORDS = 100;
 
-const digestOf = (data: string | Uint8Array): number => createHash('sha256').update(data).digest().readUIntBE(0, 6);
+export const digestOf = (data: string | Uint8Array): number =>
+  createHash('sha256').update(data).digest().readUIntBE(0, 6);
 
 export function fingerprintOfFile(body: Uint8Array): Fingerprint {
   const digest = digestOf(body);
@@ -66,11 +69,13 @@ export function fingerprintOfPage(
 ): Fingerprint {
   const words: string[] = [];
   for (const passage of passages) for (const { term, isPart } of passage.words) if (!isPart) words.push(term);
-  const shown = JSON.stringify([content.media, content.fields, ...(content.files ?? []), ...(content.items ?? [])]);
+  const { media, fields, files = [], items = [] } = content;
+  const shown = maskRelativeTimes(JSON.stringify([media, fields, ...files, ...items]));
+  const text = withStableTimes(content.mainText, content.times);
   const outline = `${shown}${content.headings[0] ?? ''}`;
   return {
-    digest: digestOf(`${content.title}\n${shown}\n${content.mainText}`),
-    untitledDigest: digestOf(`${withoutFragment(url)}\n${shown}\n${content.mainText}`),
+    digest: digestOf(`${content.title}\n${shown}\n${text}`),
+    untitledDigest: digestOf(`${withoutFragment(url)}\n${shown}\n${text}`),
     outlineHash: hashText(outline),
     minHashKeys: minHashKeys(words, outline),
     wordsHash: wordsHashOf(url, counts, words.length > MOST_CAPTION_WORDS ? [] : content.media),

@@ -24,6 +24,10 @@ const COLUMNS = [
   'file',
   'screenshot',
   'mainText',
+  'kind',
+  'author',
+  'publishedAt',
+  'modifiedAt',
 ] as const satisfies readonly (keyof PageRecord)[];
 
 /** Excel spills a cell of over 32,767 characters into the rows below. */

@@ -1,12 +1,14 @@
 import type { PageRecord } from '../model.js';
 import { PageNames } from '../store/page-names.js';
 import type { Store } from '../store/store.js';
-import type { ExportOptions } from './options.js';
+import type { ExportOptions, PartOptions } from './options.js';
 
 /** The records that an export writes. It counts them as they are taken. */
 export class Selection {
   count = 0;
   readonly names: PageNames;
+  /** The crawl's own `drop` selectors, unless the records come with those parts cut out already. */
+  drop: readonly string[];
   #cut = (record: PageRecord): PageRecord | undefined => record;
 
   private constructor(
@@ -14,6 +16,7 @@ export class Selection {
     readonly options: ExportOptions,
   ) {
     this.names = new PageNames(store.db);
+    this.drop = (store.meta.get('options') as PartOptions | undefined)?.drop ?? [];
   }
 
   /** The HTML parser is loaded only if the options choose parts of pages. */
@@ -21,7 +24,10 @@ export class Selection {
     const selection = new Selection(store, options);
     if (options.content?.length || options.drop?.length) {
       const { partsOf } = await import('./page-parts.js');
-      selection.#cut = (record): PageRecord | undefined => partsOf(record, options);
+      // All selectors are matched at once, since one that counts children would match others after a cut.
+      const parts = { content: options.content, drop: [...selection.drop, ...(options.drop ?? [])] };
+      selection.drop = [];
+      selection.#cut = (record): PageRecord | undefined => partsOf(record, parts);
     }
     return selection;
   }

@@ -22,11 +22,17 @@ export function pageAnswer(
   page: ReadPage,
   { format, ...paging }: Paging & { format: (typeof FORMATS)[number] },
 ): CallToolResult {
-  const { url, finalUrl = url, title, contentType, cutShort } = page;
+  const { url, finalUrl = url, title, author, publishedAt, contentType, cutShort } = page;
   const lists = { links: page.links, items: page.items?.map((item) => inertJson(item)) };
   const text =
     (format === 'links' || format === 'items' ? lists[format]?.join('\n') : page[format]) ||
     `[It has no ${format}. Its type is ${contentType}.]`;
-  const facts = [`URL: ${finalUrl}`, title && `Title: ${title.slice(0, 200)}`, cutShort && `Cut short: ${cutShort}`];
+  const facts = [
+    `URL: ${finalUrl}`,
+    title && `Title: ${title.slice(0, 200)}`,
+    author && `Author: ${author.slice(0, 200)}`,
+    publishedAt && `Published: ${publishedAt}`,
+    cutShort && `Cut short: ${cutShort}`,
+  ];
   return { content: [...paged(text, paging), { type: 'text', text: facts.filter(Boolean).join('\n') }] };
 }

@@ -18,8 +18,8 @@ export function contentOf(capture: PageCapture | FileCapture, file?: FileText): 
     const { title = '', text = '' } = file ?? {};
     return { title, mainText: text, description: '', language: '', headings: [], media: [], fields: {} };
   }
-  const { title, mainText, description, language, headings, media, fields, items, links } = capture.content;
-  return { title, mainText, description, language, headings, media, fields, items, files: offeredFiles(links) };
+  const { title, mainText, description, language, headings, media, fields, items, links, times } = capture.content;
+  return { title, mainText, description, language, headings, media, fields, items, times, files: offeredFiles(links) };
 }
 
 export interface Analysing {

@@ -1,4 +1,6 @@
 /** What is stored of a page that is saved. Pure. */
+import { contentLinksOf, offersOf } from '../dedup/comparable.js';
+import { digestOf } from '../dedup/fingerprint.js';
 import type { FileCapture, PageCapture } from '../model.js';
 import type { FilePaths } from '../store/files.js';
 import type { SavedPage } from '../store/pages.js';
@@ -6,29 +8,33 @@ import type { Analysis } from './analyse.js';
 
 export function savedPageOf(
   capture: PageCapture | FileCapture,
-  { file: read, summary, keywords, terms, language, tokens }: Analysis,
+  { file: read, summary, keywords, terms, language, tokens, fingerprint }: Analysis,
   { file = '', mhtml, pdf, snapshot, archive }: FilePaths,
   decided: { readonly links: readonly string[]; readonly similarTo?: string },
 ): SavedPage {
   const content = capture.kind === 'page' ? capture.content : undefined;
   const { title = '', text = '', headings } = content ?? read ?? {};
-  const { description, fields, items, jsonLd, openGraph } = content ?? {};
+  const { author, publishedAt, modifiedAt, description, fields, items, jsonLd, openGraph } = content ?? {};
   const cutShort = capture.kind === 'page' ? capture.cutShort : read?.cutShort;
   const details = {
-    description,
+    ...{ author, publishedAt, modifiedAt, description },
     keywords: content?.keywords.length ? content.keywords : keywords,
     ...{ language, summary, headings, ...decided, fields, items, jsonLd, openGraph, cutShort },
     ...{ mhtml, pdf, snapshot, archive },
   };
   return {
     file,
-    isHtml: content !== undefined,
+    kind: content?.kind ?? 'file',
     title,
     text,
     mainText: content?.mainText ?? text,
     details,
     terms,
     tokens,
+    // The digest for duplicates stands for the texts, the fields and the items.
+    changeDigest: digestOf(
+      JSON.stringify([fingerprint.digest, content && [contentLinksOf(content), offersOf(content)]]),
+    ),
   };
 }
 

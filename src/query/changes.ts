@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { UsageError } from '../errors.js';
 import { withoutNulls } from '../store/attempts.js';
-import { type ChangeKind, type PageVersion, Recrawls } from '../store/recrawls.js';
+import { type ChangeKind, type ComparedTexts, Recrawls } from '../store/recrawls.js';
 import type { Store } from '../store/store.js';
 
 export interface Change {
@@ -20,7 +20,7 @@ export interface Change {
   readonly difference?: string;
   /** The share of their pixels that differ, from 0 to 1. */
   readonly differingShare?: number;
-  /** A unified diff of the title and main text, for a changed page, when it was asked for. */
+  /** A unified diff of the title, main text, fields, items, offers and links, for a changed page, when it was asked for. */
   readonly diff?: string;
 }
 
@@ -30,16 +30,13 @@ export interface ChangeOptions {
   readonly diff?: boolean;
 }
 
-type Texts = Pick<PageVersion, 'title' | 'mainText'>;
-
 /** Comparing two long texts with little in common takes minutes, and would say only that they differ. */
-const MOST_EDITS = 3000;
+const MAX_EDITS = 3000;
 
-function diffOf(before: Texts, after: Texts): string {
+function diffOf([before, after]: ComparedTexts): string {
   const { structuredPatch }: typeof import('diff') = createRequire(import.meta.url)('diff');
-  const [a, b] = [before, after].map(({ title, mainText }) => `${title}\n${mainText}\n`) as [string, string];
-  const patch = structuredPatch('', '', a, b, '', '', { context: 1, maxEditLength: MOST_EDITS });
-  if (!patch) return `@@ more than ${MOST_EDITS} lines differ @@`;
+  const patch = structuredPatch('', '', `${before}\n`, `${after}\n`, '', '', { context: 1, maxEditLength: MAX_EDITS });
+  if (!patch) return `@@ more than ${MAX_EDITS} lines differ @@`;
   return patch.hunks
     .flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
       `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
@@ -50,11 +47,7 @@ function diffOf(before: Texts, after: Texts): string {
 
 /** Oldest first. `diffIn` names the recrawl whose change gets a diff. */
 export function historyOf({ db, urls }: Store, urlId: number, diffIn?: number): Change[] {
-  const recrawls = new Recrawls(db);
-  const rows = recrawls.changesOf(urlId);
-  return rows.map(({ kind, recrawlId, message, earlier }, index) => {
-    const wantsDiff = recrawlId === diffIn && kind === 'changed';
-    const later = wantsDiff ? (rows[index + 1]?.earlier ?? recrawls.version(urlId)) : undefined;
+  return new Recrawls(db).changesOf(urlId).map(({ kind, recrawlId, message, earlier, texts }) => {
     const fetchedAt = earlier?.fetchedAt ? new Date(earlier.fetchedAt).toISOString() : undefined;
     return withoutNulls({
       kind,
@@ -63,7 +56,7 @@ export function historyOf({ db, urls }: Store, urlId: number, diffIn?: number): 
       message,
       earlier: earlier && { fetchedAt, files: earlier.files },
       ...earlier?.pictures,
-      diff: earlier && later && diffOf(earlier, later),
+      diff: texts && recrawlId === diffIn ? diffOf(texts) : undefined,
     });
   });
 }

@@ -1,7 +1,10 @@
 /** Ends a recrawl: compares each page with what it was, keeps what was replaced, and puts back what could not be checked. */
+import { extractionFor, extractionOf } from '../config/extraction.js';
+import type { Options } from '../config/options.js';
 import { UrlStates } from '../frontier/url-states.js';
 import {
-  type ChangeKind,
+  type ChangeRow,
+  type ComparedTexts,
   type KeptVersion,
   type PageVersion,
   Recrawls,
@@ -9,8 +12,9 @@ import {
   type Unchecked,
 } from '../store/recrawls.js';
 import type { Store } from '../store/store.js';
-import type { UrlRow } from '../store/urls.js';
+import { addressOf, type UrlRow } from '../store/urls.js';
 import { divertedTo, isGone } from './absence.js';
+import { differenceOfLines, differenceOfPages } from './difference.js';
 import { comparePictures } from './pictures.js';
 
 type Pictures = KeptVersion['pictures'];
@@ -20,7 +24,8 @@ const filesOf = (
   { screenshot, trace }: UrlRow,
 ): string[] => [file, screenshot, mhtml, trace, archive, pdf, snapshot].filter((path) => path !== null);
 
-const squeezed = ({ title, mainText }: PageVersion): string => `${title} ${mainText}`.replace(/\s+/g, ' ');
+const linesOf = ({ title, mainText }: PageVersion): string[] => [title, mainText];
+const isHtml = ({ file }: PageVersion): boolean => file.startsWith('pages/');
 
 /** This many pages that now lead to one place were turned away, as by a sign-in page, and have not moved there. */
 const MANY_DIVERTED = 3;
@@ -32,6 +37,7 @@ class Comparison {
   readonly #newPages: Set<number>;
   readonly #diverted = new Map<string, number>();
   readonly #states: UrlStates;
+  readonly #options: Partial<Options>;
 
   constructor(
     private readonly store: Store,
@@ -40,6 +46,7 @@ class Comparison {
     private readonly outage?: string,
   ) {
     this.#states = new UrlStates(store.db);
+    this.#options = store.meta.get('options') ?? {};
     for (const { earlierRow } of recrawls.revisits()) {
       const place = divertedTo(store.urls.get(earlierRow.id), earlierRow);
       if (place) this.#diverted.set(place, (this.#diverted.get(place) ?? 0) + 1);
@@ -54,21 +61,16 @@ class Comparison {
     const row = urls.get(earlierRow.id);
     const before = earlierPage ?? this.recrawls.version(row.id);
     if (!before) return;
-    const note = (kind: ChangeKind, urlId: number, message: string | null = null, pictures?: Pictures): void => {
+    const note = (change: Omit<ChangeRow, 'recrawlId' | 'earlier'>, pictures?: Pictures): void => {
       const files = this.store.files.versions.keep(this.recrawlId, filesOf(before, earlierRow));
-      const earlier = {
-        title: before.title,
-        mainText: before.mainText,
-        fetchedAt: earlierRow.fetchedAt,
-        files,
-        pictures,
-      };
-      this.recrawls.addChange({ urlId, recrawlId: this.recrawlId, kind, message, earlier });
+      const earlier = { fetchedAt: earlierRow.fetchedAt, files, pictures };
+      this.recrawls.addChange({ ...change, recrawlId: this.recrawlId, earlier });
     };
     const compareWith = (now: UrlRow): void => {
-      const hasChanged = this.#differs(before, now.id);
-      const pictures = this.#picturesOf(earlierRow, now, hasChanged);
-      if (hasChanged || pictures) note(hasChanged ? 'changed' : 'restyled', now.id, null, pictures);
+      const texts = this.#difference(before, now);
+      const pictures = this.#picturesOf(earlierRow, now, texts !== undefined);
+      if (texts || pictures)
+        note({ urlId: now.id, kind: texts ? 'changed' : 'restyled', message: null, texts }, pictures);
     };
     const isDiverted = (this.#diverted.get(divertedTo(row, earlierRow) ?? '') ?? 0) >= MANY_DIVERTED;
     if (row.state === 'done' && !earlierPage) {
@@ -84,7 +86,7 @@ class Comparison {
       // Of several URLs that lead to one page, another may have been the first to answer this time.
       const heir = row.duplicateOf ?? 0;
       const hasMoved = this.#newPages.has(heir) && row.finalUrl === earlierRow.finalUrl;
-      if (!hasMoved) note('gone', row.id, row.message);
+      if (!hasMoved) note({ urlId: row.id, kind: 'gone', message: row.message });
       else if (this.#newPages.delete(heir)) compareWith(urls.get(heir));
       // Files are named after their address, so they may now be those of another URL that leads there.
       const isTakenOver = urls.savedAt(earlierRow.finalUrl ?? row.url) !== undefined;
@@ -95,23 +97,34 @@ class Comparison {
     }
   }
 
-  /** A page is judged by its text, and a file that has none by its bytes. */
-  #differs(before: PageVersion, id: number): boolean {
-    const now = this.recrawls.version(id) ?? before;
-    const hasNoText = !now.mainText && !now.file.startsWith('pages/');
-    const bytes = hasNoText ? this.store.files.versions.contents(before.file, now.file) : undefined;
-    return squeezed(before) !== squeezed(now) || (bytes !== undefined && !bytes[0].equals(bytes[1]));
+  /** A page is judged by its HTML, a file by its text, and a file that has none by its bytes. */
+  #difference(before: PageVersion, row: UrlRow): ComparedTexts | undefined {
+    const now = this.recrawls.version(row.id) ?? before;
+    if (before.changeDigest === now.changeDigest) return undefined;
+    const arePages = isHtml(before) && isHtml(now);
+    const bytes = arePages || !now.mainText ? this.store.files.versions.contents(before.file, now.file) : undefined;
+    if (bytes && arePages) {
+      const [earlierHtml = '', html = ''] = bytes.map((each) => new TextDecoder().decode(each));
+      return differenceOfPages(before.html ?? earlierHtml, html, {
+        url: row.finalUrl ?? row.url,
+        extraction: extractionFor(extractionOf(this.#options), addressOf(row)),
+        ignoreParam: this.#options.ignoreParam,
+        isOfEarlierFormat: !before.changeDigest,
+      });
+    }
+    const hasOtherBytes = bytes && !bytes[0].equals(bytes[1]);
+    return differenceOfLines(linesOf(before), linesOf(now)) ?? (hasOtherBytes ? ['', ''] : undefined);
   }
 
   /** Keeps the screenshots of a page whose text has changed, or whose look has. */
   #picturesOf({ screenshot: earlier }: UrlRow, { screenshot: now }: UrlRow, hasChanged: boolean): Pictures {
-    const { files, meta } = this.store;
-    const { screenshot, restyleThreshold = 0 } = meta.get('options') ?? {};
+    const { files } = this.store;
+    const { screenshot, restyleThreshold = 0 } = this.#options;
     // Without the option, a picture is only the evidence on a page that looked wrong.
     if (!screenshot || !earlier || !now) return undefined;
     const bytes = files.versions.contents(earlier, now);
     const difference = bytes && (hasChanged || !bytes[0].equals(bytes[1])) ? comparePictures(...bytes) : undefined;
-    if (!difference || (!hasChanged && difference.share <= Number(restyleThreshold))) return undefined;
+    if (!difference || (!hasChanged && difference.share <= restyleThreshold)) return undefined;
     const paths = files.versions.keepPictures(this.recrawlId, earlier, now, difference.picture());
     return { ...paths, differingShare: difference.share };
   }

@@ -1,5 +1,5 @@
 /** A crawl's URLs as the rows of a table: filtered, sorted and taken a page at a time. */
-import type { PageRecord, Reason, State } from '../model.js';
+import type { PageKind, PageRecord, Reason, State } from '../model.js';
 import { withoutNulls } from './attempts.js';
 import type { Database } from './database.js';
 
@@ -14,6 +14,7 @@ export type PageRow = Pick<
   | 'score'
   | 'relevance'
   | 'fetchedAt'
+  | 'kind'
   | 'title'
   | 'language'
   | 'screenshot'
@@ -26,6 +27,7 @@ export interface LinkRow extends Pick<PageRecord, 'url' | 'state' | 'reason' | '
 export interface RowFilter {
   readonly state?: State;
   readonly reason?: Reason;
+  readonly kind?: PageKind;
   /** In any case, with or without percent escapes. */
   readonly urlContains?: string;
   readonly minRelevance?: number;
@@ -52,6 +54,7 @@ const SAVED = `(state = 'done' OR ${HELD_BY_RECRAWL})`;
 const CONDITIONS: Record<keyof RowFilter, string> = {
   state: 'state = :state',
   reason: 'reason = :reason',
+  kind: '(SELECT kind FROM pages AS own WHERE own.id = urls.id) = :kind',
   urlContains: "(url LIKE :typed ESCAPE '\\' OR url LIKE :escaped ESCAPE '\\')",
   minRelevance: 'ifnull(relevance, 0) >= :minRelevance',
   hasScreenshot: '(screenshot IS NOT NULL) = :hasScreenshot',
@@ -59,7 +62,7 @@ const CONDITIONS: Record<keyof RowFilter, string> = {
   isCutShort: `(id IN (SELECT id FROM pages INDEXED BY pagesCutShort WHERE details ->> 'cutShort' IS NOT NULL)) = :isCutShort`,
 };
 
-const ROW = `SELECT url, state, reason, message, status, depth, score, relevance, title, screenshot,
+const ROW = `SELECT url, state, reason, message, status, depth, score, relevance, kind, title, screenshot,
   nullif(details ->> 'language', '') AS language,
   strftime('%Y-%m-%dT%H:%M:%fZ', fetchedAt / 1000.0, 'unixepoch') AS fetchedAt FROM urls LEFT JOIN pages USING (id)`;
 

@@ -24,6 +24,8 @@ export interface MetaValues {
   /** Without hooks and credentials. */
   options: Record<string, unknown>;
   hasSecrets: boolean;
+  /** The `drop` option by which the main text of every saved page has been read. */
+  appliedDrop: string[];
   addressKinds: AddressKind[];
   /** From `--topic` and `--like`. */
   topicTerms: TopicTerms;

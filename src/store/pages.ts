@@ -1,4 +1,4 @@
-import type { PageRecord } from '../model.js';
+import type { PageKind, PageRecord } from '../model.js';
 import { type PageTokens, pageTokens } from '../text/search-tokens.js';
 import type { Database } from './database.js';
 import type { Learned } from './learned.js';
@@ -9,6 +9,9 @@ import { SearchIndex } from './search-index.js';
 
 export type PageDetails = Pick<
   PageRecord,
+  | 'author'
+  | 'publishedAt'
+  | 'modifiedAt'
   | 'description'
   | 'keywords'
   | 'language'
@@ -29,7 +32,7 @@ export type PageDetails = Pick<
 
 export interface SavedPage {
   readonly file: string;
-  readonly isHtml: boolean;
+  readonly kind: PageKind;
   readonly title: string;
   readonly text: string;
   readonly mainText: string;
@@ -37,6 +40,8 @@ export interface SavedPage {
   /** The page's term vector. */
   readonly terms: Readonly<Record<string, number>>;
   readonly tokens: PageTokens;
+  /** Alike for two versions of a page in which a recrawl would find no change. */
+  readonly changeDigest: number;
 }
 
 /** The saved pages. Call within the transaction that sets the URL's state. */
@@ -56,21 +61,31 @@ export class Pages {
   }
 
   /** Replaces what was saved for the URL before. */
-  save(id: number, { file, isHtml, title, details, terms, mainText, text, tokens }: SavedPage): void {
+  save(id: number, page: SavedPage): void {
+    const { file, kind, title, details, terms, mainText, text, changeDigest } = page;
     this.#recrawls.keepEarlierPage(id);
     this.#remove(id);
-    const { text: rest, mainTextAt } = withoutMainText(text, mainText);
+    const columns = {
+      ...{ id, file, kind, title, mainText, changeDigest, ...withoutMainText(text, mainText) },
+      isHtml: Number(kind !== 'file'),
+      details: JSON.stringify(details),
+      terms: JSON.stringify(terms),
+    };
+    const names = Object.keys(columns);
+    this.db.sql(`INSERT INTO pages (${names}) VALUES (${names.map((name) => `:${name}`)})`).run(columns);
+    this.#addToIndex(id, page);
+  }
+
+  /** Gives a saved page another main text, with all that follows from it. The details that are not given stay. */
+  revise(id: number, page: Omit<SavedPage, 'file' | 'title' | 'changeDigest'>): void {
+    const { kind, mainText, text, details, terms } = page;
+    const json = { details: JSON.stringify(details), terms: JSON.stringify(terms) };
     this.db
-      .sql(`INSERT INTO pages (id, file, isHtml, title, details, terms, mainText, text, mainTextAt)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`)
-      .run(id, file, Number(isHtml), title, JSON.stringify(details), JSON.stringify(terms), mainText, rest, mainTextAt);
-    const { url, host } = this.db
-      .sql<{ url: string; host: string }>('SELECT url, host FROM urls WHERE id = ?')
-      .get(id) ?? { url: '', host: '' };
-    const hasLearned = this.menus.learn(host, id, mainText);
-    const menus = this.menus.of(host);
-    this.#index.add(id, tokens.title, withoutMenus(mainText, tokens.lines, menus));
-    if (hasLearned) this.#indexAgain(new URL(url).origin, menus);
+      .sql(`UPDATE pages SET kind = :kind, mainText = :mainText, text = :text, mainTextAt = :mainTextAt, terms = :terms,
+        details = json_patch(details, :details) WHERE id = :id`)
+      .run({ id, kind, mainText, ...withoutMainText(text, mainText), ...json });
+    this.#index.remove(id);
+    this.#addToIndex(id, page);
   }
 
   /**
@@ -79,6 +94,16 @@ export class Pages {
    */
   drop(id: number): void {
     if (!this.#recrawls.holdsPage(id)) this.#remove(id);
+  }
+
+  #addToIndex(id: number, { mainText, tokens }: Pick<SavedPage, 'mainText' | 'tokens'>): void {
+    const { url, host } = this.db
+      .sql<{ url: string; host: string }>('SELECT url, host FROM urls WHERE id = ?')
+      .get(id) ?? { url: '', host: '' };
+    const hasLearned = this.menus.learn(host, id, mainText);
+    const menus = this.menus.of(host);
+    this.#index.add(id, tokens.title, withoutMenus(mainText, tokens.lines, menus));
+    if (hasLearned) this.#indexAgain(new URL(url).origin, menus);
   }
 
   /** The first pages of a site were indexed before its menus were known. */

@@ -3,7 +3,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
 import { compilePattern } from '../config/values.js';
-import type { PageRecord, State } from '../model.js';
+import { UsageError } from '../errors.js';
+import { PAGE_KINDS, type PageKind, type PageRecord, type State } from '../model.js';
 import { withoutNulls } from './attempts.js';
 import type { Database } from './database.js';
 import { withMainText } from './page-text.js';
@@ -11,6 +12,8 @@ import { withMainText } from './page-text.js';
 export interface RecordFilter {
   /** Saved pages only, unless this says otherwise. */
   readonly states?: readonly State[];
+  /** Only the saved pages of these kinds. */
+  readonly kinds?: readonly PageKind[];
   /** From 0 to 1. Above 0, it leaves out the records that have no relevance. */
   readonly minRelevance?: number;
   /** Regular expressions, of which a URL must match one. */
@@ -47,7 +50,7 @@ export const BRIEF = `SELECT id, url, finalUrl, state, relevance, state = 'done'
 const select = (texts: string): string => `
   SELECT u.url, u.finalUrl, u.state, u.reason, u.message, u.status, u.contentType, u.fetchedAt, u.fetchedBy,
     u.depth, parent.url AS parent, u.score, u.relevance, original.url AS duplicateOf,
-    p.title, p.details, ${texts} p.file, u.screenshot, u.trace
+    p.kind, p.title, p.details, ${texts} p.file, u.screenshot, u.trace
   FROM urls u
   LEFT JOIN pages p ON p.id = u.id
   LEFT JOIN urls parent ON parent.id = u.parentId
@@ -56,7 +59,13 @@ const select = (texts: string): string => `
 const WHOLE = select('p.text, p.mainText, p.mainTextAt, p.isHtml, p.html,');
 const WITHOUT_TEXT = select('');
 
-function testOf({ states, minRelevance = 0, include = [], exclude = [] }: RecordFilter): (brief: Brief) => boolean {
+function testOf(db: Database, filter: RecordFilter): (brief: Brief) => boolean {
+  const { states, kinds = [], minRelevance = 0, include = [], exclude = [] } = filter;
+  if (!Array.isArray(kinds) || !kinds.every((kind) => PAGE_KINDS.includes(kind))) {
+    const problem = `expected a list of ${PAGE_KINDS.join(', ')}, but got ${JSON.stringify(kinds)}`;
+    throw new UsageError(`kinds: ${problem}`, { kinds: problem });
+  }
+  const kindOf = db.sql<PageKind>('SELECT kind FROM pages WHERE id = ?').pluck();
   const matcher = (given: readonly (string | RegExp)[]): ((brief: Brief) => boolean) => {
     const patterns = given.map((each) => (typeof each === 'string' ? compilePattern(each) : each));
     return ({ url, finalUrl }) =>
@@ -67,7 +76,8 @@ function testOf({ states, minRelevance = 0, include = [], exclude = [] }: Record
     (states ? states.includes(brief.state) : brief.isSaved === 1) &&
     (brief.relevance ?? 0) >= minRelevance &&
     (!include.length || isIncluded(brief)) &&
-    !isExcluded(brief);
+    !isExcluded(brief) &&
+    (!kinds.length || kinds.includes(kindOf.get(brief.id)));
 }
 
 export class Records {
@@ -84,7 +94,7 @@ export class Records {
 
   /** In the order of discovery. No statement stays open between them, so a crawl can go on writing. */
   *ids(filter: RecordFilter = {}): Generator<number> {
-    const passes = testOf(filter);
+    const passes = testOf(this.db, filter);
     const next = this.db.sql<Brief>(`${BRIEF} WHERE id > ? ORDER BY id LIMIT 1`);
     for (let row = next.get(0); row; row = next.get(row.id)) if (passes(row)) yield row.id;
   }
@@ -95,7 +105,7 @@ export class Records {
 
   /** Tells whether an id passes the filter. */
   tester(filter: RecordFilter): (id: number) => boolean {
-    const passes = testOf(filter);
+    const passes = testOf(this.db, filter);
     return (id) => passes(this.db.sql<Brief>(`${BRIEF} WHERE id = ?`).get(id) as Brief);
   }
 

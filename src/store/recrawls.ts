@@ -8,6 +8,10 @@ export type ChangeKind = 'new' | 'changed' | 'gone' | 'restyled';
 export interface PageVersion {
   readonly title: string;
   readonly mainText: string;
+  /** Absent if it was saved in format 1 or 2. */
+  readonly changeDigest?: number | null;
+  /** Given if it stands in for the file. */
+  readonly html?: string | null;
   readonly file: string;
   readonly mhtml: string | null;
   readonly archive: string | null;
@@ -23,12 +27,15 @@ export interface Pictures {
 }
 
 /** A version that a recrawl replaced or dropped. */
-export interface KeptVersion extends Pick<PageVersion, 'title' | 'mainText'> {
+export interface KeptVersion {
   readonly fetchedAt: number | null;
   /** Paths within the crawl's folder, the page's own first. */
   readonly files: readonly string[];
   readonly pictures?: Pictures & { readonly differingShare: number };
 }
+
+/** What a changed page said before and after, as it was compared. */
+export type ComparedTexts = readonly [before: string, after: string];
 
 export interface Revisit {
   readonly earlierRow: UrlRow;
@@ -42,6 +49,7 @@ export interface ChangeRow {
   readonly kind: ChangeKind;
   readonly message: string | null;
   readonly earlier?: KeptVersion;
+  readonly texts?: ComparedTexts;
 }
 
 /** A page that could not be checked, and was kept as it was. */
@@ -57,6 +65,7 @@ export interface RecrawlRow {
 }
 
 const VERSION = `SELECT json_object('title', title, 'mainText', mainText, 'file', file,
+  'changeDigest', changeDigest, 'html', html,
   'mhtml', details ->> 'mhtml', 'archive', details ->> 'archive',
   'pdf', details ->> 'pdf', 'snapshot', details ->> 'snapshot') FROM pages WHERE id = ?`;
 
@@ -153,10 +162,10 @@ export class Recrawls {
     return parsed(this.db.sql<string | null>('SELECT unchecked FROM recrawls ORDER BY id DESC').pluck().get());
   }
 
-  addChange({ urlId, recrawlId, kind, message, earlier }: ChangeRow): void {
+  addChange({ urlId, recrawlId, kind, message, earlier, texts }: ChangeRow): void {
     this.db
-      .sql('INSERT INTO changes VALUES (?, ?, ?, ?, ?)')
-      .run(urlId, recrawlId, kind, message, earlier && JSON.stringify(earlier));
+      .sql('INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)')
+      .run(urlId, recrawlId, kind, message, ...[earlier, texts].map((value) => value && JSON.stringify(value)));
   }
 
   /** The ids of the URLs in which a recrawl found a change. */
@@ -167,10 +176,10 @@ export class Recrawls {
   /** Oldest first. */
   changesOf(urlId: number): ChangeRow[] {
     return this.db
-      .sql<Omit<ChangeRow, 'earlier'> & { earlier: string | null }>(
+      .sql<Omit<ChangeRow, 'earlier' | 'texts'> & Record<'earlier' | 'texts', string | null>>(
         'SELECT * FROM changes WHERE urlId = ? ORDER BY recrawlId',
       )
       .all(urlId)
-      .map((row) => ({ ...row, earlier: parsed(row.earlier) }));
+      .map((row) => ({ ...row, earlier: parsed(row.earlier), texts: parsed(row.texts) }));
   }
 }

@@ -1,4 +1,5 @@
 /** The full-text index of the saved pages. */
+import type { PageKind } from '../model.js';
 import type { Database } from './database.js';
 
 export interface Ranked {
@@ -13,11 +14,6 @@ export interface IndexedPage {
 }
 
 const TITLE_WEIGHT = 8;
-/**
- * Scoring is what a search costs. Words that more pages than this hold say little, so only this many are scored: the
- * first that the crawl found, and as many again of those that have the words in their title.
- */
-const MOST_SCORED = 10_000;
 
 export class SearchIndex {
   constructor(private readonly db: Database) {}
@@ -35,19 +31,23 @@ export class SearchIndex {
     this.db.writeLast(() => this.db.sql('DELETE FROM search WHERE rowid = ?').run(id));
   }
 
-  /** The best `most` pages for an FTS5 expression, by BM25. */
-  best(expression: string, most: number): Ranked[] {
-    const scored = `SELECT rowid AS id, -bm25(search, ${TITLE_WEIGHT}, 1) AS score FROM search WHERE search MATCH :expression`;
-    const last = this.db
-      .sql<number>(`SELECT rowid FROM search(?) LIMIT 1 OFFSET ${MOST_SCORED}`)
-      .pluck()
-      .get(expression);
-    if (last === undefined)
-      return this.db.sql<Ranked>(`${scored} ORDER BY score DESC, id LIMIT :most`).all({ expression, most });
-    const titled = `SELECT rowid FROM search('title: (' || :expression || ')') WHERE rowid >= :last LIMIT ${MOST_SCORED}`;
-    return this.db
-      .sql<Ranked>(`${scored} AND (+rowid < :last OR +rowid IN (${titled})) ORDER BY score DESC, id LIMIT :most`)
-      .all({ expression, most, last });
+  /** The pages that match an FTS5 expression, best first by BM25. All are scored, however few are asked for. */
+  best(expression: string, most = -1): Ranked[] {
+    // One JSON text crosses from SQLite several times as fast as an object for each row.
+    const source = `SELECT json_group_array(json_array(id, score)) FROM (
+      SELECT rowid AS id, -bm25(search, ${TITLE_WEIGHT}, 1) AS score FROM search(?) ORDER BY score DESC, id LIMIT ?)`;
+    const rows: [number, number][] = JSON.parse(this.db.sql<string>(source).pluck().get(expression, most) ?? '[]');
+    return rows.map(([id, score]) => ({ id, score }));
+  }
+
+  kind(id: number): PageKind | undefined {
+    return this.db.sql<PageKind>('SELECT kind FROM pages WHERE id = ?').pluck().get(id);
+  }
+
+  /** The ids of what a page links to. A link to a duplicate counts as one to its original. */
+  linkedFrom(id: number): number[] {
+    const source = 'SELECT ifnull(duplicateOf, id) FROM links JOIN urls ON id = toId WHERE fromId = ?';
+    return this.db.sql<number>(source).pluck().all(id);
   }
 
   /** How many pages an expression matches, counting no further than `most`. */

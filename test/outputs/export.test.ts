@@ -138,3 +138,22 @@ test('the dataset gives the pages, then what was pushed to it', async () => {
     items: [{ title: 'page /a' }],
   });
 });
+
+test('records say their kind, author and dates, and an export can choose by kind', async () => {
+  const head = '<meta name="author" content="Wren"><meta property="article:published_time" content="2031-03-14">';
+  const { dir, stored, at, pathsOf } = await crawled({
+    '/': `<h1>All</h1><p><a href="/post">The wheel turns again</a><p><a href="/notes.txt">Notes on the wheel</a>`,
+    '/post': head + doc('The wheel turns again'),
+    '/notes.txt': { type: 'text/plain', body: 'oak' },
+  });
+  expect(['/', '/post', '/notes.txt'].map((path) => at(path).kind)).toEqual(['listing', 'content', 'file']);
+  expect(at('/post')).toMatchObject({ author: 'Wren', publishedAt: expect.stringMatching(/^2031-03-14/) });
+  const { stdout } = await command('export', dir, '--kind', 'content', '--kind', 'file');
+  const lines = stdout.trim().split('\n');
+  expect(pathsOf(lines.map((line) => JSON.parse(line)))).toEqual(['/post', '/notes.txt']);
+  expect(await command('export', dir, '--kind', 'post')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('listing'),
+  });
+  expect(() => [...stored.pages({ kinds: ['post' as never] })]).toThrow(/kinds: expected a list of content/);
+});

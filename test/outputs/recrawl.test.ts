@@ -164,3 +164,51 @@ test('finds a new page at the end of a chain of pages that have not changed', as
   Object.assign(routes, { '/?page=12': step(12, 13), '/?page=13': step(13, 1) });
   expect(await again(crawl)).toEqual(['new /?page=13']);
 });
+
+test('reports a field and a link that have changed under the same words, and no age or token', async () => {
+  const product =
+    (stock: string, year: number) =>
+    ({ nth }: Asked) =>
+      doc(
+        'Kettle',
+        `<link itemprop="availability" content="${stock}"><p>Listed ${nth + 1} hours ago. See the
+        <a href="http://127.0.0.2:9/fees-${year}.pdf?token=${nth}">fees</a>.</p>`,
+      );
+  const routes = { '/': product('OutOfStock', 2030) };
+  const crawl = await crawled(routes, { extract: { stock: '[itemprop=availability]@content' } });
+  expect(await again(crawl)).toEqual([]);
+  routes['/'] = product('InStock', 2031);
+  expect(await again(crawl)).toEqual(['changed /']);
+  expect([...crawl.stored.changes({ diff: true })][0]?.diff?.match(/^[-+].*/gm)).toEqual([
+    '-field stock: "OutOfStock"',
+    '-link "fees": http://127.0.0.2:9/fees-2030.pdf',
+    '+field stock: "InStock"',
+    '+link "fees": http://127.0.0.2:9/fees-2031.pdf',
+  ]);
+});
+
+test('a part that is first dropped at a recrawl is no change, and leaves search and Markdown', async () => {
+  let fee = 12;
+  const crawl = await crawled({
+    '/live': ({ nth }) => doc('Live', `<p>It costs ${fee}.</p><p class="tip">walrus ${nth}</p>`),
+    '/static': tagged(doc('Static', '<p class="tip">walrus</p><p class="own">heron</p>')),
+  });
+  const { stored, dir } = crawl;
+  expect(stored.search('walrus')).toHaveLength(2);
+  await recrawl(dir, { drop: ['.tip'] }).finished;
+  expect([found(crawl), stored.search('walrus'), stored.search('heron').length]).toEqual([[], [], 1]);
+  const { text: whole, mainText, markdown } = await stored.read('/static');
+  expect([whole, mainText, markdown].map((each) => each?.includes('walrus'))).toEqual([true, false, false]);
+  expect((await stored.read('/static', { drop: ['.own'] })).markdown).not.toMatch(/walrus|heron/);
+  fee++;
+  expect(await again(crawl)).toEqual(['changed /live']);
+});
+
+test('a link to a random page changes nothing in the pages that it leads to', async () => {
+  const crawl = await crawled(
+    { '/random': ({ nth }) => movedTo(nth % 2 ? '/a' : '/b'), '/a': anyPage, '/b': anyPage },
+    { concurrency: 1, strategy: 'bfs' },
+  );
+  for (const _ of [1, 2]) expect(await again(crawl)).toEqual([]);
+  expect(resultsOf(crawl.dir, crawl.site).saved).toEqual(['/', '/a', '/b']);
+});

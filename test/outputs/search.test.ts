@@ -149,3 +149,20 @@ test('finds the pages most like one, in English and in Chinese', async () => {
   expect(pathsOf(stored.similar('/otters'))).toEqual(['/mink', '/bank']);
   expect(pathsOf(stored.similar('/zh'))).toEqual(['/zh2']);
 });
+
+test('a listing comes after the page that it quotes, and a raw file after the page that shows it', async () => {
+  const [opening, code] = [prose('opening', 12), prose('code', 40)];
+  const { stored, pathsOf } = await crawled({
+    '/tag': `<title>Mills</title><h1>Mills</h1><h2><a href="/post">The wheel turns</a></h2><p>${opening} …</p>`,
+    '/post': doc('The wheel turns', `<p>${opening} ${prose('rest', 300)}</p>`),
+    '/raw.txt': text(code),
+    '/source': `<title>Source</title><h1>Source</h1><p>One line, changed by Wren</p><pre>${code}</pre>`,
+    '/herons.txt': text('heron heron heron nests'),
+    '/walk': doc('A walk', '<p>We saw one heron.</p>'),
+  });
+  expect(pathsOf(stored.search(`"${opening}"`))).toEqual(['/post', '/tag']);
+  expect(pathsOf(stored.search(`"${opening}"`, { offset: 1 }))).toEqual(['/tag']);
+  expect(pathsOf(stored.search('mills'))).toEqual(['/tag']);
+  expect(pathsOf(stored.search(`"${code}"`))).toEqual(['/source', '/raw.txt']);
+  expect(pathsOf(stored.search('heron'))).toEqual(['/herons.txt', '/walk']);
+});

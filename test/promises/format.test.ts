@@ -59,6 +59,7 @@ describe.each(readdirSync(FIXTURES))('a crawl of %s', (fixture) => {
     expect(at('/otters/old')).toMatchObject({ finalUrl: site.url('/otters/zh'), title: '水獭', parent: site.url() });
     expect(at('/otters/gone')).toMatchObject({ state: 'failed', reason: 'http-error', status: 404 });
     expect(at('/weather').state).toBe('waiting');
+    expect(['/otters/diet', '/otters/notes.txt'].map((path) => at(path).kind)).toEqual(['content', 'file']);
     const diet = at('/otters/diet');
     expect(diet.html).toContain('Otters hunt crayfish.');
     expect(diet.relevance).toBeGreaterThan(0);

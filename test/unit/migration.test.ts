@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { convertPage } from '../../dist/export/markdown/convert.js';
+import { changesOf } from '../../dist/query/changes.js';
 import { Database } from '../../dist/store/database.js';
 import { migrate } from '../../dist/store/migrations.js';
 import { PAGE_TABLES } from '../../dist/store/schema/format-1-pages.js';
@@ -108,4 +109,34 @@ test('a page of format 1 gets its headings, and keeps HTML that lacks nothing', 
   });
   expect(records.byId(1)).toMatchObject({ html, headings: ['River otters'] });
   expect(records.byId(2)).toMatchObject({ mainText: 'Its file was deleted', headings: [] });
+});
+
+test('the pages of format 2 get a kind, and are fetched whole at the next recrawl', () => {
+  const excerpt = 'The wheel turned again on Monday, after a winter of repairs …';
+  const { records, urls, shortcuts } = migrated((db) => {
+    addPage(db, 1, `The wheel\n${excerpt}\nNext post`, { headings: ['The wheel'] });
+    addPage(db, 2, `Mills\nThe wheel\n${excerpt}`, { headings: ['Mills', 'The wheel'] });
+    addPage(db, 3, 'oak', {}, 0);
+    db.exec("INSERT INTO links VALUES (1, 3, 'Next post'), (1, 2, 'The wheel'), (2, 1, 'The wheel')");
+    db.exec("INSERT INTO siteModels VALUES ('http://a.test', '{}')");
+  }, 2);
+  expect([...records.all()].map(({ kind }) => kind)).toEqual(['content', 'listing', 'file']);
+  expect([1, 3].map((id) => urls.get(id).validators)).toEqual([null, '{}']);
+  expect(shortcuts.learnedOf('http://a.test')).toBeUndefined();
+});
+
+test('the changes that format 2 found keep their diffs', () => {
+  const store = migrated((db) => {
+    addPage(db, 1, 'third', { headings: [] });
+    for (const [recrawl, mainText] of ['first', 'second'].entries()) {
+      db.prepare('INSERT INTO recrawls VALUES (?, 1, 2, NULL)').run(recrawl + 1);
+      const earlier = JSON.stringify({ title: '', mainText, files: [] });
+      db.prepare("INSERT INTO changes VALUES (1, ?, 'changed', NULL, ?)").run(recrawl + 1, earlier);
+    }
+  }, 2);
+  const diffs = [1, 2].flatMap((recrawl) => [...changesOf(store, { recrawl, diff: true })]);
+  expect(diffs.map(({ diff }) => diff?.match(/^[-+].*/gm))).toEqual([
+    ['-first', '+second'],
+    ['-second', '+third'],
+  ]);
 });

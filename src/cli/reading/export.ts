@@ -3,7 +3,7 @@ import { count, oneOf, pattern, share } from '../../config/values.js';
 import { UsageError } from '../../errors.js';
 import { EXPORT_FORMATS, type ExportFormat, FORMATS } from '../../export/formats.js';
 import { DEFAULT_CHUNK_TOKENS, FEWEST_CHUNK_TOKENS } from '../../export/options.js';
-import { STATES, type State } from '../../model.js';
+import { PAGE_KINDS, type PageKind, STATES, type State } from '../../model.js';
 import { number, say } from '../terminal.js';
 import { addPartFlags } from './part-flags.js';
 import { checked, repeated, storedCommand, withCrawl } from './stored.js';
@@ -13,6 +13,7 @@ interface Flags {
   readonly out?: string;
   readonly all?: boolean;
   readonly state?: State[];
+  readonly kind?: PageKind[];
   readonly minRelevance?: number;
   readonly include?: string[];
   readonly exclude?: string[];
@@ -29,7 +30,7 @@ function formatByName(path = ''): ExportFormat | undefined {
   return EXPORT_FORMATS.find((format) => name.endsWith(`.${FORMATS[format].extension}`));
 }
 
-async function exportCrawl(dir: string, { format: given, out, all, state, ...options }: Flags): Promise<void> {
+async function exportCrawl(dir: string, { format: given, out, all, state, kind, ...options }: Flags): Promise<void> {
   const path = out === '-' ? undefined : out;
   const format = given ?? formatByName(path) ?? 'jsonl';
   if (!path && process.stdout.isTTY && (format === 'warc' || format === 'wacz' || format === 'site'))
@@ -41,7 +42,7 @@ async function exportCrawl(dir: string, { format: given, out, all, state, ...opt
     leftOut.first ||= url;
   };
   const written = await withCrawl(dir, (crawl) =>
-    crawl.export(format, path ?? process.stdout, { ...options, states, onNoContent, onNotice: say }),
+    crawl.export(format, path ?? process.stdout, { ...options, states, kinds: kind, onNoContent, onNotice: say }),
   );
   if (path)
     say(`Exported ${number(written)} ${options.items ? 'item' : 'record'}${written === 1 ? '' : 's'} to ${path}`);
@@ -52,6 +53,7 @@ async function exportCrawl(dir: string, { format: given, out, all, state, ...opt
 
 export function addExportCommand(program: Command): void {
   const states = (text: string): State[] => text.split(',').map(checked(oneOf(STATES)));
+  const kinds = (text: string): PageKind[] => text.split(',').map(checked(oneOf(PAGE_KINDS)));
   const command = storedCommand(program, 'export', "write a crawl's pages in another format")
     .addOption(
       new Option('--format <format>', 'what to write; by default, what -o ends in, or jsonl').choices(EXPORT_FORMATS),
@@ -64,6 +66,7 @@ export function addExportCommand(program: Command): void {
     .option('--unique', 'with --items, leave out an item whose fields are all those of an earlier one')
     .option('--all', 'every known URL, not only the saved pages')
     .option('--state <state>', `only URLs in this state (${STATES.join(', ')}; repeatable)`, repeated(states))
+    .option('--kind <kind>', `only pages of this kind (${PAGE_KINDS.join(', ')}; repeatable)`, repeated(kinds))
     .option('--min-relevance <x>', 'only pages at least this relevant, from 0 to 1', checked(share()))
     .option('--include <regex>', 'only URLs that match (repeatable)', repeated(checked(pattern())))
     .option('--exclude <regex>', 'no URLs that match (repeatable)', repeated(checked(pattern())))

@@ -48,9 +48,7 @@ async function recrawl(dir: string, flags: Flags, command: Command): Promise<voi
 }
 
 const withChangeFlags = (command: Command): Command =>
-  command
-    .option('--diff', 'show how the text of each changed page differs')
-    .option('--json', 'print one JSON object a line');
+  command.option('--diff', 'show how each changed page differs').option('--json', 'print one JSON object a line');
 
 export function addRecrawlCommands(program: Command): void {
   const command = storedCommand(

@@ -7,6 +7,7 @@ import { Hono } from 'hono';
 import { oneOf } from '../../config/values.js';
 import { CrawlError, UsageError } from '../../errors.js';
 import { EXPORT_FORMATS, FORMATS } from '../../export/formats.js';
+import { PAGE_KINDS } from '../../model.js';
 import type { Folders } from '../../workspace/folders.js';
 import { attachment } from './files.js';
 import { queryOf, yesOrNo } from './input.js';
@@ -41,7 +42,13 @@ export function exportRoutes(folders: Folders): Hono {
   return new Hono().get('/:id/export', async (c) => {
     const id = c.req.param('id');
     const flag = yesOrNo().default(false);
-    const { format, ...flags } = queryOf(c, { format: oneOf(EXPORT_FORMATS), all: flag, items: flag });
+    const kinds = oneOf(PAGE_KINDS).optional();
+    const { format, kind, ...flags } = queryOf(c, {
+      format: oneOf(EXPORT_FORMATS),
+      kind: kinds,
+      all: flag,
+      items: flag,
+    });
     if (flags.items && format !== 'jsonl' && format !== 'csv')
       throw new UsageError('items: they come as jsonl or csv', { items: 'they come as jsonl or csv' });
     const { extension, mediaType } = FORMATS[format];
@@ -50,6 +57,7 @@ export function exportRoutes(folders: Folders): Hono {
       folders.dirOf(id),
       '--format',
       format,
+      ...(kind ? ['--kind', kind] : []),
       ...Object.entries(flags).flatMap(([name, isSet]) => (isSet ? `--${name}` : [])),
     ];
     const file = `${id}${flags.items ? '-items' : ''}.${extension}`;

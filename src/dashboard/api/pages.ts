@@ -3,7 +3,7 @@ import { Hono } from 'hono';
 import type { Options } from '../../config/options.js';
 import { count, oneOf, share, text } from '../../config/values.js';
 import { UsageError } from '../../errors.js';
-import { type PageRecord, STATES } from '../../model.js';
+import { PAGE_KINDS, type PageRecord, STATES } from '../../model.js';
 import { type Change, historyOf } from '../../query/changes.js';
 import { type Explanation, explanationOf } from '../../query/explanation.js';
 import { rowOf } from '../../query/lookup.js';
@@ -54,6 +54,7 @@ const TABLE_QUERY = {
   q: text().optional(),
   state: oneOf(STATES).optional(),
   reason: reason().optional(),
+  kind: oneOf(PAGE_KINDS).optional(),
   urlContains: text().optional(),
   minRelevance: share().optional(),
   hasScreenshot: yesOrNo().optional(),

@@ -17,6 +17,8 @@ export interface PageToConvert {
   nameFor(headline: string): string;
   /** The lines of the site's unmarked menus. */
   readonly menus?: Iterable<string>;
+  /** Selectors of the parts that are no content. */
+  readonly drop?: readonly string[];
   /** Nothing is taken for a menu. */
   readonly keepAll?: boolean;
 }
@@ -29,12 +31,12 @@ export const escapeMarkdown = (text: string): string =>
     .join('\n\n');
 
 /** A function of its own, so that the page's tree can be freed while its content is converted. */
-function read({ html, url, menus, keepAll }: PageToConvert): {
+function read({ html, url, menus, drop, keepAll }: PageToConvert): {
   content: Element;
   about: About;
 } {
   const document = documentOf(html);
-  const { regions, baseUrl, page, ...about } = labelPage(document, { url, menus });
+  const { regions, baseUrl, page, ...about } = labelPage(document, { url, menus, drop });
   const counts: Counts = (region) =>
     region === 'content' || (Boolean(keepAll) && region !== 'control' && region !== 'hidden');
   return { content: simplified(tidyBody(document, baseUrl, regions, counts), url), about };

@@ -2,6 +2,7 @@
 import { UsageError } from '../../errors.js';
 import type { Ranked, SearchIndex } from '../../store/search-index.js';
 import { fold, piecesOf } from '../../text/search-tokens.js';
+import { cosine, sourcesFirst, type Vector } from './order.js';
 import { expressionOf, type Phrase, parseLoosely, parseQuery } from './query.js';
 import { type Snippet, snippetOf } from './snippet.js';
 
@@ -19,8 +20,6 @@ export interface SearchHit extends Snippet {
   readonly score: number;
 }
 
-type Vector = Readonly<Record<string, number>>;
-
 /** How many of a page's heaviest terms are weighted by IDF, and how many of those then make the query. */
 const CANDIDATE_TERMS = 60;
 const QUERY_TERMS = 12;
@@ -35,32 +34,37 @@ function windowOf({ limit = 10, offset = 0 }: SearchOptions): { offset: number; 
   return { offset, end: offset + limit };
 }
 
-function hitsOf(index: SearchIndex, ranked: readonly Ranked[], phrases: readonly Phrase[]): SearchHit[] {
+export function hitsOf(index: SearchIndex, ranked: readonly Ranked[], phrases: readonly Phrase[]): SearchHit[] {
   return ranked.flatMap(({ id, score }) => {
     const page = index.page(id);
     return page ? [{ url: page.url, title: page.title, score, ...snippetOf(page.mainText, phrases) }] : [];
   });
 }
 
-export function searchWords(index: SearchIndex, query: string, options: SearchOptions): SearchHit[] {
-  const { offset, end } = windowOf(options);
+export interface Matches {
+  /** The best that were asked for. */
+  readonly ranked: readonly Ranked[];
+  readonly phrases: readonly Phrase[];
+}
+
+export function matchWords(index: SearchIndex, query: string, most: number): Matches {
   const tried = new Set(['']);
   for (const parse of [parseQuery, parseLoosely]) {
     const phrases = parse(query);
     const expression = phrases.map((phrase) => expressionOf(phrase)).join(' AND ');
-    const ranked = tried.has(expression) ? [] : index.best(expression, end);
-    if (ranked.length) return hitsOf(index, ranked.slice(offset), phrases);
+    const ranked: Ranked[] = [];
+    for (const hit of sourcesFirst(index, tried.has(expression) ? [] : index.best(expression)))
+      if (ranked.push(hit) >= most) break;
+    if (ranked.length) return { ranked, phrases };
     tried.add(expression);
   }
-  return [];
+  return { ranked: [], phrases: [] };
 }
 
-function cosine(a: Vector, b: Vector): number {
-  const product = Object.entries(a).reduce(
-    (sum, [term, weight]) => sum + (Object.hasOwn(b, term) ? weight * (b[term] ?? 0) : 0),
-    0,
-  );
-  return product && product / (Math.hypot(...Object.values(a)) * Math.hypot(...Object.values(b)));
+export function searchWords(index: SearchIndex, query: string, options: SearchOptions): SearchHit[] {
+  const { offset, end } = windowOf(options);
+  const { ranked, phrases } = matchWords(index, query, end);
+  return hitsOf(index, ranked.slice(offset, end), phrases);
 }
 
 /** The index finds pages that share the page's most distinctive terms, and their term vectors put them in order. */

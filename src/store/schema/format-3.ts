@@ -1,4 +1,4 @@
-/** Format 3: each page has a kind, and its HTML holds all of its text. */
+/** Format 3: each page has a kind, its HTML holds all of its text, and each change keeps what was compared. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Database } from 'better-sqlite3';
@@ -8,7 +8,17 @@ const TABLES = `
 ALTER TABLE pages ADD kind TEXT NOT NULL DEFAULT 'content';
 -- Stands in for the file of a page from format 1 whose file lacks some of its text.
 ALTER TABLE pages ADD html TEXT;
+ALTER TABLE pages ADD changeDigest INTEGER;
 UPDATE pages SET kind = 'file' WHERE NOT isHtml;
+
+-- JSON: the two texts that a changed page's diff is made of. The later one was that of the next version, or else the page's.
+ALTER TABLE changes ADD texts TEXT;
+UPDATE changes SET texts = json_array((earlier ->> 'title') || char(10) || (earlier ->> 'mainText'), coalesce(
+    (SELECT (next.earlier ->> 'title') || char(10) || (next.earlier ->> 'mainText') FROM changes AS next
+      WHERE next.urlId = changes.urlId AND next.recrawlId > changes.recrawlId ORDER BY next.recrawlId),
+    (SELECT (earlierPage ->> 'title') || char(10) || (earlierPage ->> 'mainText') FROM revisits WHERE id = urlId),
+    (SELECT title || char(10) || mainText FROM pages WHERE id = urlId), ''))
+  WHERE kind = 'changed';
 
 -- What the shortcuts learn has another shape, and is learned again.
 DELETE FROM siteModels;

@@ -1,0 +1,70 @@
+/**
+ * Whether two versions of a page differ, and how. Both are read from their HTML by today's rules and options, so that
+ * an upgrade or a new `--drop` is no change. Pure.
+ */
+import { selectAll } from 'css-select';
+import type { AnyNode, Element } from 'domhandler';
+import type { Extraction } from '../config/extraction.js';
+import { readDocument } from '../content/page.js';
+import { type Comparable, type ContentLink, comparableOf } from '../dedup/comparable.js';
+import { documentOf, elementsOf } from '../extract/document.js';
+import { NOTES } from '../extract/notes.js';
+import { groupBy } from '../group-by.js';
+import type { ComparedTexts } from '../store/recrawls.js';
+
+export interface ComparisonRules {
+  /** Both versions are read as if at this address, so that their relative links agree. */
+  readonly url: string;
+  readonly extraction: Extraction;
+  readonly ignoreParam?: readonly string[];
+  /** The earlier version was saved in format 1 or 2. */
+  readonly isOfEarlierFormat?: boolean;
+}
+
+/** Earlier formats did not note what a style hides, shows, strikes out or sets as code. */
+const STYLE_NOTES = [NOTES.hidden, NOTES.shown, NOTES.struck, NOTES.code];
+
+function read(html: string, { url, extraction, ignoreParam, isOfEarlierFormat }: ComparisonRules): Comparable {
+  const document = documentOf(html);
+  if (isOfEarlierFormat)
+    for (const { attribs } of elementsOf(document)) for (const note of STYLE_NOTES) delete attribs[note];
+  // Fields and items are read from any part of a page, so a dropped part is emptied too.
+  for (const element of extraction.drop?.flatMap((selector) => selectAll<AnyNode, Element>(selector, document)) ?? [])
+    element.children = [];
+  return comparableOf(readDocument(document, { url, encoding: 'utf-8' }, extraction).content, ignoreParam);
+}
+
+/** The links whose label the other version has too, but never with their address. */
+function linksUnlike(links: readonly ContentLink[], others: readonly ContentLink[]): string[] {
+  const labelled = groupBy(others, ({ label }) => label);
+  const lineOf = ({ label, url }: ContentLink): string => `link ${JSON.stringify(label)}: ${url}`;
+  const known = new Set(others.map(lineOf));
+  return [...new Set(links.filter(({ label }) => labelled.has(label)).map(lineOf))].filter((line) => !known.has(line));
+}
+
+const spacedAlike = (lines: readonly string[]): string => lines.join(' ').replace(/\s+/g, ' ');
+/** Format 1 kept what frames and exploring showed after the rest, and spaced its text by other rules. */
+const inAnyOrder = (lines: readonly string[]): string =>
+  lines
+    .map((line) => line.replace(/\s+/g, ''))
+    .sort()
+    .join('');
+
+/** The two texts that a diff is made of, or nothing if they are the same. */
+export function differenceOfLines(before: readonly string[], after: readonly string[]): ComparedTexts | undefined {
+  return spacedAlike(before) === spacedAlike(after) ? undefined : [before.join('\n'), after.join('\n')];
+}
+
+/** Throws a TooLargeError for a page past one of the limits. */
+export function differenceOfPages(
+  beforeHtml: string,
+  afterHtml: string,
+  rules: ComparisonRules,
+): ComparedTexts | undefined {
+  if (beforeHtml === afterHtml) return undefined;
+  const [a, b] = [read(beforeHtml, rules), read(afterHtml, rules)];
+  const before = [...a.lines, ...linksUnlike(a.links, b.links)];
+  const after = [...b.lines, ...linksUnlike(b.links, a.links)];
+  if (rules.isOfEarlierFormat && inAnyOrder(before) === inAnyOrder(after)) return undefined;
+  return differenceOfLines(before, after);
+}
