@@ -13,9 +13,11 @@ test.for('en de fr es pt ru pl ar he fa hi th vi tr fi ja ko zh zh-TW fil sr-Lat
     for (const style of ['long', 'short'] as const) {
       for (const numeric of ['auto', 'always'] as const) {
         const format = new Intl.RelativeTimeFormat(locale, { style, numeric });
+        // Short Arabic spells "3 months ago" as "within 3 months", which must stay.
         for (const unit of ['second', 'minute', 'hour', 'day', 'week', 'month', 'year'] as const)
-          // Short Arabic spells "3 months ago" as "within 3 months", which must stay.
-          for (const count of [1, 2, 3, 7, 12, 22, 59].filter((n) => format.format(-n, unit) !== format.format(n, unit)))
+          for (const count of [1, 2, 3, 7, 12, 22, 59].filter(
+            (n) => format.format(-n, unit) !== format.format(n, unit),
+          ))
             masked.add(maskRelativeTimes(`Wren · ${format.format(-count, unit)} · Reply`));
       }
     }
