@@ -50,6 +50,18 @@ const inAnyOrder = (lines: readonly string[]): string =>
     .sort()
     .join('');
 
+/** Exploring may open more of a dialog on one visit than on another, so there only a replaced line is evidence. */
+function differInDialogsAlone(pages: readonly string[], lines: readonly string[][], rules: ComparisonRules): boolean {
+  const [fewer, more] = lines.map((each) => new Set(each)).sort((a, b) => a.size - b.size);
+  if (!pages.some((html) => html.includes(NOTES.overlay)) || [...(fewer ?? [])].some((line) => !more?.has(line)))
+    return false;
+  const drop = [...(rules.extraction.drop ?? []), `[${NOTES.overlay}]`];
+  const [before = [], after = []] = pages.map(
+    (html) => read(html, { ...rules, extraction: { ...rules.extraction, drop } }).lines,
+  );
+  return spacedAlike(before) === spacedAlike(after);
+}
+
 /** The two texts that a diff is made of, or nothing if they are the same. */
 export function differenceOfLines(before: readonly string[], after: readonly string[]): ComparedTexts | undefined {
   return spacedAlike(before) === spacedAlike(after) ? undefined : [before.join('\n'), after.join('\n')];
@@ -66,5 +78,6 @@ export function differenceOfPages(
   const before = [...a.lines, ...linksUnlike(a.links, b.links)];
   const after = [...b.lines, ...linksUnlike(b.links, a.links)];
   if (rules.isOfEarlierFormat && inAnyOrder(before) === inAnyOrder(after)) return undefined;
-  return differenceOfLines(before, after);
+  const texts = differenceOfLines(before, after);
+  return texts && !differInDialogsAlone([beforeHtml, afterHtml], [before, after], rules) ? texts : undefined;
 }

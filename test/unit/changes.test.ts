@@ -76,6 +76,7 @@ test.for([
 const page = (body: string) => `<title>Fees</title><main><h1>Fees</h1><p>Mooring is cheap.</p>${body}</main>`;
 const offer = (terms: object) =>
   `<script type="application/ld+json">${JSON.stringify({ '@graph': [{ offers: [terms] }] })}</script>`;
+const dialog = (body: string) => `<div data-dowser-overlay="content">${body}</div>`;
 const fields = (rule: string, more = {}) => ({ extraction: { fields: { stock: rule }, ...more } });
 
 /** The lines that only the later version has. */
@@ -100,6 +101,7 @@ test.for<Case>([
     '<p class="n"><a href="/b">Tip</a> <b>two</b>',
     fields('b', { drop: ['.n'] }),
   ],
+  ['more of a dialog', dialog('<p>Sizes'), dialog('<p>Sizes<p>Small')],
   ['a note that format 2 lacked', '<p>Copied', '<p data-dowser-hidden="1">Copied', { isOfEarlierFormat: true }],
 ])('%s is no change', ([, before, after, rules]) => {
   expect(added(before, after, rules)).toBeUndefined();
@@ -112,6 +114,8 @@ test.for<[line: string, before: string, after: string, rules?: Partial<Compariso
   ['item: {"stock":"2"}', '<li data-n="1">Tea', '<li data-n="2">Tea', fields('@data-n', { item: 'li' })],
   ['offer: {"availability":"InStock"}', offer({ availability: 'OutOfStock' }), offer({ availability: 'InStock' })],
   [`link "Fees": ${SITE}/b.pdf`, '<p>See <a href="/a.pdf?sig=1">Fees</a>', '<p>See <a href="/b.pdf?sig=2">Fees</a>'],
+  ['Large', dialog('<p>Sizes<p>Small'), dialog('<p>Sizes<p>Large')],
+  ['New', dialog('<p>Sizes'), `<p>New</p>${dialog('<p>Sizes')}`],
   ['Sold out', '<p data-dowser-hidden="1">Sold out', '<p>Sold out'],
   ['Dear', '<p>Free', '<p>Dear', { isOfEarlierFormat: true }],
 ])('a change shows as %s', ([line, before, after, rules]) => {
