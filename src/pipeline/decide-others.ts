@@ -55,10 +55,9 @@ export function movesOfDisproved({ shortcuts, urls }: Store, row: UrlRow, captur
 
 /**
  * Whether a page that was reached by a redirect may be filed under the address at which it was loaded. A seed and a
- * URL that a handler has enqueued keep the address that their user knows, and so does a page that a recrawl compares.
+ * URL that a handler has enqueued keep the address that their user knows.
  */
 export function mayBeRefiled({ db }: Store, page: UrlRow, own: UrlRow | undefined): boolean {
-  const isFree = (row: UrlRow): boolean => row.data === null && !new Recrawls(db).holdsPage(row.id);
-  if (!page.redirects || page.via === 'seed' || !isFree(page)) return false;
-  return !own || (own.id !== page.id && !own.redirects && isFree(own));
+  if (!page.redirects || page.via === 'seed' || page.data !== null) return false;
+  return !own || (own.id !== page.id && !own.redirects && own.data === null && !new Recrawls(db).holdsPage(own.id));
 }

@@ -14,7 +14,7 @@ import {
 import type { Store } from '../store/store.js';
 import { addressOf, type UrlRow } from '../store/urls.js';
 import { divertedTo, isGone } from './absence.js';
-import { differenceOfLines, differenceOfPages } from './difference.js';
+import { differenceOfLines, differenceOfPages, withoutFeedDate } from './difference.js';
 import { comparePictures } from './pictures.js';
 
 type Pictures = KeptVersion['pictures'];
@@ -24,7 +24,7 @@ const filesOf = (
   { screenshot, trace }: UrlRow,
 ): string[] => [file, screenshot, mhtml, trace, archive, pdf, snapshot].filter((path) => path !== null);
 
-const linesOf = ({ title, mainText }: PageVersion): string[] => [title, mainText];
+const linesOf = ({ title, mainText }: PageVersion): string[] => [title, withoutFeedDate(mainText)];
 const isHtml = ({ file }: PageVersion): boolean => file.startsWith('pages/');
 
 /** This many pages that now lead to one place were turned away, as by a sign-in page, and have not moved there. */
@@ -76,6 +76,12 @@ class Comparison {
     if (row.state === 'done' && !earlierPage) {
       // "Not modified" may have come after a redirect or an error, which left their status on the row.
       this.#states.restore(row, { ...earlierRow, fetchedAt: row.fetchedAt });
+    } else if (row.state === 'done' && row.url !== earlierRow.url && row.finalUrl !== earlierRow.finalUrl) {
+      // Its URL now redirects to another page, which has been filed under its own address.
+      const alias = urls.find(earlierRow.url) ?? row;
+      note({ urlId: alias.id, kind: 'gone', message: alias.message });
+      this.recrawls.pruneLinks(row.id);
+      this.#newPages.add(row.id);
     } else if (row.state === 'done') {
       this.recrawls.pruneLinks(row.id);
       compareWith(row);

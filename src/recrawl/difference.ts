@@ -62,6 +62,12 @@ function differInDialogsAlone(pages: readonly string[], lines: readonly string[]
   return spacedAlike(before) === spacedAlike(after);
 }
 
+/** Many feeds date themselves at each request. The dates of their entries stay. */
+export const withoutFeedDate = (text: string): string =>
+  text.replace(/<(rss|feed)\b[\s\S]{0,5000}?<(item|entry|\/channel|\/feed)\b/, (head) =>
+    head.replace(/<(pubDate|lastBuildDate|updated)>[^<]*<\/\1>/g, ''),
+  );
+
 /** The two texts that a diff is made of, or nothing if they are the same. */
 export function differenceOfLines(before: readonly string[], after: readonly string[]): ComparedTexts | undefined {
   return spacedAlike(before) === spacedAlike(after) ? undefined : [before.join('\n'), after.join('\n')];

@@ -212,3 +212,19 @@ test('a link to a random page changes nothing in the pages that it leads to', as
   for (const _ of [1, 2]) expect(await again(crawl)).toEqual([]);
   expect(resultsOf(crawl.dir, crawl.site).saved).toEqual(['/', '/a', '/b']);
 });
+
+test('a page that a recrawl finds at the end of a redirect is filed under its canonical address', async () => {
+  const routes: Record<string, Route> = {
+    '/': doc('home', anchors('/random', '/old')),
+    '/random': ({ nth }) => movedTo(nth === 1 ? '/a' : '/b'),
+    '/old': movedTo('/moved', 301),
+    '/a': anyPage,
+    '/b': `<link rel="canonical" href="/b">${doc('b')}`,
+    '/moved': ({ nth }) => `${nth > 1 ? '<link rel="canonical" href="/moved">' : ''}${doc('moved')}`,
+  };
+  const crawl = await crawled(routes);
+  expect(crawl.saved).toEqual(['/', '/old', '/random']);
+  expect(await again(crawl)).toEqual(['gone /random', 'new /b']);
+  expect(resultsOf(crawl.dir, crawl.site).saved).toEqual(['/', '/b', '/moved']);
+  expect(await again(crawl)).toEqual([]);
+});

@@ -1,6 +1,6 @@
 // What a recrawl takes for a change, and what changes by itself.
 import { expect, test } from 'vitest';
-import { type ComparisonRules, differenceOfPages } from '../../dist/recrawl/difference.js';
+import { type ComparisonRules, differenceOfPages, withoutFeedDate } from '../../dist/recrawl/difference.js';
 import { maskRelativeTimes } from '../../dist/text/relative-times.js';
 import { withoutTokens } from '../../dist/urls/link-tokens.js';
 import { cannedCrawl, SITE } from '../rig/canned.js';
@@ -120,6 +120,12 @@ test.for<[line: string, before: string, after: string, rules?: Partial<Compariso
   ['Dear', '<p>Free', '<p>Dear', { isOfEarlierFormat: true }],
 ])('a change shows as %s', ([line, before, after, rules]) => {
   expect(added(before, after, rules)).toEqual([line]);
+});
+
+test("a feed's own date is left out, and its entries' dates stay", () => {
+  const item = '<item><pubDate>Monday</pubDate></item>';
+  expect(withoutFeedDate(`<rss><channel><pubDate>Friday</pubDate>${item}`)).toBe(`<rss><channel>${item}`);
+  expect(withoutFeedDate(item)).toBe(item);
 });
 
 test('a copy that differs only in an age is a duplicate, unless its time is another', async () => {
