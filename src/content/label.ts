@@ -2,7 +2,8 @@
 import type { AnyNode, Document, Element } from 'domhandler';
 import { textContent } from 'domutils';
 import { elementsOf } from '../extract/document.js';
-import { type Outline, outline, squeeze } from '../extract/outline.js';
+import { titleOf } from '../extract/metadata.js';
+import { type Outline, outline } from '../extract/outline.js';
 import { type Region, regionOf } from '../extract/regions.js';
 import type { Content } from '../model.js';
 import { targetOf } from '../urls/places.js';
@@ -48,7 +49,7 @@ export function labelPage(document: Document, options: LabelOptions): LabelledPa
     return url !== null && hosts.includes(url.host) && targetOf(url.href) !== targetOf(options.url);
   };
   const isContent = (element: Element): boolean => regionOf(element, regions) === 'content';
-  const title = squeeze(textContent(elements.find(({ name }) => name === 'title') ?? []));
+  const title = titleOf(elements);
   const body = elements.find(({ name }) => name === 'body');
   const headings = elements.filter(({ name }) => name === 'h1');
   const heading =

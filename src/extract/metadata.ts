@@ -35,6 +35,10 @@ function mediaAddressOf({ name, attribs }: Element): string | undefined {
   return attribs.style && /background[^;]*?url\(([^)]+)/.exec(attribs.style)?.[1];
 }
 
+/** A drawing may have a title too. */
+export const titleOf = (elements: readonly Element[]): string =>
+  squeeze(textContent(elements.find(({ name, namespace }) => name === 'title' && namespace === HTML_NAMESPACE) ?? []));
+
 export function metadataOf(elements: readonly Element[], base: Base, regions: Regions = new Map()): Metadata {
   const named = (name: string): Element[] => elements.filter((element) => element.name === name);
   const metas = named('meta').map(({ attribs }) => ({
@@ -44,9 +48,8 @@ export function metadataOf(elements: readonly Element[], base: Base, regions: Re
   const meta = (...names: string[]): string[] =>
     metas.filter(({ name }) => names.includes(name)).map(({ value }) => value);
   const canonical = named('link').find(({ attribs }) => /(^|\s)canonical(\s|$)/i.test(attribs.rel ?? ''))?.attribs.href;
-  const title = named('title').find((element) => element.namespace === HTML_NAMESPACE);
   return {
-    title: title ? squeeze(textContent(title)) : '',
+    title: titleOf(elements),
     description: meta('description')[0] ?? meta('og:description')[0] ?? '',
     keywords: meta('keywords').flatMap((list) => list.split(/[,，、;；]/).flatMap((word) => word.trim() || [])),
     canonical: canonical ? resolveLink(canonical, base) : undefined,
