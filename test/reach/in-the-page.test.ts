@@ -31,7 +31,7 @@ test('takes hash routes for pages, and anchors for places in them', async () => 
   });
   const { saved, at } = await crawlSite(site);
   expect(saved).toEqual(['/', '/#!/two', '/#/one']);
-  expect(at('/#/one').mainText).toBe(views['#/one']);
+  expect(at('/#/one').mainText).toBe(`app\n${prose('app')}\n${views['#/one']}`);
 });
 
 test('reads sitemap indexes, gzip, text, RSS and Atom, and a broken one costs only itself', async () => {

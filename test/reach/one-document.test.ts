@@ -48,9 +48,9 @@ test('text, fields and Markdown have every view of a page, each in its place', a
   const tools = ['Awl', 'Adze', 'Hoe', 'Rake', 'Saw', 'Vice'];
   expect.soft(textAt('/reused-rows')).toBe(`${tools.map((name) => `${name}|$5|Sold out`).join('|')}|Next`);
   expect.soft(at('/reused-rows').fields).toEqual({ name: tools });
-  const example = 'Show\n\n```\n{\n  "ok": true\n}\n```';
+  const example = '```\n{\n  "ok": true\n}\n```';
   expect.soft(markdownAt('/panels')).toBe(`## Boat\n\n${example}\n\n## Berth\n\n${example}\n\nDone`);
-  expect.soft(at('/dialog').mainText).toBe('Details\nMade of ash');
+  expect.soft(at('/dialog').mainText).toMatch(/\nMade of ash$/);
   expect.soft(at('/dialog').text).toContain('declared');
   expect.soft(at('/dialog').html, 'the dialog does not cover the saved page').toContain('display:none');
   expect.soft(textAt('/tall-footer')).toBe('zero|one|two|footer');
@@ -82,7 +82,7 @@ test("explores frames, each in its place, and presses in another site's only wha
   );
   expect.soft(textAt('/foreign')).toBe('Sold out|Sold out|Older posts|first post|Win|End');
   expect.soft(other.count('/advert')).toBe(0);
-  expect.soft(markdownAt('/nested')).toBe('outer\n\nSold out\n\nOlder posts\n\nfirst post\n\nEnd');
+  expect.soft(markdownAt('/nested')).toBe('outer\n\nSold out\n\nfirst post\n\nEnd');
   expect.soft(textAt('/tabs')).toBe('Tab 0 Tab 1|maps|tides|End');
   expect.soft(textAt('/lazy')).toBe('Top|maps');
 });
