@@ -19,7 +19,7 @@ export const NOTES = {
   value: 'data-dowser-value',
   /** The candidate of a `srcset` or `<picture>` that the browser chose. */
   image: 'data-dowser-src',
-  /** Exploring opened this over the page: `menu` from a control in a menu, `content` from any other. */
+  /** Exploring opened this over the page: `content` for a dialog that the content opened, `menu` for any other pop-up. */
   overlay: 'data-dowser-overlay',
   /** Names the document in a frame, until that is written into the frame's `srcdoc`. */
   frame: 'data-dowser-frame',

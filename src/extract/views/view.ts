@@ -1,5 +1,6 @@
 /** A view is a page's whole document at one moment. Views share the subtrees that did not change between them. Pure. */
 import { hash } from 'node:crypto';
+import { maskRelativeTimes } from '../../text/relative-times.js';
 import { NOTES, UNSEEN } from '../notes.js';
 
 export interface ViewNode {
@@ -19,6 +20,8 @@ export interface ViewNode {
 }
 
 const UNHASHED_CHARS = 28;
+/** A longer text is prose, and no line that says when. */
+const STAMP_CHARS = 80;
 /** Alone in a text, these show which entry is chosen or open. An entry is the same entry when they move or turn. */
 const STATE_SIGN = /^[•▲▴▶▸►▼▾◀◂◄]$/;
 
@@ -30,7 +33,9 @@ export const textIn = ({ data, children, key }: ViewNode): string =>
 export function viewText(data: string): ViewNode {
   const words = data.replace(/\s+/g, ' ').trim().replace(STATE_SIGN, '');
   const runs = words ? 1 : 0;
-  return { name: '#text', attribs: {}, children: [], data, key: keyOf(words), mark: '', chars: words.length, runs };
+  // A time is the same time after it has aged.
+  const key = keyOf(words.length <= STAMP_CHARS ? maskRelativeTimes(words) : words);
+  return { name: '#text', attribs: {}, children: [], data, key, mark: '', chars: words.length, runs };
 }
 
 function markOf(name: string, attribs: ViewNode['attribs']): string {
@@ -53,6 +58,7 @@ export function viewElement(name: string, attribs: ViewNode['attribs'], children
     node.chars += child.chars;
     node.runs += child.runs;
   }
+  if (attribs.datetime && !/^(ins|del)$/.test(name)) return { ...node, key: keyOf(`@${attribs.datetime}`) };
   // Code is the same code after it has been highlighted.
   const isCode = name === 'pre' && node.chars > 0;
   node.key = keyOf(isCode ? children.map(textIn).join('').replace(/\s+/g, '') : keys.join('\n'));

@@ -1,15 +1,29 @@
 /** Notes what a style sheet says of an element's text: that it is hidden, struck out, or code. */
 import { NOTES, UNSEEN } from '../../../extract/notes.js';
+import { startOfText } from './tree.js';
+
+/** Pop-ups that offer a choice or explain a control. */
+export const TOOLS = '[role=menu], [role=listbox], [role=tooltip]';
+/** What pops up over the page with less text than this is such a tool, whatever its markup. */
+const POPUP_CHARS = 200;
 
 const hidden = new Map<Element, string>();
 let lastNumber = 0;
 /** The numbers of the hidden elements that have since been shown. */
 let shown: string[] = [];
 
-function noteShown(element: Element, number: string): void {
+function isTool(element: Element): boolean {
+  if (!/absolute|fixed/.test(getComputedStyle(element).position)) return false;
+  return element.matches(TOOLS) || startOfText(element, POPUP_CHARS).length + 1 < POPUP_CHARS;
+}
+
+/** Tells whether it counts as having been on show. */
+function noteShown(element: Element, number: string): boolean {
+  if (isTool(element)) return false;
   hidden.delete(element);
   element.removeAttribute(NOTES.hidden);
   shown.push(number);
+  return true;
 }
 
 export function noteStylesOf(element: Element, inCode = false): void {
@@ -27,7 +41,7 @@ export function noteStylesOf(element: Element, inCode = false): void {
   if (known) noteShown(element, known);
   // A copy of a hidden element has brought its note along.
   else element.removeAttribute(NOTES.hidden);
-  if (element.hasAttribute('hidden')) element.setAttribute(NOTES.shown, '');
+  if (!known && element.hasAttribute('hidden')) element.setAttribute(NOTES.shown, '');
   if (name === 'svg' || name === 'select') return;
   if (!inCode && !/^(s|del|strike)$/.test(name) && style.textDecorationLine.includes('line-through'))
     element.setAttribute(NOTES.struck, '');
@@ -52,10 +66,7 @@ export function takeShown(): { numbers: string[]; chars: number } {
   let chars = 0;
   for (const [element, number] of hidden) {
     if (!element.isConnected) hidden.delete(element);
-    else if (element.checkVisibility()) {
-      noteShown(element, number);
-      chars += element.textContent?.trim().length ?? 0;
-    }
+    else if (element.checkVisibility() && noteShown(element, number)) chars += element.textContent.trim().length;
   }
   const numbers = shown;
   shown = [];

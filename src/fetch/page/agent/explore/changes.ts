@@ -2,7 +2,7 @@
 import { defaultDisplay, NOTES } from '../../../../extract/notes.js';
 import { note, noteAll, noteState } from '../notes.js';
 import { findUpwards, parentOf, startOfText } from '../tree.js';
-import { noteStylesOf, takeShown } from '../visibility.js';
+import { noteStylesOf, TOOLS, takeShown } from '../visibility.js';
 import { undoTyping } from './editors.js';
 import { restoreStorage } from './local-storage.js';
 import { forgetCopy, hasSentViews, noteControls, type PackedView, takeView } from './view.js';
@@ -47,7 +47,7 @@ const WATCHED = {
 const IN_PLACE_CHARS = 100;
 /** So much of a panel's text tells whether it is still the same. */
 const PANEL_CHARS = 500;
-const POPUPS = 'dialog, [role$=dialog], [role=menu], [role=listbox], [role=tooltip]';
+const DIALOGS = 'dialog, [role$=dialog]';
 /** A pop-up may come in this many wrappers. */
 const POPUP_DEPTH = 3;
 
@@ -110,9 +110,12 @@ export function notePressed(controls: Element[], inMenu = false): void {
     else brought.delete(group);
 }
 
+const isOnlyTool = (box: Element): boolean => box.querySelector(TOOLS)?.textContent.trim() === box.textContent.trim();
+
 function noteOverlays(element: Element, depth: number): void {
-  if (element.matches(POPUPS) || getComputedStyle(element).position === 'fixed')
-    note(element, NOTES.overlay, isMenuPressed ? 'menu' : 'content');
+  if (element.matches(TOOLS)) note(element, NOTES.overlay, 'menu');
+  else if (element.matches(DIALOGS) || getComputedStyle(element).position === 'fixed')
+    note(element, NOTES.overlay, isMenuPressed || isOnlyTool(element) ? 'menu' : 'content');
   else if (depth > 1 && element.childElementCount <= POPUP_DEPTH)
     for (const child of element.children) noteOverlays(child, depth - 1);
 }
