@@ -6,13 +6,12 @@ import { titleOf } from '../extract/metadata.js';
 import { type Outline, outline } from '../extract/outline.js';
 import { type Region, regionOf } from '../extract/regions.js';
 import type { Content } from '../model.js';
-import { targetOf } from '../urls/places.js';
 import { labelArticle } from './article.js';
 import { datelineIn, shownFacts } from './dateline.js';
 import { authorName, declaredBy } from './declared.js';
 import { confirmedName, isNamedBy, ownTitle } from './headline.js';
 import { isMain } from './landmarks.js';
-import { isListing } from './listing.js';
+import { isListing, linkTest } from './listing.js';
 import { Labelling } from './regions.js';
 import { labelSiteMenus } from './site.js';
 
@@ -43,11 +42,7 @@ export function labelPage(document: Document, options: LabelOptions): LabelledPa
   const labelling = new Labelling(document, elements);
   const { regions } = labelling;
   const declared = declaredBy(elements);
-  const hosts = [options.url, declared.url ?? ''].map((url) => URL.parse(url)?.host);
-  const leadsOn = (href: string): boolean => {
-    const url = /^#(?![/!])/.test(href) ? null : URL.parse(href, baseUrl);
-    return url !== null && hosts.includes(url.host) && targetOf(url.href) !== targetOf(options.url);
-  };
+  const leadsOn = linkTest(elements, { url: options.url, baseUrl, declaredUrl: declared.url });
   const isContent = (element: Element): boolean => regionOf(element, regions) === 'content';
   const title = titleOf(elements);
   const body = elements.find(({ name }) => name === 'body');

@@ -44,6 +44,12 @@ export class SearchIndex {
     return this.db.sql<PageKind>('SELECT kind FROM pages WHERE id = ?').pluck().get(id);
   }
 
+  /** Ids in order of how near their pages are to the seeds: by links followed, then by the length of the address. */
+  nearestFirst(ids: readonly number[]): number[] {
+    const source = 'SELECT urls.id FROM json_each(?) JOIN urls ON urls.id = value ORDER BY depth, length(url), key';
+    return this.db.sql<number>(source).pluck().all(JSON.stringify(ids));
+  }
+
   /** The ids of what a page links to. A link to a duplicate counts as one to its original. */
   linkedFrom(id: number): number[] {
     const source = 'SELECT ifnull(duplicateOf, id) FROM links JOIN urls ON id = toId WHERE fromId = ?';

@@ -166,3 +166,13 @@ test('a listing comes after the page that it quotes, and a raw file after the pa
   expect(pathsOf(stored.search(`"${code}"`))).toEqual(['/source', '/raw.txt']);
   expect(pathsOf(stored.search('heron'))).toEqual(['/herons.txt', '/walk']);
 });
+
+test('a version of a page comes after the page, unless the query is for what the version alone says', async () => {
+  const [readme, other] = [`<p>${prose('opening', 20)}</p><p>${prose('rest', 200)}</p>`, prose('more', 30)];
+  const { stored, pathsOf } = await crawled({
+    '/barge': doc('Barge', `${readme}<p>${other}</p><p>It sails at dawn with the ebb, and with nobody aboard.</p>`),
+    '/barge/v/1': doc('Barge', `${readme}<p>It sails at dusk with the flood, and with nobody aboard.</p>`),
+  });
+  expect(pathsOf(stored.search(`"${prose('opening', 20)}"`))).toEqual(['/barge', '/barge/v/1']);
+  expect(pathsOf(stored.search('nobody aboard'))).toEqual(['/barge/v/1', '/barge']);
+});

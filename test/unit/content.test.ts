@@ -123,9 +123,16 @@ test.for([
   ],
   ['links', '<h1>Index</h1><ul><li><a href="/a">Anchors and chains</a><li><a href="/b">Barges</a></ul>', 'listing'],
   ['headings that link to their own places', `<h2><a href="#a">One</a></h2>${paragraphs('s', 2)}`, 'content'],
+  ['headings that link to other routes', `<h2 id=a><a href="#/b?id=a">One</a></h2>${paragraphs('s', 2)}`, 'listing'],
   ['headings that link to other sites', teasers(4).replaceAll('"/', '"http://b.test/'), 'content'],
   ['paragraphs above many links', paragraphs('p') + '<p><a href="/a">Anchors and chains</a>'.repeat(200), 'content'],
 ])('a page of %s is a %3$s', ([, html, kind]) => expect(read(html).kind).toBe(kind));
+
+test('a heading that links to its own place in a route makes no listing', () => {
+  const html = `<h2 id="安装"><a href="#/guide?id=%E5%AE%89%E8%A3%85">安装</a></h2>${paragraphs('s', 2)}`;
+  const page = { html, url: 'http://a.test/#/guide', encoding: 'utf-8' };
+  expect(readHtml(page, { fields: {} }).content.kind).toBe('content');
+});
 
 test('code that is set as a table or as a box a line keeps its indentation', () => {
   const lines = ['if (a) {', '  b();', '}'];

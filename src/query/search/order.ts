@@ -1,12 +1,16 @@
-/** Puts a page ahead of the hits that only repeat its words: the listings that quote it, and a raw file of its text. */
+/** Puts a page ahead of the hits that only repeat its words: listings, raw files, and its own versions and views. */
 import type { Ranked, SearchIndex } from '../../store/search-index.js';
+import type { Phrase } from './query.js';
+import { matchingLine } from './snippet.js';
 
 export type Vector = Readonly<Record<string, number>>;
 
 /** A page adds its own few words to those of the file that it shows. */
 const MIN_SAME_WORDS_COSINE = 0.75;
-/** A page with a file's words scores much as the file does, so it is looked for among this many hits after the file. */
+/** Pages with the same words score much alike, so a source is looked for among this many hits after its copy. */
 const HITS_SEARCHED = 50;
+/** Pages share a shorter line, such as a label, without being copies. */
+const MIN_PASSAGE_BYTES = 40;
 
 export function cosine(a: Vector, b: Vector): number {
   const product = Object.entries(a).reduce(
@@ -17,16 +21,22 @@ export function cosine(a: Vector, b: Vector): number {
 }
 
 /** `matches` are best first. A hit that is put after a page takes that page's score. */
-export function* sourcesFirst(index: SearchIndex, matches: readonly Ranked[]): Generator<Ranked> {
+export function* sourcesFirst(
+  index: SearchIndex,
+  matches: readonly Ranked[],
+  phrases: readonly Phrase[],
+): Generator<Ranked> {
   let places: Map<number, number> | undefined;
   const contentTerms = new Map<number, Vector>();
 
-  const termsIfContent = ({ id }: Ranked): Vector => {
+  const termsIfContent = (id: number): Vector => {
     if (!contentTerms.has(id)) contentTerms.set(id, (index.kind(id) === 'content' && index.terms(id)) || {});
     return contentTerms.get(id) as Vector;
   };
 
-  /** The place of the last hit whose words this one repeats. */
+  const textOf = (id: number): string => index.page(id)?.mainText ?? '';
+
+  /** The place of the hit that this one repeats. Of two pages that show one passage, the one nearer the seeds is the source. */
   function placeOfSource(id: number, place: number): number {
     const kind = index.kind(id);
     if (kind === 'listing') {
@@ -37,16 +47,22 @@ export function* sourcesFirst(index: SearchIndex, matches: readonly Ranked[]): G
       });
       return later.reduce((last, at) => Math.max(last, at), place);
     }
-    if (kind !== 'file') return place;
     const terms = index.terms(id) ?? {};
-    const following = matches.slice(place + 1, place + 1 + HITS_SEARCHED);
-    return place + 1 + following.findLastIndex((hit) => cosine(terms, termsIfContent(hit)) >= MIN_SAME_WORDS_COSINE);
+    const hasSameWords = (other: number): boolean => cosine(terms, termsIfContent(other)) >= MIN_SAME_WORDS_COSINE;
+    const ids = matches.slice(place, place + 1 + HITS_SEARCHED).map((match) => match.id);
+    if (kind === 'file') return place + Math.max(0, ids.findLastIndex(hasSameWords));
+    const nearest = index.nearestFirst(ids);
+    const alike = nearest.slice(0, nearest.indexOf(id)).filter(hasSameWords);
+    const passage = alike.length ? matchingLine(textOf(id), phrases) : '';
+    if (Buffer.byteLength(passage) < MIN_PASSAGE_BYTES) return place;
+    return place + ids.indexOf(alike.find((other) => textOf(other).includes(passage)) ?? id);
   }
 
   const heldFor = new Map<number, number[]>();
   for (const [place, { id, score }] of matches.entries()) {
     const source = placeOfSource(id, place);
-    if (source === place) yield* [id, ...(heldFor.get(place) ?? [])].map((each) => ({ id: each, score }));
-    else if (!heldFor.get(source)?.push(id)) heldFor.set(source, [id]);
+    const group = [id, ...(heldFor.get(place) ?? [])];
+    if (source === place) yield* group.map((each) => ({ id: each, score }));
+    else if (!heldFor.get(source)?.push(...group)) heldFor.set(source, group);
   }
 }

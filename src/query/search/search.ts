@@ -53,7 +53,7 @@ export function matchWords(index: SearchIndex, query: string, most: number): Mat
     const phrases = parse(query);
     const expression = phrases.map((phrase) => expressionOf(phrase)).join(' AND ');
     const ranked: Ranked[] = [];
-    for (const hit of sourcesFirst(index, tried.has(expression) ? [] : index.best(expression)))
+    for (const hit of sourcesFirst(index, tried.has(expression) ? [] : index.best(expression), phrases))
       if (ranked.push(hit) >= most) break;
     if (ranked.length) return { ranked, phrases };
     tried.add(expression);

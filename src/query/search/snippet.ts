@@ -68,6 +68,12 @@ function bestStart(matches: readonly Match[]): number {
   return best.start;
 }
 
+/** The line of the text that shows best why it was found. */
+export function matchingLine(text: string, phrases: readonly Phrase[]): string {
+  const start = bestStart([...matchesIn(text, phrases)]);
+  return text.slice(text.lastIndexOf('\n', start) + 1).split('\n', 1)[0] ?? '';
+}
+
 /** A place at or a little after `at` where the text can be cut: a space, or failing that between characters. */
 function cutNear(text: string, at: number): number {
   if (at <= 0 || at >= text.length) return Math.max(0, Math.min(at, text.length));
