@@ -21,6 +21,8 @@ export interface ComparisonRules {
   readonly isOfEarlierFormat?: boolean;
 }
 
+type Pair<T> = readonly [before: T, after: T];
+
 /** Earlier formats did not note what a style hides, shows, strikes out or sets as code. */
 const STYLE_NOTES = [NOTES.hidden, NOTES.shown, NOTES.struck, NOTES.code];
 
@@ -50,15 +52,25 @@ const inAnyOrder = (lines: readonly string[]): string =>
     .sort()
     .join('');
 
-/** Exploring may open more of a dialog on one visit than on another, so there only a replaced line is evidence. */
-function differInDialogsAlone(pages: readonly string[], lines: readonly string[][], rules: ComparisonRules): boolean {
-  const [fewer, more] = lines.map((each) => new Set(each)).sort((a, b) => a.size - b.size);
-  if (!pages.some((html) => html.includes(NOTES.overlay)) || [...(fewer ?? [])].some((line) => !more?.has(line)))
-    return false;
+function comparedLines([beforeHtml, afterHtml]: Pair<string>, rules: ComparisonRules): Pair<string[]> {
+  const [a, b] = [read(beforeHtml, rules), read(afterHtml, rules)];
+  return [
+    [...a.lines, ...linksUnlike(a.links, b.links)],
+    [...b.lines, ...linksUnlike(b.links, a.links)],
+  ];
+}
+
+/**
+ * Exploring may open more of a dialog on one visit than on another, so there only a replaced line is evidence. Earlier
+ * releases explored by other rules, so their dialogs are no evidence at all.
+ */
+function differInDialogsAlone(pages: Pair<string>, lines: Pair<string[]>, rules: ComparisonRules): boolean {
+  if (!pages.some((html) => html.includes(NOTES.overlay))) return false;
+  const [fewer = [], more] = lines.map((each) => new Set(each)).sort((a, b) => a.size - b.size);
+  if (!rules.isOfEarlierFormat && [...fewer].some((line) => !more?.has(line))) return false;
   const drop = [...(rules.extraction.drop ?? []), `[${NOTES.overlay}]`];
-  const [before = [], after = []] = pages.map(
-    (html) => read(html, { ...rules, extraction: { ...rules.extraction, drop } }).lines,
-  );
+  const without = { ...rules, extraction: { ...rules.extraction, drop } };
+  const [before, after] = comparedLines(pages, without);
   return spacedAlike(before) === spacedAlike(after);
 }
 
@@ -80,9 +92,7 @@ export function differenceOfPages(
   rules: ComparisonRules,
 ): ComparedTexts | undefined {
   if (beforeHtml === afterHtml) return undefined;
-  const [a, b] = [read(beforeHtml, rules), read(afterHtml, rules)];
-  const before = [...a.lines, ...linksUnlike(a.links, b.links)];
-  const after = [...b.lines, ...linksUnlike(b.links, a.links)];
+  const [before, after] = comparedLines([beforeHtml, afterHtml], rules);
   if (rules.isOfEarlierFormat && inAnyOrder(before) === inAnyOrder(after)) return undefined;
   const texts = differenceOfLines(before, after);
   return texts && !differInDialogsAlone([beforeHtml, afterHtml], [before, after], rules) ? texts : undefined;

@@ -102,6 +102,7 @@ test.for<Case>([
     fields('b', { drop: ['.n'] }),
   ],
   ['more of a dialog', dialog('<p>Sizes'), dialog('<p>Sizes<p>Small')],
+  ['a dialog of format 2', dialog('<p>Größen'), dialog('<p>Sizes'), { isOfEarlierFormat: true }],
   ['a note that format 2 lacked', '<p>Copied', '<p data-dowser-hidden="1">Copied', { isOfEarlierFormat: true }],
 ])('%s is no change', ([, before, after, rules]) => {
   expect(added(before, after, rules)).toBeUndefined();
