@@ -2,7 +2,7 @@
 import { Readable } from 'node:stream';
 import { readHtml } from '../dist/content/page.js';
 import { InputReader } from '../dist/fetch/shortcuts/learning/inputs.js';
-import { scriptsOf } from '../dist/fetch/shortcuts/learning/marks.js';
+import { scriptsOf } from '../dist/fetch/shortcuts/learning/scripts.js';
 import { RobotsRules } from '../dist/robots/rules.js';
 import { parseSitemap } from '../dist/robots/sitemap-parser.js';
 import { normalise } from '../dist/urls/normalise.js';

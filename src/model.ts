@@ -215,8 +215,6 @@ export interface PageCapture extends Answered {
   /** Steps or a handler have acted on it, which a second load would repeat. */
   readonly isScripted?: boolean;
   readonly enqueued?: readonly Enqueued[];
-  /** The links behind controls that were not pressed, since they give the same on every page. They join `content` as the visit ends. */
-  readonly unopenedLinks?: readonly Link[];
   readonly cutShort?: string;
 }
 

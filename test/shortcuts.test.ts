@@ -70,6 +70,35 @@ test('each page has the links of a menu that is opened on only a few, whichever 
   }
 });
 
+test("a page over plain HTTP keeps the server's HTML, and has the links of the menu that scripts draw", async () => {
+  const code = `document.body.insertAdjacentHTML('afterbegin', '<nav><a href="/">Start</a> <a href="/about">About us</a></nav>')`;
+  const site = await staticSite(code);
+  const { at, records } = await crawlSite(site, IN_TURN);
+  expect(waysOf(records, 'http')).toBeGreaterThan(25);
+  expect(at('/item/8')).toMatchObject({ fetchedBy: 'http', links: [site.url('/'), site.url('/about')] });
+  expect(at('/item/8').html).toBe(await (await fetch(site.url('/item/8'))).text());
+});
+
+test.each([
+  [
+    'differs by section',
+    `const [, part] = location.pathname.split('/'); const paths = part ? [1, 2, 3, 4, 5, 6].map((n) => '/' + part + '/' + n) : []`,
+  ],
+  [
+    "shows only the open page's children",
+    `const here = location.pathname; const paths = /^.[abc].1$/.test(here) ? [2, 3, 4, 5, 6].map((n) => here.replace(1, n)) : []`,
+  ],
+])('a menu that scripts draw and that %s leads to every page', async (_how, code) => {
+  const sections = ['/a/', '/b/', '/c/'];
+  const site = await staticSite(
+    `${code}; document.querySelector('nav').innerHTML = paths.map((path) => path.link(path)).join(' ')`,
+    { '/': doc('home', `<nav></nav>${anchors([...numbered('/a/', 12), '/b/1', '/c/1'])}${SHARED}`) },
+    () => '<nav></nav>',
+  );
+  const { at } = await crawlSite(site, IN_TURN);
+  for (const section of sections) expect(at(`${section}6`).state).toBe('done');
+});
+
 test('plain HTTP and the browser share their cookies', async () => {
   const site = await staticSite(`document.cookie = 'scripted=1; path=/'`, {
     '/item/8': { headers: { 'set-cookie': 'served=1; Path=/' }, body: doc('eight', SHARED) },

@@ -1,6 +1,5 @@
 /** Chooses how each visit is made: the cheapest way that has been shown to give the same page. */
 
-import { withLinks } from '../content/page.js';
 import { looksLikeDocument } from '../extract/file-type.js';
 import type { Capture, PageCapture, Visit } from '../model.js';
 import type { HttpClient } from '../net/http-client.js';
@@ -51,7 +50,7 @@ export class Visitor {
     this.#allowsShortcuts = allowsShortcuts(settings);
     this.#fullLoad = { settings, launcher, tabs, cookies, finisher, bodies: new BodyCheck(http, cookies) };
     this.#scripted = new ScriptedLoads(settings, machine, client, this.#fullLoad, this.#cookieGuard);
-    this.#http = new PlainHttp(http, cookies);
+    this.#http = new PlainHttp(http, cookies, (url) => finisher.menusAt(url));
     this.#inApp = new InApp({ settings, http, tabs, cookies, finisher });
   }
 
@@ -73,10 +72,8 @@ export class Visitor {
   async #inBrowser(visit: Visit, load: () => Promise<Capture>): Promise<Capture> {
     const capture = await this.#cookieGuard.run(visit, load);
     if (capture.kind !== 'page') return capture;
-    if (!looksLikeDocument(capture.content.text)) {
-      const { unopenedLinks = [], ...page } = capture;
-      return { ...page, content: withLinks(page.content, unopenedLinks), url: withoutScriptState(page.url, visit.url) };
-    }
+    if (!looksLikeDocument(capture.content.text))
+      return { ...capture, url: withoutScriptState(capture.url, visit.url) };
     // The browser has shown a file that was sent as HTML, and does not keep its bytes.
     const again = await fetchAndRead(visit, () => {}, this.#httpOptions);
     return again.kind === 'page' && again.status === capture.status ? capture : again;
@@ -110,7 +107,6 @@ export class Visitor {
       encoding: first.reading.encoding,
       first: first.reading,
       explored: page.content,
-      unopenedLinks: page.unopenedLinks,
       beganAt,
       answers: [...tab.answers.all],
       bodyOf: ({ requestId }) => tab.textOf(requestId),

@@ -142,17 +142,14 @@ test('so it does one that is in no marked menu, once that has shown the same lin
   expect([pages[4].favours(tree), pages[4].favours(idle)]).toEqual([false, true]);
 });
 
-test('a control that is passed over gives the links that it showed alike on two pages, and no others', () => {
-  const linksAfter = (gainOnPage) => {
-    const stats = new ActionStats();
-    const menu = control(0, { inMenu: true });
-    pagesPressed([menu], gainOnPage, stats);
-    const [withMenu, without] = [stats.forPage(PAGE, true), stats.forPage(PAGE, true)];
-    expect([withMenu.favours(menu), without.unopenedLinks]).toEqual([false, []]);
-    return withMenu.unopenedLinks.map(({ url }) => url);
-  };
-  expect(linksAfter(() => gainOf(['Guides'], ['http://a.test/guides']))).toEqual(['http://a.test/guides']);
-  expect(linksAfter((n) => (n ? NO_GAIN : gainOf(['Edit'], ['http://a.test/edit'])))).toEqual([]);
+test('names each control with the links that it revealed, and again where it is passed over', () => {
+  const [stats, menu, revealed] = [new ActionStats(), control(0, { inMenu: true }), new Map()];
+  const gain = gainOf(['Guides'], ['http://a.test/guides']);
+  for (const _ of [1, 2])
+    stats.forPage(PAGE, true, (name, links) => revealed.set(name, links)).learn([menu], gain, false);
+  const [withMenu, without] = [stats.forPage(PAGE, true), stats.forPage(PAGE, true)];
+  expect([withMenu.favours(menu), without.passedOver]).toEqual([false, []]);
+  expect(withMenu.passedOver.map((name) => revealed.get(name))).toEqual([gain.links]);
 });
 
 test('what was learned holds for the same site alone', () => {

@@ -1,9 +1,10 @@
 // What is learned from full loads, with no browser: each page is given as its server sends it and as its scripts leave it.
 import { expect, test } from 'vitest';
 import { NO_EXTRACTION } from '../../dist/config/extraction.js';
+import { MenuLinks } from '../../dist/content/menu-links.js';
 import { parseSource, readDocument, readHtml, withLinks } from '../../dist/content/page.js';
 import { readScriptFiles } from '../../dist/fetch/shortcuts/evidence.js';
-import { SiteModel, serverPage } from '../../dist/fetch/shortcuts/learning/site-model.js';
+import { type SavedSite, SiteModel, serverPage } from '../../dist/fetch/shortcuts/learning/site-model.js';
 
 const ORIGIN = 'http://site.test';
 const NAMES = ['alder', 'birch', 'cedar', 'elm', 'fir', 'hazel', 'larch', 'maple'];
@@ -22,15 +23,21 @@ const htmlOf = (name: string, body = '') =>
   `<title>${name}</title><nav id="menu"></nav><main><h1>All about ${name}</h1>${body}</main><script src="/site.js"></script>`;
 
 class Site {
+  readonly menus = new MenuLinks();
+  readonly model: SiteModel;
+
   constructor(
-    private readonly code = '',
-    readonly model = new SiteModel(ORIGIN, NO_EXTRACTION),
-  ) {}
+    public code = '',
+    saved?: SavedSite,
+  ) {
+    this.model = new SiteModel(ORIGIN, NO_EXTRACTION, this.menus, saved);
+  }
 
   async load(name: string, { body, draw = String, reveal, data = {} }: Page = {}) {
     const { html: original, url, encoding } = sourceOf(name, htmlOf(name, body));
     const first = readHtml(sourceOf(name, draw(original)));
     const explored = reveal ? readHtml(sourceOf(name, reveal(draw(original)))).content : first.content;
+    this.menus.learnTree(url, first.content.links, explored.links);
     const bodies: Record<string, string> = { '/site.js': this.code, ...data };
     const answers = Object.keys(bodies).map((path) => {
       const kind = path === '/site.js' ? 'script' : 'data';
@@ -77,32 +84,35 @@ test('serves a page only after three have matched', async () => {
   expect((await new Site().sample(undefined, 3)).judge()).toMatchObject(SERVED);
 });
 
-test('gives a page the menu that scripts add to every page, with its links', async () => {
+test("gives a page the links of the menu that scripts add to every page, and none of other pages' text", async () => {
   const site = await new Site().sample(() => ({ draw: inMenu('<a href="/search">Search</a>') }));
-  expect(site.judge()).toMatchObject({ text: 'Search\nAll about oak', links: [{ url: `${ORIGIN}/search` }] });
+  expect(site.judge()).toMatchObject({ text: 'All about oak', links: [{ url: `${ORIGIN}/search`, inMenu: true }] });
 });
 
-test('puts a label that scripts add to each block of code at each block of code', async () => {
-  const draw = (html: string) => html.replaceAll('</pre>', '</pre><p>Copy</p>');
+test('a first page with no menu does not hide the menu of the others', async () => {
+  const site = await new Site().sample((name) =>
+    name === 'alder' ? {} : { draw: inMenu('<a href="/search">Search</a>') },
+  );
+  expect(site.judge()).toMatchObject({ links: [{ url: `${ORIGIN}/search` }] });
+});
+
+test("a menu's link that the first samples had in their content too is the menu's", async () => {
+  const draw = inMenu(entries(['index', 'help']));
+  const site = await new Site().sample((name) => ({ draw, body: name === 'elm' ? '' : entries(['help']) }));
+  expect(site.judge().links.map(({ url }) => url)).toEqual([`${ORIGIN}/index`, `${ORIGIN}/help`]);
+});
+
+test('a copy button that scripts add to each block of code is no reason to render', async () => {
+  const draw = (html: string) => html.replaceAll('</pre>', '</pre><button>Copy</button>');
   const site = await new Site().sample((name) => ({ body: `<pre>plant ${name}</pre><p>in spring</p>`, draw }));
-  expect(site.judge('<pre>one</pre><p>then</p><pre>two</pre><p>end</p>')).toMatchObject({
-    mainText: 'All about oak\none\nCopy\nthen\ntwo\nCopy\nend',
-  });
+  expect(site.judge('<pre>one</pre><p>then</p>')).toMatchObject({ mainText: 'All about oak\none\nthen' });
 });
 
-test('is in doubt where a label has only been seen after a last block of code', async () => {
-  const site = await new Site().sample(() => ({ body: '<pre>plant</pre>', draw: inMain('<p>Copy</p>') }));
-  expect(site.judge('<pre>one</pre>')).toMatchObject({ mainText: 'All about oak\none\nCopy' });
-  expect(site.judge('<pre>one</pre><p>then</p>')).toMatch(/not known yet/);
-});
-
-test('is in doubt about a new language where each block of code is labelled with its own', async () => {
-  const code = (...languages: string[]) =>
-    languages.map((name) => `<pre data-language="${name}">plant</pre><hr>`).join('');
-  const draw = (html: string) => html.replace(/"(\w+)">plant<\/pre>/g, '$&<p>$1</p>');
-  const site = await new Site().sample(() => ({ body: code('c', 'go'), draw }));
-  expect(site.judge(code('go'))).toMatchObject({ mainText: 'All about oak\nplant\ngo' });
-  expect(site.judge(code('lisp'))).toMatch(/not known yet/);
+test.each([
+  ['in its content', inMain('<p>Free delivery</p>')],
+  ['beside its content', (html: string) => html.replace('</main>', '</main><p>Free delivery</p>')],
+])('renders pages to which scripts add the same text %s', async (_where, draw) => {
+  expect((await new Site().sample(() => ({ draw }), 8)).judge()).toMatch(/Free delivery/);
 });
 
 test("a table of the page's own headings is no reason to render", async () => {
@@ -129,7 +139,23 @@ test("a menu tree that is opened at each page's own entry is learned once, and g
   const { links, mainText } = site.judge();
   expect(mainText).toBe('All about oak');
   expect(links.map(({ url }) => url).sort()).toEqual(WHOLE_TREE.map((name) => `${ORIGIN}/${name}`).sort());
-  expect(site.judge('', {}, 'willow')).toMatch(/does not list it/);
+  expect(site.judge('', {}, 'willow')).toMatch(/not listed/);
+});
+
+test('a tree that shows another branch on each page gives all its links, and only to the pages that it lists', async () => {
+  const branchOf = (name: string) => WHOLE_TREE.slice(WHOLE_TREE.indexOf(name)).slice(0, 3);
+  const site = await new Site().sample((name) => ({
+    draw: inMenu(entries(branchOf(name))),
+    reveal: name === 'alder' ? inMenu(entries(WHOLE_TREE.slice(3))) : undefined,
+  }));
+  expect(
+    site
+      .judge()
+      .links.map(({ url }) => url)
+      .sort(),
+  ).toEqual(WHOLE_TREE.map((name) => `${ORIGIN}/${name}`).sort());
+  await site.load('willow', { draw: inMenu(entries(['alder'])) });
+  expect(site.judge('', {}, 'aspen')).toMatch(/does not list it/);
 });
 
 test("a tree's links do not include one that the first page alone had in its menu", async () => {
@@ -167,6 +193,33 @@ test('menus that differ from page to page are no tree, though exploring unfolds 
     8,
   );
   expect(site.judge()).toMatch(/add/);
+});
+
+test('a tree with nothing to press, which shows the children of the open page alone, is rendered on every page', async () => {
+  const children = { alder: ['alder-bark', 'alder-leaf'] };
+  for (const order of [NAMES, NAMES.toReversed()]) {
+    const site = new Site();
+    for (const name of order)
+      await site.load(name, { draw: inMenu(entries([...WHOLE_TREE, ...(children[name] ?? [])])) });
+    expect(site.judge()).toBeTypeOf('string');
+  }
+});
+
+test("a section whose menu proves to be another is rendered, and the first section's pages are still served", async () => {
+  const site = await new Site().sample(() => ({ draw: inMenu(entries(['index'])) }));
+  for (const name of ['shop/elm', 'shop/fir', 'shop/yew'])
+    expect((await site.load(name, { draw: inMenu(entries(['shop/index'])) })).disproved).toBeUndefined();
+  expect(site.judge('', {}, 'shop/oak')).toBeTypeOf('string');
+  expect(site.judge()).toMatchObject({ links: [{ url: `${ORIGIN}/index` }] });
+});
+
+test('a script that is replaced must earn the shortcut again, and may then draw another menu', async () => {
+  const site = await new Site().sample(() => ({ draw: inMenu(entries(['index'])) }));
+  site.code = 'drawNewMenu()';
+  const page = { draw: inMenu(entries(['news'])) };
+  expect(await site.load('pine', page)).toMatchObject({ outdated: [] });
+  expect(site.judge()).toBeTypeOf('string');
+  expect((await site.sample(() => page)).judge()).toMatchObject({ links: [{ url: `${ORIGIN}/news` }] });
 });
 
 test("a menu that scripts draw is not given to a page in another of the site's sections", async () => {
@@ -249,12 +302,17 @@ test('a setting that differs on every page may take any value, except one that a
   for (const value of ['sale', '0', '', 'true']) expect(site.judge(kind(value))).toMatch(/^it has/);
 });
 
+test("a value that each page's own inline code repeats does not cost the shortcut", async () => {
+  const body = (name: string) => `<p data-tree="${name}">Tall</p><script>box.dataset.tree === '${name}'</script>`;
+  expect((await new Site().sample((name) => ({ body: body(name) }))).judge(body('oak'))).toMatchObject(SERVED);
+});
+
 test('a page that lacks a setting which all samples had is rendered', async () => {
   const site = await new Site('document.body.dataset.stock').sample(() => ({ body: '<body data-stock="5">' }));
   expect(site.judge()).toMatch(/^it has/);
 });
 
-test('a new mark is cleared by a page that matches, and blamed by one that differs', async () => {
+test('a new signal is cleared by a page that matches, and blamed by one that differs', async () => {
   const site = await new Site(`find('.note, .reviews')`).sample();
   await site.load('pine', { body: '<p class="note">Note</p>' });
   const body = '<p class="note">Note</p><div class="reviews"></div>';
@@ -265,7 +323,7 @@ test('a new mark is cleared by a page that matches, and blamed by one that diffe
   expect(site.judge(body)).toMatch(/reviews/);
 });
 
-test('a difference that no mark explains ends the shortcut', async () => {
+test('a difference that no signal explains ends the shortcut', async () => {
   const site = await new Site().sample();
   expect((await site.load('yew', { draw: inMain('<p>Surprise</p>') })).disproved).toContain(ORIGIN);
   expect(site.judge()).toMatch(/Surprise/);
@@ -318,7 +376,7 @@ test('line breaks that the style sheet shows are kept', async () => {
 test('what was saved needs one more match, and then gives the same page', async () => {
   const page = { draw: inMenu('<a href="/search">Search</a>') };
   const site = await new Site().sample(() => page);
-  const resumed = new Site('', new SiteModel(ORIGIN, NO_EXTRACTION, JSON.parse(JSON.stringify(site.model.save()))));
+  const resumed = new Site('', JSON.parse(JSON.stringify(site.model.save())));
   expect(resumed.judge()).toBeTypeOf('string');
   await resumed.load('pine', page);
   expect(resumed.judge()).toEqual(site.judge());

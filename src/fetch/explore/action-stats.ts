@@ -14,13 +14,10 @@ interface ActionStat {
   lastGain?: string;
   /** It has shown the same links on two pages, as a menu does, though nothing marks it as one. */
   isMenu?: boolean;
-  /** The links that it has shown since it last showed anything new, and whether another page has had them too. */
-  links?: readonly Link[];
-  areLinksShared?: boolean;
 }
 
 /** How much waste ends the trying: of one control, of a whole kind whatever its labels, and of scrolling. */
-const MOST_WASTE = { control: 4, kind: 40, scroller: 3 };
+const MAX_WASTE = { control: 4, kind: 40, scroller: 3 };
 /** One find pays for this many tries in vain. */
 const CREDIT = 20;
 /** An action that asked the server for data may find some on the next page, so its failure counts for little. */
@@ -33,18 +30,9 @@ const SCROLL_CREDIT = 1e9;
 const RETRY_EVERY = 25;
 /** Shorter text that comes on every page is a notice, not content. */
 const NOTICE_CHARS = 40;
-/** A control that shows more links than this unfolds a `MenuTree`. */
-const MOST_LINKS = 200;
 
-/** A gain lacks the links that its page had already, so those of several pages are joined. */
-function noteGain(stat: ActionStat, digest: string, links: readonly Link[], isSameAgain: boolean): void {
-  const known = isSameAgain ? (stat.links ?? []) : [];
-  const urls = new Set(known.map(({ url }) => url));
-  const all = [...known, ...links.filter(({ url, via }) => via !== 'form' && !urls.has(url))];
-  stat.lastGain = digest;
-  stat.links = all.length <= MOST_LINKS ? structuredClone(all) : undefined;
-  stat.areLinksShared = isSameAgain;
-}
+/** Is told of the links that a press has revealed, with the name of the control. */
+type LinkListener = (control: string, links: readonly Link[]) => void;
 
 export class ActionStats {
   readonly #stats = new LRUCache<string, ActionStat>({ max: 20_000 });
@@ -52,14 +40,15 @@ export class ActionStats {
   readonly #revealed = new LRUCache<number, true>({ max: 50_000 });
 
   /** For one page. Unless `isFree`, only `--click` is favoured. */
-  forPage(url: string, isFree: boolean): PageActionStats {
+  forPage(url: string, isFree: boolean, onLinks?: LinkListener): PageActionStats {
     const { origin } = new URL(url);
-    return new PageActionStats(isFree, this.#revealed, (name) => {
+    const statOf = (name: string): ActionStat => {
       const key = hash('sha1', `${origin} ${name}`, 'base64');
       const stat = this.#stats.get(key) ?? { waste: 0, skips: 0 };
       this.#stats.set(key, stat);
       return stat;
-    });
+    };
+    return new PageActionStats(isFree, this.#revealed, statOf, onLinks);
   }
 }
 
@@ -72,27 +61,27 @@ export class PageActionStats {
     private readonly isFree: boolean,
     private readonly revealed: LRUCache<number, true>,
     private readonly statOf: (name: string) => ActionStat,
+    private readonly onLinks?: LinkListener,
   ) {}
 
   favours({ kind, label, role, inMenu }: Control): boolean {
     if (role === 'chosen') return true;
-    const isKindWorthIt = role === 'onward' || this.#isWorthIt(kind, MOST_WASTE.kind);
-    const isWorthIt = isKindWorthIt && this.#isWorthIt(`${kind} ${label}`, MOST_WASTE.control, inMenu);
+    const isKindWorthIt = role === 'onward' || this.#isWorthIt(kind, MAX_WASTE.kind);
+    const isWorthIt = isKindWorthIt && this.#isWorthIt(`${kind} ${label}`, MAX_WASTE.control, inMenu);
     this.hasPassedOverMenu ||= inMenu && this.isFree && !isWorthIt;
     return isWorthIt;
   }
 
-  /** What the controls that were passed over have shown alike on other pages. */
-  get unopenedLinks(): Link[] {
-    const passedOver = [...this.#answers.values()].filter(({ isWorthIt }) => !isWorthIt);
-    return passedOver.flatMap(({ stat }) => (stat.areLinksShared && stat.links) || []);
+  /** The names of the actions that this page offered and that were not tried. */
+  get passedOver(): string[] {
+    return [...this.#answers].flatMap(([name, { isWorthIt }]) => (isWorthIt ? [] : name));
   }
 
   /** A page is scrolled while any of its features is too new to have been given up. */
   favoursScrolling({ features }: Scroller): boolean {
     const [box, ...others] = features.map((feature) => `scroll ${feature}`);
-    const isNew = (name: string): boolean => this.statOf(name).waste < MOST_WASTE.scroller;
-    return this.#isWorthIt(box ?? '', MOST_WASTE.scroller) || (this.isFree && others.some(isNew));
+    const isNew = (name: string): boolean => this.statOf(name).waste < MAX_WASTE.scroller;
+    return this.#isWorthIt(box ?? '', MAX_WASTE.scroller) || (this.isFree && others.some(isNew));
   }
 
   /** `controls` are of one kind, and were pressed together. */
@@ -109,12 +98,13 @@ export class PageActionStats {
       const isFirst = gain.isReal && own.lastGain === undefined;
       const isNews = gain.isReal && !isFirst && !isKnownMenu && digest !== own.lastGain;
       const isSameAgain = gain.isReal && !isFirst && !isNews;
-      if (gain.isReal) noteGain(own, digest, gain.links, isSameAgain);
+      if (gain.isReal) own.lastGain = digest;
+      if (gain.links.length) this.onLinks?.(`${kind} ${label}`, gain.links);
       for (const stat of index ? [own] : [own, this.statOf(kind)]) {
         if (isNews || isContent) stat.waste = -CREDIT;
         else if (isFirst) stat.waste = Math.min(stat.waste, 0);
         else if (isSameAgain && isKnownMenu && stat === own)
-          Object.assign(stat, { waste: MOST_WASTE.control, isMenu: true });
+          Object.assign(stat, { waste: MAX_WASTE.control, isMenu: true });
         else stat.waste += stat === own || !inMenu ? cost : 1;
       }
     }
@@ -123,7 +113,7 @@ export class PageActionStats {
   learnScrolling({ features }: Scroller, hasGained: boolean, hasFetched: boolean): void {
     const stats = features.map((feature) => this.statOf(`scroll ${feature}`));
     // What pages with no feed have had is not the feed, unless this page has nothing else.
-    const suspects = stats.filter(({ waste }) => waste < MOST_WASTE.scroller);
+    const suspects = stats.filter(({ waste }) => waste < MAX_WASTE.scroller);
     if (hasGained) for (const stat of suspects.length ? suspects : stats) stat.waste = -SCROLL_CREDIT;
     else for (const stat of stats) stat.waste += hasFetched ? FETCHED_WASTE : 1;
   }
@@ -137,11 +127,11 @@ export class PageActionStats {
   }
 
   /** The answer holds for the whole page, but a menu's control is dropped as soon as any tab finds it useless. */
-  #isWorthIt(name: string, mostWaste: number, inMenu = false): boolean {
+  #isWorthIt(name: string, maxWaste: number, inMenu = false): boolean {
     if (!this.isFree) return false;
     const known = this.#answers.get(name);
     const stat = known?.stat ?? this.statOf(name);
-    const isSpent = stat.waste >= mostWaste;
+    const isSpent = stat.waste >= maxWaste;
     if (known && (known.isFinal || !isSpent || !(inMenu || stat.isMenu))) return known.isWorthIt;
     const isWorthIt = !isSpent || ++stat.skips % RETRY_EVERY === 0;
     this.#answers.set(name, { stat, isWorthIt, isFinal: isSpent });

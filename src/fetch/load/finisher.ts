@@ -1,12 +1,12 @@
 /** From a page's first snapshot to its capture: consent, the user's own actions, screenshots and exploring. */
 import { LRUCache } from 'lru-cache';
+import { MenuLinks } from '../../content/menu-links.js';
 import { withLinks } from '../../content/page.js';
 import type { Capture, Link } from '../../model.js';
 import { within } from '../deadline.js';
 import { ActionStats } from '../explore/action-stats.js';
 import { Consent } from '../explore/consent.js';
 import { explore } from '../explore/explorer.js';
-import { MenuTree } from '../explore/menu-tree.js';
 import { Views } from '../explore/views.js';
 import type { RenderSettings } from '../settings.js';
 import type { Recorder } from '../snapshots/recorder.js';
@@ -17,7 +17,7 @@ export class Finisher {
   readonly #consent = new Consent();
   readonly #actionStats = new ActionStats();
   readonly #views = new Views();
-  readonly #menuTrees = new LRUCache<string, MenuTree>({ max: 200 });
+  readonly #menus = new LRUCache<string, MenuLinks>({ max: 200 });
 
   constructor(
     private readonly settings: RenderSettings,
@@ -61,19 +61,25 @@ export class Finisher {
     if (!appraisal.survey || isErrorPage(page, navigation.url)) return page;
     const ownCookies = (): Promise<ExploringCookies> => this.cookieGuard.beginExploring(visit);
     const explorable = { page, source: reading, survey: appraisal.survey, ownCookies };
-    const stats = this.#actionStats.forPage(url, settings.explore);
+    const menus = this.menusAt(url);
+    const shown = page.content.links;
+    const stats = this.#actionStats.forPage(url, settings.explore, (control, revealed) =>
+      menus.learnControl(control, url, revealed, shown),
+    );
     const explored = await explore(tab, explorable, settings, stats);
     this.#views.note(page, explored);
-    const tree = this.#menuTreeAt(url);
-    tree.learn(url, page.content, explored.content);
-    const inTree = stats.hasPassedOverMenu && tree.isMenuOf(url, explored.content) ? tree.links : [];
-    return { ...explored, unopenedLinks: [...stats.unopenedLinks, ...inTree] };
+    const { links } = explored.content;
+    menus.learnTree(url, shown, links);
+    const inTree = stats.hasPassedOverMenu ? menus.treeOf(url, links) : [];
+    const unopened = [...stats.passedOver.flatMap((control) => menus.behind(control)), ...inTree];
+    return { ...explored, content: withLinks(explored.content, unopened) };
   }
 
-  #menuTreeAt(url: string): MenuTree {
+  /** What exploring has shown of the menus of this address's site. */
+  menusAt(url: string): MenuLinks {
     const { origin } = new URL(url);
-    const tree = this.#menuTrees.get(origin) ?? new MenuTree();
-    this.#menuTrees.set(origin, tree);
-    return tree;
+    const menus = this.#menus.get(origin) ?? new MenuLinks();
+    this.#menus.set(origin, menus);
+    return menus;
   }
 }

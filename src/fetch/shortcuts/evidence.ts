@@ -2,11 +2,11 @@
 
 import { hash } from 'node:crypto';
 import type { Reading } from '../../content/page.js';
-import type { Content, PageCapture } from '../../model.js';
+import type { Content } from '../../model.js';
 import type { Answer } from '../tab/answers.js';
 import type { LoadedScripts } from './trust.js';
 
-export interface Evidence extends Pick<PageCapture, 'unopenedLinks'> {
+export interface Evidence {
   /** The address that was asked for. */
   readonly url: string;
   /** The HTML as the server sent it. */

@@ -23,9 +23,9 @@ import { type LoadedScripts, Trust } from './trust.js';
 const fetchedBy = 'in-app';
 const MATCHES_NEEDED = 3;
 /** Tries that give no page, beyond those paid for by pages served, after which an app is left alone. */
-const MOST_MISSES = 5;
+const MAX_MISSES = 5;
 const MISSES_PAID_BY_A_PAGE = 0.25;
-const MOST_SHAPES = 200;
+const MAX_SHAPES = 200;
 const SHARED = '*';
 
 export interface InAppOptions {
@@ -94,7 +94,7 @@ const recorded = ({ hasMedia, hasPasswordField, hiddenValues, ...rest }: Content
 const nameOf = (origin: string, shell: string, isClicked: boolean): string =>
   `in-app ${origin} ${shell}${isClicked ? ' clicked' : ''}`;
 
-const isUsable = ({ trust, misses }: App): boolean => !trust.isDropped && misses < MOST_MISSES;
+const isUsable = ({ trust, misses }: App): boolean => !trust.isDropped && misses < MAX_MISSES;
 
 /** Gives the name of the app's trust, if the trial proved it wrong. */
 function judgeTrial({ app, content }: Trial, shell: string, { url, first }: FullLoad): string[] {
@@ -103,7 +103,7 @@ function judgeTrial({ app, content }: Trial, shell: string, { url, first }: Full
   else {
     app.trust.noteMatch();
     app.misses = Math.max(0, app.misses - 1);
-    if (app.shapes.size < MOST_SHAPES) app.shapes.add(shapeOf(url));
+    if (app.shapes.size < MAX_SHAPES) app.shapes.add(shapeOf(url));
   }
   return [];
 }

@@ -7,7 +7,7 @@ export class LoadQueue {
   readonly #waiting: (() => void)[] = [];
   #running = 0;
 
-  constructor(private readonly mostAtOnce: () => number) {}
+  constructor(private readonly maxAtOnce: () => number) {}
 
   /** `work` calls its argument when its request leaves. */
   async run<T>(work: (started: () => void) => Promise<T>): Promise<T> {
@@ -30,7 +30,7 @@ export class LoadQueue {
   }
 
   #admit(): void {
-    while (this.#waiting.length && this.#running < this.mostAtOnce()) {
+    while (this.#waiting.length && this.#running < this.maxAtOnce()) {
       this.#running++;
       this.#waiting.shift()?.();
     }

@@ -2,6 +2,7 @@
 
 import { availableParallelism } from 'node:os';
 import type { Extraction } from '../../config/extraction.js';
+import type { MenuLinks } from '../../content/menu-links.js';
 import { HitRates } from './hit-rates.js';
 import { type Finding, type SavedSite, SiteModel } from './learning/site-model.js';
 import { LoadQueue } from './load-queue.js';
@@ -9,11 +10,11 @@ import { LoadQueue } from './load-queue.js';
 /** One load keeps one core busy. */
 const LOADS_AT_ONCE = Math.max(2, availableParallelism());
 /** A site that has let the browser in this often, after turning plain HTTP away, is left to the browser. */
-const MOST_BLOCKS = 3;
+const MAX_BLOCKS = 3;
 /** The site's visits wait for its first loads until this many have been made, or this many have differed. */
 const PATIENCE = { loads: 8, differences: 3 };
 /** A saved state of another version is passed over, and the site is learned anew. */
-const STATE_VERSION = 1;
+const STATE_VERSION = 2;
 /** The state is saved after each of the first findings, and then after one in this many. */
 const SAVE_EVERY = 16;
 
@@ -34,13 +35,13 @@ export class OriginState {
   #findings = 0;
   #differences = 0;
 
-  constructor(origin: string, extraction: Extraction, saved = '{}') {
+  constructor(origin: string, extraction: Extraction, menus: MenuLinks, saved = '{}') {
     const { version, site } = JSON.parse(saved) as { version?: number; site?: SavedSite };
-    this.model = new SiteModel(origin, extraction, version === STATE_VERSION ? site : undefined);
+    this.model = new SiteModel(origin, extraction, menus, version === STATE_VERSION ? site : undefined);
   }
 
   get isBlocked(): boolean {
-    return this.blocks >= MOST_BLOCKS;
+    return this.blocks >= MAX_BLOCKS;
   }
 
   /** Its visits are waiting for the first loads. */

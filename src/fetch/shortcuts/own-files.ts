@@ -1,19 +1,19 @@
 /** Fetches the files that a page's scripts would read, as the browser would, so that they can be judged with the page. */
 import { readBody, withTimeout } from '../../net/http-client.js';
 import type { HttpOptions } from '../http/load.js';
-import { type Files, fileText, MOST_FILE_CHARS } from './learning/inputs.js';
+import { type Files, fileText, MAX_FILE_CHARS } from './learning/inputs.js';
 
 /** A page with more new files than this has new scripts. */
-const MOST_FILES = 3;
+const MAX_FILES = 3;
 
 export async function fetchOwnFiles(pageUrl: string, addresses: readonly string[], http: HttpOptions): Promise<Files> {
   const { client, settings, signal } = http;
   const read = async (address: string): Promise<string | undefined> => {
-    if (addresses.length > MOST_FILES || URL.parse(address)?.origin !== new URL(pageUrl).origin) return undefined;
+    if (addresses.length > MAX_FILES || URL.parse(address)?.origin !== new URL(pageUrl).origin) return undefined;
     return withTimeout(settings.timeout, signal, async (timed) => {
       const { status, body } = await client.get(address, timed, { accept: '*/*', referer: pageUrl });
       try {
-        return fileText(status, (await readBody(body, MOST_FILE_CHARS)).toString());
+        return fileText(status, (await readBody(body, MAX_FILE_CHARS)).toString());
       } finally {
         body.destroy();
       }

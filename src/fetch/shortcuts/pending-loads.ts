@@ -4,7 +4,7 @@
 const WAIT_MS = { toBegin: 250, toEnd: 5000 };
 
 interface PendingLoad {
-  readonly marks: ReadonlySet<string>;
+  readonly signals: ReadonlySet<string>;
   readonly ended: Promise<void>;
   end(): void;
   timer: NodeJS.Timeout;
@@ -13,13 +13,13 @@ interface PendingLoad {
 export class PendingLoads {
   readonly #loads = new Map<number, PendingLoad>();
 
-  add(visitId: number, marks: readonly string[]): void {
+  add(visitId: number, signals: readonly string[]): void {
     this.end(visitId);
     let end = (): void => {};
     const ended = new Promise<void>((resolve) => {
       end = resolve;
     });
-    this.#loads.set(visitId, { marks: new Set(marks), ended, end, timer: this.#expire(visitId, WAIT_MS.toBegin) });
+    this.#loads.set(visitId, { signals: new Set(signals), ended, end, timer: this.#expire(visitId, WAIT_MS.toBegin) });
   }
 
   begin(visitId: number): void {
@@ -36,10 +36,10 @@ export class PendingLoads {
     load?.end();
   }
 
-  /** Resolves when the loads that have all of `marks` between them have ended. Gives nothing if there are none. */
-  covering(marks: readonly string[]): Promise<unknown> | undefined {
+  /** Resolves when the loads that have all of `signals` between them have ended. Gives nothing if there are none. */
+  covering(signals: readonly string[]): Promise<unknown> | undefined {
     const loads = [...this.#loads.values()];
-    const found = marks.map((mark) => loads.find((load) => load.marks.has(mark))?.ended);
+    const found = signals.map((signal) => loads.find((load) => load.signals.has(signal))?.ended);
     return found.length && found.every(Boolean) ? Promise.all(new Set(found)) : undefined;
   }
 

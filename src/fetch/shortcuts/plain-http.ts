@@ -1,5 +1,6 @@
 /** The first shortcut: plain HTTP, for pages that scripts have been shown to add nothing of their own to. */
 import { LRUCache } from 'lru-cache';
+import type { MenuLinks } from '../../content/menu-links.js';
 import { withLinks } from '../../content/page.js';
 import { TooLargeError } from '../../limits.js';
 import type { Capture, PageCapture, Visit } from '../../model.js';
@@ -7,15 +8,15 @@ import { captureOf, fetchPage, type HttpOptions, type ParsedPage } from '../http
 import type { CookieBridge } from '../load/cookie-bridge.js';
 import { isErrorPage } from '../load/page-snapshot.js';
 import type { Evidence, ScriptFiles } from './evidence.js';
-import { htmlOf } from './learning/fragments.js';
 import { serverPage, type Verdict } from './learning/site-model.js';
 import { CLIENT_BLOCKED, isClientBlocked, needsBrowser } from './needs-browser.js';
+import { notedHtml } from './noted-html.js';
 import { OriginState } from './origin-state.js';
 import { fetchOwnFiles } from './own-files.js';
 import { PendingLoads } from './pending-loads.js';
 
 /** How often a page waits for the full load of another before it goes to the browser itself. */
-const MOST_WAITS = 2;
+const MAX_WAITS = 2;
 
 type Learned = Partial<Pick<PageCapture, 'isStatic' | 'disproved' | 'outdated' | 'why' | 'learned'>>;
 
@@ -30,6 +31,7 @@ export class PlainHttp {
   constructor(
     private readonly http: HttpOptions,
     private readonly cookies: CookieBridge,
+    private readonly menusAt: (url: string) => MenuLinks,
   ) {}
 
   #suits({ id, url, fullLoad }: Visit): boolean {
@@ -115,7 +117,7 @@ export class PlainHttp {
       for (const [address, text] of await fetchOwnFiles(visit.url, wanted, this.http)) files.set(address, text);
       const verdict = origin.model.judge(page, files);
       if (verdict.kind === 'serve') return this.#serve(visit, fetched, verdict);
-      const loading = waits < MOST_WAITS && this.#pending.covering(verdict.unknown);
+      const loading = waits < MAX_WAITS && this.#pending.covering(verdict.unknown);
       if (!loading) {
         this.#pending.add(visit.id, verdict.unknown);
         verdict.trust?.noteFullLoad();
@@ -126,7 +128,7 @@ export class PlainHttp {
   }
 
   #serve(visit: Visit, page: ParsedPage, verdict: Verdict & { kind: 'serve' }): Capture {
-    const { trust, prediction, hasOwnData, links, runsScripts } = verdict;
+    const { trust, hasNotes, hasOwnData, links, runsScripts } = verdict;
     const origin = this.#originOf(visit);
     const capture = captureOf(page, this.http);
     if (capture.kind !== 'page') return this.#miss(visit, 'without scripts it could not be read');
@@ -134,9 +136,9 @@ export class PlainHttp {
     origin.hitRates.note(new URL(visit.url), 'served');
     origin.blocks = 0;
     if (trust.picksForCheck()) return this.#send(visit, 'it is a sample, to check that plain HTTP gives the same page');
-    const html = prediction.isChanged ? htmlOf(page.document) : capture.html;
+    const html = hasNotes ? notedHtml(page.document) : capture.html;
     const content = withLinks(capture.content, links);
-    const isStatic = !prediction.hasAdditions && !hasOwnData && !links.length;
+    const isStatic = !hasOwnData && !links.length;
     if (runsScripts) trust.noteServed(visit.id);
     return { ...capture, html, content, isStatic, shortcut: trust.name, runsScripts };
   }
@@ -153,7 +155,8 @@ export class PlainHttp {
 
   #originOf({ url, learned }: Visit): OriginState {
     const { origin } = new URL(url);
-    const state = this.#origins.get(origin) ?? new OriginState(origin, this.http.settings.extract, learned);
+    const state =
+      this.#origins.get(origin) ?? new OriginState(origin, this.http.settings.extract, this.menusAt(url), learned);
     this.#origins.set(origin, state);
     return state;
   }

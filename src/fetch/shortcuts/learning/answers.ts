@@ -2,10 +2,10 @@
 import type { Evidence, ScriptFiles } from '../evidence.js';
 import { patternOf } from './data-addresses.js';
 import { type Files, fileText, type InputReader } from './inputs.js';
-import { digestOf, type Scripts } from './marks.js';
+import { digestOf, type Scripts } from './scripts.js';
 
 /** Longer inline code is mostly the page's data. */
-const MOST_CODE_CHARS = 20_000;
+const MAX_CODE_CHARS = 20_000;
 
 export async function readAnswers(
   { url, answers, bodyOf }: Evidence,
@@ -23,7 +23,7 @@ export async function readAnswers(
   });
   await Promise.all(reading);
   for (const [address, source] of sources) vocabulary.readFile(address, digests.get(address), source);
-  for (const code of inline) vocabulary.readInline(digestOf(code), code.slice(0, MOST_CODE_CHARS));
+  for (const code of inline) vocabulary.readInline(digestOf(code), code.slice(0, MAX_CODE_CHARS));
   const requests = answers.flatMap(({ kind, name }) => (kind === 'data' && !preloads.includes(name) ? name : []));
   return { files, requests };
 }

@@ -1,13 +1,40 @@
-/** Whether a page as plain HTTP would give it is as good as the rendered one. Pure. */
+/** What the browser made of one page that its server's HTML lacks. Pure. */
 import { isDeepStrictEqual } from 'node:util';
-import type { Content } from '../../../model.js';
-import { targetOf } from '../../../urls/places.js';
+import { linksBeyond } from '../../../content/menu-links.js';
+import type { Reading } from '../../../content/page.js';
+import { outline } from '../../../extract/outline.js';
+import type { Region } from '../../../extract/regions.js';
+import type { Content, Link } from '../../../model.js';
 
-const SAMPLE_CHARS = 60;
+const MAX_QUOTED_CHARS = 60;
 
-export const withoutSpaces = (text: string): string => text.replace(/\s+/g, '');
+export interface Comparison {
+  /** How the content differs, if it does. Nothing that is learned later can excuse that. */
+  readonly difference?: string;
+  /** What scripts added as the page loaded. The lines stand outside its content. */
+  readonly drawn: { readonly links: readonly Link[]; readonly menuLines: string[]; readonly asideLines: string[] };
+  /** What exploring added to that. */
+  readonly revealed: { readonly links: readonly Link[]; readonly lines: string[]; readonly contentLines: string[] };
+}
+
+const withoutSpaces = (text: string): string => text.replace(/\s+/g, '');
+/** The arrows of a tree turn as it opens. */
+const withoutOrnaments = (line: string): string => line.replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{N}]+$/gu, '');
+
 export const quoted = (text: string): string =>
-  JSON.stringify(text.length > SAMPLE_CHARS ? `${text.slice(0, SAMPLE_CHARS)}…` : text);
+  JSON.stringify(text.length > MAX_QUOTED_CHARS ? `${text.slice(0, MAX_QUOTED_CHARS)}…` : text);
+
+/** The lines that say something which `known` does not. A table of the page's headings has none. */
+function newLines(lines: readonly string[], known: string): string[] {
+  const [whole, unspaced] = [new Set(known.split('\n')), withoutSpaces(known)];
+  return lines.filter((line) => !whole.has(line) && !unspaced.includes(withoutSpaces(line)));
+}
+
+const newOutsideContent = (lines: readonly string[], known: string): string[] =>
+  newLines(newLines(lines, known).map(withoutOrnaments), known);
+
+/** A link in a menu is judged by where it leads, whatever it says. */
+const menuLabelsOf = ({ links }: Content): string[] => links.flatMap(({ text, inMenu }) => (inMenu ? text : []));
 
 /** A script often rewrites the page's own address with the slash that its server added. */
 function metadataOf({ title, description, keywords, language, robots, jsonLd, fields, ...rest }: Content): object {
@@ -15,42 +42,37 @@ function metadataOf({ title, description, keywords, language, robots, jsonLd, fi
   return { title, description, keywords, language, robots, jsonLd, fields, openGraph, items: rest.items };
 }
 
-/** The lines of `text` that say something which `known` does not. `known` has no spaces. */
-export function newLines(text: string, known: string): string[] {
-  return text.split('\n').filter((line) => !known.includes(withoutSpaces(line)));
-}
-
-export function newLinks(after: Content, before: Content, pageUrl: string): string[] {
-  const known = new Set([pageUrl, ...before.links.map(({ url }) => url)].map(targetOf));
-  return after.links.map(({ url }) => targetOf(url)).filter((url) => !known.has(url));
-}
-
-export interface Comparable {
-  readonly url: string;
-  readonly content: Content;
-  /** All that its markup says, without spaces. */
-  readonly words: string;
-}
-
-/**
- * Says how `rendered` differs, if it does. Main text, links and metadata must be the same. Outside the main text,
- * scripts may repeat what the page says already, as a table of its headings does, and may take things away.
- */
-export function differenceBetween({ url, content, words }: Comparable, rendered: Content): string | undefined {
-  const main = withoutSpaces(content.mainText);
-  if (main !== withoutSpaces(rendered.mainText)) {
-    const [line] = newLines(rendered.mainText, main);
+function differenceBetween(url: string, server: Content, rendered: Content): string | undefined {
+  if (withoutSpaces(server.mainText) !== withoutSpaces(rendered.mainText)) {
+    const [line] = newLines(rendered.mainText.split('\n'), server.mainText);
     return line ? `scripts add text: ${quoted(line)}` : 'scripts change the main text';
   }
-  const [link] = newLinks(rendered, content, url);
-  if (link) return `scripts add a link to ${link}`;
-  const inContent = { ...content, links: content.links.filter(({ inMenu }) => !inMenu) };
-  if (newLinks(inContent, rendered, url).length) return 'scripts change links';
-  const lines = new Set(content.text.split('\n'));
-  const added = rendered.text.split('\n').filter((line) => !lines.has(line));
-  const [line] = newLines(added.join('\n'), `${withoutSpaces(content.text + content.title)} ${words}`);
-  if (line) return `scripts add text: ${quoted(line)}`;
-  return isDeepStrictEqual(metadataOf(content), metadataOf(rendered))
+  const outsideMenus = server.links.filter(({ inMenu }) => !inMenu);
+  if (linksBeyond(outsideMenus, rendered.links, url).length) return 'scripts change links';
+  return isDeepStrictEqual(metadataOf(server), metadataOf(rendered))
     ? undefined
     : 'scripts change its metadata, fields or items';
+}
+
+/** `first` is the rendered page before it was explored. */
+export function compare(url: string, server: Content, first: Reading, explored: Content): Comparison {
+  const drawnIn = (region: Region): string[] => {
+    if (first.content.text === server.text) return [];
+    const { lines } = outline(first.document.children, first.regions, (each) => each === region);
+    const texts = lines.map(({ mainText }) => mainText);
+    return newOutsideContent(texts, [server.text, server.title, ...menuLabelsOf(first.content)].join('\n'));
+  };
+  return {
+    difference: differenceBetween(url, server, first.content),
+    drawn: {
+      links: linksBeyond(first.content.links, server.links, url),
+      menuLines: drawnIn('navigation'),
+      asideLines: drawnIn('aside'),
+    },
+    revealed: {
+      links: linksBeyond(explored.links, first.content.links, url),
+      lines: newOutsideContent(explored.text.split('\n'), [first.content.text, ...menuLabelsOf(explored)].join('\n')),
+      contentLines: newLines(explored.mainText.split('\n'), first.content.mainText),
+    },
+  };
 }

@@ -1,7 +1,7 @@
 /** The addresses from which a template's pages fetch data of their own, where these follow from a page's path. Pure. */
 
 const PAGES_TO_CONFIRM = 2;
-const MOST_PATTERNS = 20;
+const MAX_PATTERNS = 20;
 /** Braces are escaped in the path of a URL, and rare in a query. */
 const SPELLINGS = [
   ['{path}', (path: string): string => path],
@@ -47,7 +47,7 @@ export class DataAddresses {
     this.#pages++;
     for (const pattern of new Set(requests.flatMap((request) => patternOf(request, pageUrl) ?? []))) {
       const pages = this.#pagesByPattern.get(pattern) ?? 0;
-      if (pages || this.#pagesByPattern.size < MOST_PATTERNS) this.#pagesByPattern.set(pattern, pages + 1);
+      if (pages || this.#pagesByPattern.size < MAX_PATTERNS) this.#pagesByPattern.set(pattern, pages + 1);
     }
   }
 

@@ -1,18 +1,19 @@
 /** A page's inputs are all that its scripts can read: its markup, its inline code and data, and files of its own. Pure. */
 import { LRUCache } from 'lru-cache';
-import { dataMarks, PageWords } from './data-marks.js';
-import { digestOf, markupMarks, type RawPage, type Scripts } from './marks.js';
+import { dataSignals, PageWords } from './data-signals.js';
+import { digestOf, type RawPage, type Scripts } from './scripts.js';
+import { markupSignals } from './signals.js';
 import { Vocabulary } from './vocabulary.js';
 
 /** A larger file is a library, not one page's data. */
-export const MOST_FILE_CHARS = 1_000_000;
+export const MAX_FILE_CHARS = 1_000_000;
 
 /** By address. Undefined for one that could not be read. */
 export type Files = ReadonlyMap<string, string | undefined>;
 
 export interface Inputs {
-  readonly marks: ReadonlySet<string>;
-  /** The marks of each piece of code or data, by its address or digest. */
+  readonly signals: ReadonlySet<string>;
+  /** The signals of each piece of code or data, by its address or digest. */
   readonly pieces: ReadonlyMap<string, ReadonlySet<string>>;
 }
 
@@ -22,7 +23,7 @@ export const fileText = (status: number, body: string | undefined): string | und
 
 export class InputReader {
   readonly vocabulary = new Vocabulary();
-  /** Pieces whose marks are all harmless, which need not be fetched or read again. */
+  /** Pieces whose signals are all harmless, which need not be fetched or read again. */
   readonly #cleared = new LRUCache<string, true>({ maxSize: 2000, sizeCalculation: () => 1 });
 
   isCleared(address: string): boolean {
@@ -39,16 +40,16 @@ export class InputReader {
 
   read(page: RawPage, { template, inline }: Scripts, files: Files): Inputs {
     const pieces = new Map<string, ReadonlySet<string>>();
-    if (!template) return { marks: new Set(), pieces };
-    const marks = markupMarks(page, this.vocabulary, template);
+    if (!template) return { signals: new Set(), pieces };
+    const signals = markupSignals(page, this.vocabulary, template);
     const words = new PageWords(page);
     for (const [key, text] of [...inline.map((code) => [digestOf(code), code] as const), ...files]) {
       if (this.isCleared(key)) continue;
-      const isReadable = text !== undefined && (text.length <= MOST_FILE_CHARS || !files.has(key));
-      const own = isReadable ? dataMarks(text, words) : new Set([`file\n${key}`]);
+      const isReadable = text !== undefined && (text.length <= MAX_FILE_CHARS || !files.has(key));
+      const own = isReadable ? dataSignals(text, words) : new Set([`file\n${key}`]);
       pieces.set(key, own);
-      for (const mark of own) marks.add(mark);
+      for (const signal of own) signals.add(signal);
     }
-    return { marks, pieces };
+    return { signals, pieces };
   }
 }

@@ -1,36 +1,30 @@
 /** Learns from full loads which of one origin's pages plain HTTP can serve. It makes no request of its own. */
 
+import type { Element } from 'domhandler';
 import { LRUCache } from 'lru-cache';
 import { type Extraction, selectorsAt } from '../../../config/extraction.js';
+import type { MenuLinks } from '../../../content/menu-links.js';
 import { type Parsed, parseSource, readDocument } from '../../../content/page.js';
 import { selected } from '../../../extract/fields.js';
-import type { Link } from '../../../model.js';
-import { targetOf } from '../../../urls/places.js';
-import { MenuTree, type SavedMenuTree } from '../../explore/menu-tree.js';
+import type { Content, Link } from '../../../model.js';
 import type { Evidence, ScriptFiles } from '../evidence.js';
 import type { Trust } from '../trust.js';
 import { readAnswers } from './answers.js';
+import { compare } from './comparison.js';
 import { contactsIn, Displays, type SavedDisplays } from './displays.js';
-import { HarmlessMarks, type SavedMarks } from './harmless-marks.js';
+import { HarmlessSignals, type SavedSignals } from './harmless-signals.js';
 import { type Files, InputReader, type Inputs } from './inputs.js';
-import {
-  describeMark,
-  mountMark,
-  type Scripts,
-  scriptsOf,
-  sectionMark,
-  selectedMarks,
-  UNLISTED_MARK,
-} from './marks.js';
-import { anchorsOfTree, observe } from './observation.js';
-import { bodyOf, type Prediction, predict } from './prediction.js';
-import { type Assessment, assess, type Knowledge, thingsOf } from './sample.js';
-import { SharedThings } from './shared-things.js';
+import { Repeats } from './repeats.js';
+import { type Assessment, assess, type Sample } from './sample.js';
+import { type Scripts, scriptsOf } from './scripts.js';
+import { describeSignal, mountSignal, sectionSignal, selectedSignals, UNLISTED_SIGNAL } from './signals.js';
 import { type SavedTemplate, Template } from './template.js';
 
 /** Matches of the whole site, and of each template, before a page with scripts is served. */
 const MATCHES_NEEDED = { site: 3, template: 2, withoutScripts: 1 };
-const MOST_TEMPLATES = 100;
+const MAX_TEMPLATES = 100;
+/** Of each page, so many lines are compared with those of other pages. */
+const MAX_NOTED_LINES = 4000;
 
 export interface ServerPage extends Parsed {
   readonly scripts: Scripts;
@@ -41,10 +35,11 @@ export type Verdict =
   | {
       readonly kind: 'serve';
       readonly trust: Trust;
-      readonly prediction: Prediction;
+      /** Notes on its styles have been written into its tree. */
+      readonly hasNotes: boolean;
       readonly hasOwnData: boolean;
       readonly runsScripts: boolean;
-      /** Those that opening its menus would give. */
+      /** Those that drawing and opening its menus would give. */
       readonly links: readonly Link[];
     }
   | { readonly kind: 'render'; readonly why: string; readonly unknown: readonly string[]; readonly trust?: Trust };
@@ -67,10 +62,9 @@ export interface Finding {
 
 export interface SavedSite {
   readonly matches: number;
-  readonly marks: SavedMarks;
+  readonly signals: SavedSignals;
   readonly displays: SavedDisplays;
-  readonly shared: readonly string[];
-  readonly menuTree: SavedMenuTree;
+  readonly repeats: readonly string[];
   readonly templates: readonly (readonly [string, SavedTemplate])[];
 }
 
@@ -79,33 +73,34 @@ export const serverPage = (parsed: Parsed): ServerPage => ({
   scripts: scriptsOf({ url: parsed.source.url, elements: parsed.elements }),
 });
 
+const bodyOf = ({ elements }: Pick<Parsed, 'elements'>): Element =>
+  elements.find(({ name }) => name === 'body') ?? (elements[0] as Element);
+
 /** A menu that scripts draw may be another in each section of a site, and on a page that it does not list. */
-function withMenuMarks(inputs: Inputs, { hasMenuTree, additions }: Template, url: string): Inputs {
-  const { targets } = additions;
-  if (!hasMenuTree && !targets.size) return inputs;
-  const unlisted = hasMenuTree || targets.has(targetOf(url)) ? [] : [UNLISTED_MARK];
-  return { ...inputs, marks: new Set([...inputs.marks, sectionMark(url), ...unlisted]) };
+function withMenuSignals(inputs: Inputs, { menu }: Template, url: string): Inputs {
+  if (!menu.hasLinks) return inputs;
+  const unlisted = menu.lists(url) ? [] : [UNLISTED_SIGNAL];
+  return { ...inputs, signals: new Set([...inputs.signals, sectionSignal(url), ...unlisted]) };
 }
 
 export class SiteModel {
-  readonly #templates = new LRUCache<string, Template>({ max: MOST_TEMPLATES });
+  readonly #templates = new LRUCache<string, Template>({ max: MAX_TEMPLATES });
   readonly #displays: Displays;
-  readonly #shared: SharedThings;
-  readonly #menuTree: MenuTree;
+  readonly #repeats: Repeats;
   readonly #inputs = new InputReader();
-  #marks: HarmlessMarks;
+  #signals: HarmlessSignals;
   #matches: number;
 
   constructor(
     private readonly origin: string,
     private readonly extraction: Extraction,
+    private readonly menus: MenuLinks,
     saved?: SavedSite,
   ) {
     this.#matches = saved?.matches ?? 0;
-    this.#marks = new HarmlessMarks(saved?.marks);
+    this.#signals = new HarmlessSignals(saved?.signals);
     this.#displays = new Displays(saved?.displays);
-    this.#shared = new SharedThings(saved?.shared);
-    this.#menuTree = new MenuTree(saved?.menuTree);
+    this.#repeats = new Repeats(saved?.repeats);
     for (const [key, template] of saved?.templates ?? []) this.#templateFor(key, template);
   }
 
@@ -123,9 +118,8 @@ export class SiteModel {
     return [...addresses].filter((address) => !this.#inputs.isCleared(address));
   }
 
-  /** A page that is served has had its tree changed. */
   judge(page: ServerPage, files: Files): Verdict {
-    const { source, elements, scripts } = page;
+    const { source, scripts } = page;
     if (scripts.hasFrames) return { kind: 'render', why: 'it has a frame', unknown: [] };
     const template = this.#templates.get(scripts.template);
     if (!template || this.#missing(scripts.template, template)) {
@@ -133,24 +127,20 @@ export class SiteModel {
       const unknown = template?.why && template.pages !== 1 ? [] : [`template\n${scripts.template}`];
       return { kind: 'render', why: template?.why ?? 'its set of scripts is new', unknown };
     }
-    const knowledge = this.#knowledgeOf(template);
-    const { menuTree } = knowledge;
-    if (menuTree && !menuTree.has(source.url))
-      return { kind: 'render', why: 'the menu that scripts draw does not list it', unknown: [] };
-    const inputs = withMenuMarks(this.#inputsOf(page, files), template, source.url);
-    const unknown = this.#marks.unknownOf(inputs.marks);
+    const links = template.menu.linksFor(source.url);
+    if (!links) return { kind: 'render', why: 'the menu that scripts draw does not list it', unknown: [] };
+    const inputs = withMenuSignals(this.#inputsOf(page, files), template, source.url);
+    const unknown = this.#signals.unknownOf(inputs.signals);
     const contacts = contactsIn(bodyOf(page));
     unknown.push(...this.#displays.unknownOf(contacts));
-    if (unknown[0]) return { kind: 'render', why: describeMark(unknown[0]), unknown, trust: template.trust };
-    const prediction = predict(elements, contacts, knowledge);
-    if (!prediction) return { kind: 'render', why: 'what scripts add to it is not known yet', unknown: ['addition\n'] };
+    if (unknown[0]) return { kind: 'render', why: describeSignal(unknown[0]), unknown, trust: template.trust };
     for (const address of scripts.preloads) this.#inputs.clear(address);
     return {
       kind: 'serve',
       trust: template.trust,
-      prediction,
+      hasNotes: this.#displays.applyTo(contacts) > 0,
       runsScripts: scripts.template !== '',
-      links: [...(menuTree?.links ?? []), ...template.revealedLinks.confirmed],
+      links,
       hasOwnData: template.dataAddresses.of(source.url).length > 0,
     };
   }
@@ -160,14 +150,15 @@ export class SiteModel {
     const source = { html: original, url, encoding };
     const page = serverPage(parseSource(source));
     const { scripts } = page;
-    const reading = { ...readDocument(page.document, source, this.extraction), ...page };
-    const isServerRendered = 2 * reading.content.mainText.length > first.content.mainText.length;
+    const read = (): Content => readDocument(page.document, source, this.extraction).content;
+    const server = read();
+    const isServerRendered = 2 * server.mainText.length > first.content.mainText.length;
     const known = this.#templates.get(scripts.template);
     const outdated = known?.trust.noteScripts(scriptFiles);
     if (outdated) this.#startOver();
     const found = { wasServable: false, isServerRendered, isStatic: false, outdated };
     if (scripts.hasFrames) return { ...found, assessment: { kind: 'differs', why: 'it has a frame' } };
-    if (!reading.content.text && first.content.text)
+    if (!server.text && first.content.text)
       return { ...found, assessment: { kind: 'differs', why: 'scripts draw the whole page' } };
     const { files, requests } = await readAnswers(evidence, scriptFiles, scripts, this.#inputs);
 
@@ -175,36 +166,26 @@ export class SiteModel {
     if (!known) template.trust.noteScripts(scriptFiles);
     const isInUse = !this.#missing(scripts.template, template);
     const ownInputs = this.#inputsOf(page, files);
-    const { marks } = withMenuMarks(ownInputs, template, url);
-    const unknown = [...this.#marks.unknownOf(marks), ...this.#displays.unknownOf(contactsIn(bodyOf(page)))];
-    const wasServable = isInUse && !unknown.length && (!template.hasMenuTree || this.#menuTree.has(url));
-    const { observation, captions } = observe(url, reading, first);
-    const sample = { source, first: first.content, explored, requests, captions, isPartial, wasServable };
+    const hasNewSignals = this.#signals.unknownOf(withMenuSignals(ownInputs, template, url).signals).length > 0;
+    const contacts = contactsIn(bodyOf(page));
+    const hasNewStyles = this.#displays.unknownOf(contacts).length > 0;
+    const wasServable = isInUse && !hasNewSignals && !hasNewStyles && template.menu.linksFor(url) !== undefined;
     this.#displays.learn(bodyOf(first), bodyOf(page));
-    this.#shared.note(thingsOf(sample), url);
-    template.dataAddresses.notePage(
-      url,
-      evidence.answers.flatMap(({ kind, name }) => (kind === 'data' ? name : [])),
-    );
-    const filled = [...observation].flatMap(
-      ([box, drawn]) => (drawn && mountMark(box, this.#inputs.vocabulary, scripts.template)) ?? [],
-    );
-    this.#menuTree.learn(url, first.content, explored);
-    const treeAnchors = anchorsOfTree(this.#menuTree, observation, url);
-    if (!template.observe(reading.elements, observation, treeAnchors, isInUse)) this.#startOver();
-    const inputs = withMenuMarks(ownInputs, template, url);
+    const comparison = compare(url, this.#displays.applyTo(contacts) ? read() : server, first, explored);
+    const sample = { ...comparison, url, links: first.content.links, requests, isPartial, wasServable };
+    this.#noteSample(template, sample, evidence);
+    const inputs = withMenuSignals(ownInputs, template, url);
     this.#reassess(template);
 
-    const assessment = assess(sample, this.#knowledgeOf(template), reading);
-    if (!isPartial)
-      template.revealedLinks.learn(url, first.content, [...explored.links, ...(evidence.unopenedLinks ?? [])]);
-    const isStatic = assessment.kind === 'match' && !evidence.answers.some(({ kind }) => kind === 'data');
+    const assessment = this.#assess(sample, template);
+    const hasData = evidence.answers.some(({ kind }) => kind === 'data');
+    const isStatic = assessment.kind === 'match' && !hasData;
     const finding = { ...found, assessment, wasServable, isStatic, isFirstOfTemplate: template.pages === 1 };
-    if (assessment.kind === 'match') this.#noteMatch(template, inputs);
+    if (assessment.kind === 'match') this.#noteMatch(template, sample, inputs);
     else if (!isInUse || wasServable) template.why = assessment.why;
     if (assessment.kind === 'unsure') template.keep({ sample, inputs });
     if (assessment.kind !== 'differs') return finding;
-    const difference = this.#marks.noteDifference(inputs.marks, filled);
+    const difference = this.#signals.noteDifference(inputs.signals, this.#filledMounts(page, first));
     template.keep({ sample, inputs, difference });
     if (difference.candidates.length) return finding;
     template.unexplained.add(difference);
@@ -214,10 +195,9 @@ export class SiteModel {
   save(): SavedSite {
     return {
       matches: this.#matches,
-      marks: this.#marks.save(),
+      signals: this.#signals.save(),
       displays: this.#displays.save(),
-      shared: this.#shared.save(),
-      menuTree: this.#menuTree.save(),
+      repeats: this.#repeats.save(),
       templates: [...this.#templates].map(([key, template]) => [key, template.save()]),
     };
   }
@@ -225,42 +205,60 @@ export class SiteModel {
   /** Scripts may change what the user's selectors read, which only a page on which they match can show. */
   #inputsOf({ source, document, elements, scripts }: ServerPage, files: Files): Inputs {
     const inputs = this.#inputs.read({ url: source.url, elements }, scripts, files);
-    const marks = scripts.template
-      ? selectedMarks(selected({ document, regions: new Map() }, selectorsAt(this.extraction, source.url), source))
+    const signals = scripts.template
+      ? selectedSignals(selected({ document, regions: new Map() }, selectorsAt(this.extraction, source.url), source))
       : [];
-    return marks.length ? { ...inputs, marks: new Set([...inputs.marks, ...marks]) } : inputs;
+    return signals.length ? { ...inputs, signals: new Set([...inputs.signals, ...signals]) } : inputs;
+  }
+
+  #noteSample(template: Template, sample: Sample, { answers }: Evidence): void {
+    const { url, drawn, revealed, requests, isPartial } = sample;
+    const lines = [...drawn.menuLines, ...drawn.asideLines, ...revealed.contentLines, ...revealed.lines];
+    this.#repeats.note([...requests, ...lines.slice(0, MAX_NOTED_LINES)], url);
+    template.pages++;
+    template.dataAddresses.notePage(
+      url,
+      answers.flatMap(({ kind, name }) => (kind === 'data' ? name : [])),
+    );
+    if (!isPartial) template.menu.learn(sample);
+  }
+
+  /** The signals of the empty boxes that scripts filled on this page. */
+  #filledMounts(page: ServerPage, rendered: Pick<Parsed, 'elements'>): string[] {
+    const mountsIn = ({ elements }: Pick<Parsed, 'elements'>): string[] =>
+      elements.flatMap((element) => mountSignal(element, this.#inputs.vocabulary, page.scripts.template) ?? []);
+    const stillEmpty = new Set(mountsIn(rendered));
+    return mountsIn(page).filter((signal) => !stillEmpty.has(signal));
   }
 
   /** What the latest page has confirmed may explain the pages before it. */
   #reassess(template: Template): void {
     template.pending = template.pending.filter(({ sample, inputs, difference }) => {
-      const { kind } = assess(sample, this.#knowledgeOf(template));
+      const { kind } = this.#assess(sample, template);
       if (difference && kind !== 'differs') {
-        this.#marks.excuse(difference);
+        this.#signals.excuse(difference);
         template.unexplained.delete(difference);
       }
-      if (kind === 'match') this.#noteMatch(template, inputs);
+      if (kind === 'match') this.#noteMatch(template, sample, inputs);
       return kind !== 'match';
     });
   }
 
-  #noteMatch(template: Template, { marks, pieces }: Inputs): void {
-    this.#marks.noteMatch(marks);
-    for (const [piece, own] of pieces) if (!this.#marks.unknownOf(own).length) this.#inputs.clear(piece);
+  #noteMatch(template: Template, sample: Sample, { signals, pieces }: Inputs): void {
+    this.#signals.noteMatch(signals);
+    for (const [piece, own] of pieces) if (!this.#signals.unknownOf(own).length) this.#inputs.clear(piece);
+    template.menu.noteMatch(sample);
     template.trust.noteMatch();
     if (!template.unexplained.size && !template.trust.isDropped) template.why = undefined;
     this.#matches++;
   }
 
-  /** The matches so far prove nothing: a script was replaced, or what looked common to all pages was the first few's own. */
+  /** A script was replaced, so the matches so far prove nothing. */
   #startOver(): void {
-    this.#marks = new HarmlessMarks();
+    this.#signals = new HarmlessSignals();
     this.#inputs.forgetCleared();
     this.#matches = 0;
-    for (const template of this.#templates.values()) {
-      template.trust.forgetMatches();
-      template.pending = template.pending.filter(({ difference }) => difference);
-    }
+    for (const template of this.#templates.values()) template.startOver();
   }
 
   #missing(key: string, { trust, unexplained }: Template): number {
@@ -268,21 +266,13 @@ export class SiteModel {
     return Math.max(trust.matchesMissing, key ? MATCHES_NEEDED.site - this.#matches : 0);
   }
 
-  #knowledgeOf({ additions, dataAddresses, hasMenuTree }: Template): Knowledge {
-    const menuTree = hasMenuTree ? this.#menuTree : undefined;
-    return {
-      additions,
-      dataAddresses,
-      menuTree,
-      displays: this.#displays,
-      shared: this.#shared,
-      extraction: this.extraction,
-    };
+  #assess(sample: Sample, { menu, dataAddresses }: Template): Assessment {
+    return assess(sample, { menu, dataAddresses, repeats: this.#repeats });
   }
 
   #templateFor(key: string, saved?: SavedTemplate): Template {
     const needed = key ? MATCHES_NEEDED.template : MATCHES_NEEDED.withoutScripts;
-    const template = this.#templates.get(key) ?? new Template(`http ${this.origin} ${key}`, needed, saved);
+    const template = this.#templates.get(key) ?? new Template(`http ${this.origin} ${key}`, needed, this.menus, saved);
     this.#templates.set(key, template);
     return template;
   }

@@ -5,10 +5,12 @@ const NAME = /[A-Za-z_][\w-]{0,80}/g;
 const SELECTOR =
   /(?<!createElement)\(\s{0,9}["'`]((?:[^"'`\n]|(?<==)["'][^"'`\n]{0,80}["']){1,200})["'`](?!,\s?(\{|null))/g;
 const QUOTED = /(["'`])([\w+#-]{1,40})\1/g;
-const ID_LOOKUP = /(?:ById\(\s{0,9}["'`]|["'`\s,>]#|\bwindow\.)([A-Za-z_][\w-]{0,80})/g;
+const ID_LOOKUP = /(?:ById\(\s{0,9}["'`]|["'`\s,>]#)([A-Za-z_][\w-]{0,80})/g;
+/** An element's id is also a property of the window. */
+const GLOBAL = /\bwindow\.([A-Za-z_]\w{0,80})/g;
 const PATH = /["'`](\/[\w%./-]{1,200})["'`]/g;
-const MOST_NAMES = 200_000;
-const MOST_SCRIPTS = 5000;
+const MAX_NAMES = 200_000;
+const MAX_SCRIPTS = 5000;
 
 const camelCase = (name: string): string => name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
 const withoutSlash = (path: string): string => path.replace(/\/$/, '');
@@ -39,12 +41,13 @@ export class Vocabulary {
 
   /** False if there was nothing new to read. */
   #read(digest: string, source: string): boolean {
-    this.#isPartial ||= this.#names.size > MOST_NAMES || this.#scripts.size > MOST_SCRIPTS;
+    this.#isPartial ||= this.#names.size > MAX_NAMES || this.#scripts.size > MAX_SCRIPTS;
     if (this.#isPartial || this.#scripts.has(digest)) return false;
     this.#scripts.add(digest);
     for (const name of source.match(NAME) ?? []) add(this.#names, name);
     for (const [, , word = ''] of source.matchAll(QUOTED)) add(this.#quoted, word);
     for (const [, id = ''] of source.matchAll(ID_LOOKUP)) add(this.#ids, id);
+    for (const [, name = ''] of source.matchAll(GLOBAL)) add(this.#selectorNames, name);
     for (const [, selector = ''] of source.matchAll(SELECTOR))
       for (const name of selector.match(NAME) ?? []) add(this.#selectorNames, name);
     return true;

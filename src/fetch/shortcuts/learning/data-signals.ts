@@ -1,7 +1,7 @@
-/** The marks in a page's data: JSON, inline code, or a file of its own. Data that repeats the page leaves few. Pure. */
+/** The signals in a page's data: JSON, inline code, or a file of its own. Data that repeats the page leaves few. Pure. */
 import { unescape as unescapeUrl } from 'node:querystring';
 import { isText } from 'domhandler';
-import { holdsData, isHandler, type RawPage } from './marks.js';
+import { holdsData, isHandler, type RawPage } from './scripts.js';
 
 /** A closing quote is optional, so that an unclosed string is scanned once. */
 const TOKEN =
@@ -20,7 +20,7 @@ const PIECE_CHARS = 500;
 /** A minifier gives names as short as this, and other ones in each file. */
 const MINIFIED_CHARS = 2;
 /** Bounds the slow searches of one page. */
-const MOST_MARKS_TO_SEARCH = 5000;
+const MAX_SIGNALS_TO_SEARCH = 5000;
 
 /** What a page's address and markup say, outside its code and data. */
 export class PageWords {
@@ -60,19 +60,19 @@ const unescaped = (literal: string): string =>
     code ? String.fromCharCode(Number.parseInt(code, 16)) : /[nrt]/.test(char) ? '\n' : char,
   );
 
-function markWords(text: string, page: PageWords, marks: Set<string>): void {
+function addWords(text: string, page: PageWords, signals: Set<string>): void {
   const words = text.replace(MARKUP, ' ').replace(RANDOM, ' ').toLowerCase().match(WORD) ?? [];
   for (const word of words) {
     if (page.has(word) || CODED.test(word)) continue;
-    const mark = `word\n${word.slice(0, 100)}`;
-    if (!marks.has(mark) && (marks.size > MOST_MARKS_TO_SEARCH || !page.includes(word))) marks.add(mark);
+    const signal = `word\n${word.slice(0, 100)}`;
+    if (!signals.has(signal) && (signals.size > MAX_SIGNALS_TO_SEARCH || !page.includes(word))) signals.add(signal);
   }
 }
 
 const slotFor = (name: string): string => (name.length > MINIFIED_CHARS ? name.replace(/\d+/g, '0').slice(0, 100) : '');
 
 /** Nothing, zero and the truth values each stand for themselves, however many other values their slot has held. */
-function valueMark(
+function valueSignal(
   slot: string,
   text: string | undefined,
   constant: string | undefined,
@@ -82,15 +82,15 @@ function valueMark(
   return `${isSpecial ? '' : '*'}value ${slot}\n${constant ?? number ?? text?.slice(0, 100)}`;
 }
 
-function markString(text: string, page: PageWords, marks: Set<string>): void {
+function addString(text: string, page: PageWords, signals: Set<string>): void {
   for (const [, key = '', value, constant, number] of text.matchAll(PAIR))
-    marks.add(valueMark(slotFor(key), value, constant, number));
-  markWords(text.length < PIECE_CHARS ? text : text.replace(/^\p{L}{1,40}|\p{L}{1,40}$/gu, ''), page, marks);
+    signals.add(valueSignal(slotFor(key), value, constant, number));
+  addWords(text.length < PIECE_CHARS ? text : text.replace(/^\p{L}{1,40}|\p{L}{1,40}$/gu, ''), page, signals);
 }
 
 /** Each name in `code`, each value with the name before it, and each word that the page lacks. */
-export function dataMarks(code: string, page: PageWords): Set<string> {
-  const marks = new Set<string>();
+export function dataSignals(code: string, page: PageWords): Set<string> {
+  const signals = new Set<string>();
   let slot = '';
   for (const [, double, colon, single, template, constant, number, identifier] of code.matchAll(TOKEN)) {
     const literal = double ?? single ?? template;
@@ -98,9 +98,9 @@ export function dataMarks(code: string, page: PageWords): Set<string> {
     // A key that is no name, such as a path, is the page's own.
     const name = identifier ?? (colon && /^[\p{L}_$@][\p{L}\d_$]*$/u.test(text ?? '') ? text : undefined);
     if (name || colon) slot = slotFor(name ?? '');
-    if (name) marks.add(`name\n${slot}`);
-    else if (!colon) marks.add(valueMark(slot, text, constant, number));
-    if (text && !name) markString(text, page, marks);
+    if (name) signals.add(`name\n${slot}`);
+    else if (!colon) signals.add(valueSignal(slot, text, constant, number));
+    if (text && !name) addString(text, page, signals);
   }
-  return marks;
+  return signals;
 }
