@@ -37,6 +37,10 @@ const isTabBar = ({ name, attribs }: Element): boolean =>
 const isPopup = (element: Element): boolean =>
   element.name === 'dialog' || POPUP_ROLE.test(element.attribs.role ?? '') || POPUP_NAME.test(namesOf(element));
 
+/** A fold may show a few words such as "Expand" in one of its two states. */
+const isFoldLabel = (element: Element): boolean =>
+  (element.parent as Element | null)?.name === 'summary' && Buffer.byteLength(textContent(element)) < MIN_FOLD_BYTES;
+
 export class HiddenMarkup {
   readonly #sizeOf = measurer();
   readonly #hasTabs = new Map<AnyNode, boolean>();
@@ -47,6 +51,7 @@ export class HiddenMarkup {
   has(element: Element): boolean {
     const wasShown = NOTES.shown in element.attribs;
     if (!wasShown && !isUndisplayed(element)) return false;
+    if (wasShown && isFoldLabel(element)) return true;
     const { prose } = this.#sizeOf(element);
     // A pop-up that says little asks a question or offers a choice.
     if (isPopup(element)) return !wasShown || prose < PARAGRAPH_BYTES;

@@ -108,6 +108,12 @@ test('a copy button that scripts add to each block of code is no reason to rende
   expect(site.judge('<pre>one</pre><p>then</p>')).toMatchObject({ mainText: 'All about oak\none\nthen' });
 });
 
+test('the label that a fold shows once exploring has closed it is no reason to render', async () => {
+  const body = '<details open><summary><span data-dowser-hidden="1">Expand all</span></summary>Tall</details>';
+  const site = await new Site().sample(() => ({ body, reveal: (html) => html.replace('hidden="1"', 'shown') }));
+  expect(site.judge(body)).toMatchObject({ mainText: 'All about oak\nTall' });
+});
+
 test.each([
   ['in its content', inMain('<p>Free delivery</p>')],
   ['beside its content', (html: string) => html.replace('</main>', '</main><p>Free delivery</p>')],
