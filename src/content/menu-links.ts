@@ -17,8 +17,8 @@ const MAX_CONTROL_LINKS = 20_000;
 
 export const targetsOf = (links: readonly Link[]): Set<string> => new Set(links.map(({ url }) => targetOf(url)));
 
-/** Those of `links` that lead to another page than `pageUrl` and all of `known` do. */
-export function linksBeyond(links: readonly Link[], known: readonly Link[], pageUrl: string): Link[] {
+/** One of `links` for each page that is not `pageUrl`, and to which none of `known` leads. */
+export function linksBeyond(links: readonly Link[], known: readonly Link[], pageUrl = ''): Link[] {
   const seen = targetsOf(known).add(targetOf(pageUrl));
   return links.filter(({ url }) => seen.size < seen.add(targetOf(url)).size);
 }
@@ -58,15 +58,15 @@ export class SharedLinks {
     if (previous) this.links = this.#onBoth([...this.links, ...latest.added, ...previous.added]);
   }
 
-  /** Takes in those of a later page's added links that the two pages had anyway, and changes nothing else. */
+  /** Takes in those of a later page's added links that the two pages had too, such as the entries of those pages. */
   extend(added: readonly Link[]): void {
-    this.links = [...this.links, ...structuredClone(linksBeyond(this.#onBoth(added), this.links, ''))];
+    this.links = [...this.links, ...structuredClone(linksBeyond(this.#onBoth(added), this.links))];
   }
 
   #onBoth(links: readonly Link[]): Link[] {
     const pages = [this.#previous, this.#latest].filter((page) => page !== undefined);
     const isOnBoth = ({ url }: Link): boolean => pages.every(({ targets }) => targets.has(targetOf(url)));
-    return linksBeyond(links.filter(isOnBoth), [], '');
+    return linksBeyond(links.filter(isOnBoth), []);
   }
 }
 
@@ -133,7 +133,7 @@ export class MenuLinks {
   unknownOf(links: readonly Link[]): Link[] {
     const rest = links.filter(({ url }) => !this.isInTree(url));
     const known = rest.length ? [...this.#byControl.values()].flatMap((shared) => shared.links) : [];
-    return linksBeyond(rest, known, '');
+    return linksBeyond(rest, known);
   }
 
   get #treeLinks(): Link[] {

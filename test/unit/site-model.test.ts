@@ -96,10 +96,21 @@ test('a first page with no menu does not hide the menu of the others', async () 
   expect(site.judge()).toMatchObject({ links: [{ url: `${ORIGIN}/search` }] });
 });
 
-test("a menu's link that the first samples had in their content too is the menu's", async () => {
+test("a menu's link that all samples had in their content too is the menu's", async () => {
   const draw = inMenu(entries(['index', 'help']));
-  const site = await new Site().sample((name) => ({ draw, body: name === 'elm' ? '' : entries(['help']) }));
+  const site = await new Site().sample(() => ({ draw, body: entries(['help']) }));
   expect(site.judge().links.map(({ url }) => url)).toEqual([`${ORIGIN}/index`, `${ORIGIN}/help`]);
+});
+
+test('the entries of the first samples join the menu once a later page has drawn them', async () => {
+  const draw = inMenu(entries(NAMES));
+  const site = await new Site().sample((name) => ({ draw, body: name === 'alder' ? entries(['birch']) : '' }));
+  expect(
+    site
+      .judge('', {}, 'fir')
+      .links.map(({ url }) => url)
+      .sort(),
+  ).toEqual(NAMES.map((name) => `${ORIGIN}/${name}`));
 });
 
 test('a copy button that scripts add to each block of code is no reason to render', async () => {
@@ -311,6 +322,14 @@ test('a setting that differs on every page may take any value, except one that a
 test("a value that each page's own inline code repeats does not cost the shortcut", async () => {
   const body = (name: string) => `<p data-tree="${name}">Tall</p><script>box.dataset.tree === '${name}'</script>`;
   expect((await new Site().sample((name) => ({ body: body(name) }))).judge(body('oak'))).toMatchObject(SERVED);
+});
+
+test('a class that a script tests the body for is new, however many others the body has had', async () => {
+  const site = await new Site(`'page-' + name; body.classList.contains('on-sale')`).sample((name) => ({
+    body: `<body class="page-${name}">`,
+  }));
+  expect(site.judge('<body class="page-oak">')).toMatchObject(SERVED);
+  expect(site.judge('<body class="page-oak on-sale">')).toMatch(/on-sale/);
 });
 
 test('a page that lacks a setting which all samples had is rendered', async () => {

@@ -4,7 +4,9 @@ import { linksBeyond } from '../../../content/menu-links.js';
 import type { Reading } from '../../../content/page.js';
 import { outline } from '../../../extract/outline.js';
 import type { Region } from '../../../extract/regions.js';
+import { groupBy } from '../../../group-by.js';
 import type { Content, Link } from '../../../model.js';
+import { targetOf } from '../../../urls/places.js';
 
 const MAX_QUOTED_CHARS = 60;
 
@@ -12,7 +14,14 @@ export interface Comparison {
   /** How the content differs, if it does. Nothing that is learned later can excuse that. */
   readonly difference?: string;
   /** What scripts added as the page loaded. The lines stand outside its content. */
-  readonly drawn: { readonly links: readonly Link[]; readonly menuLines: string[]; readonly asideLines: string[] };
+  readonly drawn: {
+    /** Those to pages that the server's HTML does not link to. */
+    readonly links: readonly Link[];
+    /** Also those that repeat a link of the server's HTML, which the next page's may lack. */
+    readonly allLinks: readonly Link[];
+    readonly menuLines: string[];
+    readonly asideLines: string[];
+  };
   /** What exploring added to that. */
   readonly revealed: { readonly links: readonly Link[]; readonly lines: string[]; readonly contentLines: string[] };
 }
@@ -35,6 +44,13 @@ const newOutsideContent = (lines: readonly string[], known: string): string[] =>
 
 /** A link in a menu is judged by where it leads, whatever it says. */
 const menuLabelsOf = ({ links }: Content): string[] => links.flatMap(({ text, inMenu }) => (inMenu ? text : []));
+
+/** The links that are left when each of `known` has taken one to the same page away, from the end. */
+function surplusOf(links: readonly Link[], known: readonly Link[]): Link[] {
+  const left = groupBy(links, ({ url }) => targetOf(url));
+  for (const { url } of known) left.get(targetOf(url))?.pop();
+  return [...left.values()].flat();
+}
 
 /** A script often rewrites the page's own address with the slash that its server added. */
 function metadataOf({ title, description, keywords, language, robots, jsonLd, fields, ...rest }: Content): object {
@@ -66,6 +82,7 @@ export function compare(url: string, server: Content, first: Reading, explored: 
     difference: differenceBetween(url, server, first.content),
     drawn: {
       links: linksBeyond(first.content.links, server.links, url),
+      allLinks: linksBeyond(surplusOf(first.content.links, server.links), [], url),
       menuLines: drawnIn('navigation'),
       asideLines: drawnIn('aside'),
     },

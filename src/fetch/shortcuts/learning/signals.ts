@@ -109,6 +109,7 @@ function addElementSignals(
       if (isNew(`${slot} ${value}`))
         for (const each of value.split(/\s+/)) {
           if (!each || !vocabulary.uses(each)) continue;
+          if (slot !== 'class' && vocabulary.singlesOut(each)) signals.add(`class\n${each}`);
           signals.add(`${slot}\n${plain(/^lang(uage)?-/.test(each) ? withoutLanguage(each, vocabulary) : each)}`);
         }
     } else if (key === 'id') {

@@ -42,7 +42,7 @@ export class TemplateMenu {
 
   learn({ url, links, drawn, revealed }: RenderedPage): void {
     if (this.#isSettled) this.#drawn.extend(drawn.links);
-    else this.#drawn.learn(url, drawn.links, links);
+    else this.#drawn.learn(url, drawn.allLinks, links);
     this.#revealed.learn(url, revealed.links, links);
   }
 
@@ -62,7 +62,7 @@ export class TemplateMenu {
 
   /** Those of `links` that no other page's menus have given. */
   unknownOf(links: readonly Link[]): Link[] {
-    return this.site.unknownOf(linksBeyond(links, this.#shared, ''));
+    return this.site.unknownOf(linksBeyond(links, this.#shared));
   }
 
   /** Whether scripts give its pages links that the server's HTML lacks. */
