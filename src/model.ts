@@ -127,6 +127,8 @@ export interface Content {
   /** One block of text a line. */
   readonly text: string;
   readonly mainText: string;
+  /** What stands beside the content, apart from links. It tells pages apart that have the same main text. */
+  readonly asideText: string;
   readonly kind: Exclude<PageKind, 'file'>;
   /** Its title without the site's name. */
   readonly headline: string;

@@ -13,7 +13,7 @@ import { confirmedName, isNamedBy, ownTitle } from './headline.js';
 import { isMain } from './landmarks.js';
 import { isListing, linkTest } from './listing.js';
 import { Labelling } from './regions.js';
-import { labelSiteMenus } from './site.js';
+import { labelSiteMenus } from './site-menus.js';
 
 export interface LabelOptions {
   readonly url: string;

@@ -1,12 +1,13 @@
 /** From HTML to a page's text, links and metadata. The browser and plain HTTP both end here, so they agree. */
-import type { Document, Element } from 'domhandler';
+import { type AnyNode, type Document, type Element, isTag, isText } from 'domhandler';
 import { type Extraction, NO_EXTRACTION, selectorsAt } from '../config/extraction.js';
 import { documentOf, elementsOf } from '../extract/document.js';
 import { selected } from '../extract/fields.js';
 import { linksOf } from '../extract/links.js';
 import { metadataOf } from '../extract/metadata.js';
-import { type Line, type Outline, outline } from '../extract/outline.js';
-import { type Regions, regionOf } from '../extract/regions.js';
+import { UNSEEN } from '../extract/notes.js';
+import { type Line, type Outline, outline, squeeze } from '../extract/outline.js';
+import { type Region, type Regions, regionOf } from '../extract/regions.js';
 import { LIMITS } from '../limits.js';
 import type { Content, Link } from '../model.js';
 import { labelPage } from './label.js';
@@ -49,6 +50,16 @@ function timesIn({ elements }: Outline, regions: Regions): Content['times'] {
   });
 }
 
+function asideTextIn(nodes: readonly AnyNode[], regions: Regions, outer: Region = 'content'): string {
+  const textOf = (node: AnyNode): string => {
+    const region = regions.get(node) ?? outer;
+    if (isText(node)) return region === 'aside' ? ` ${node.data}` : '';
+    const isRead = isTag(node) && node.name !== 'a' && !UNSEEN.has(node.name);
+    return isRead ? asideTextIn(node.children, regions, region) : '';
+  };
+  return nodes.map(textOf).join('');
+}
+
 /** Throws a TooLargeError for a page past one of the limits. */
 export function readHtml(source: Source, extraction: Extraction = NO_EXTRACTION): Reading {
   return readDocument(documentOf(source.html), source, extraction);
@@ -63,6 +74,7 @@ export function readDocument(document: Document, source: Omit<Source, 'html'>, e
     ...about,
     text: joined(page.lines, 'text'),
     mainText: joined(page.lines, 'mainText'),
+    asideText: squeeze(asideTextIn(document.children, regions)),
     headings: page.lines.flatMap(({ level, mainText }) => (level && mainText) || []),
     times: timesIn(page, regions),
     links: linksOf(page, base, source.url),

@@ -46,7 +46,8 @@ function differences(other: string[], pieces: string[]): Range[] | undefined {
 export function differsOnlyByLoad(original: PageText, first: PageText, second: PageText): boolean {
   const pieces = piecesOf(second);
   const changing = differences(piecesOf(first), pieces) ?? [];
-  const own = changing.length ? differences(piecesOf(original), pieces) : undefined;
+  const own =
+    changing.length || first.asideText !== second.asideText ? differences(piecesOf(original), pieces) : undefined;
   return own?.every(([start, end]) => changing.some(([from, to]) => from <= start && end <= to)) ?? false;
 }
 

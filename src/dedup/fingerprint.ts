@@ -26,6 +26,7 @@ export interface Fingerprint {
 export interface ComparedContent
   extends Pick<Content, 'title' | 'mainText' | 'headings' | 'media' | 'fields' | 'items'> {
   readonly times?: Content['times'];
+  readonly asideText?: string;
   /** The names of the files that it offers, from `offeredFiles`. */
   readonly files?: readonly string[];
 }
@@ -71,7 +72,7 @@ export function fingerprintOfPage(
   for (const passage of passages) for (const { term, isPart } of passage.words) if (!isPart) words.push(term);
   const { media, fields, files = [], items = [] } = content;
   const shown = maskRelativeTimes(JSON.stringify([media, fields, ...files, ...items]));
-  const text = withStableTimes(content.mainText, content.times);
+  const text = withStableTimes(content.mainText, content.times) + maskRelativeTimes(content.asideText ?? '');
   const outline = `${shown}${content.headings[0] ?? ''}`;
   return {
     digest: digestOf(`${content.title}\n${shown}\n${text}`),

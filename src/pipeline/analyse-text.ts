@@ -1,9 +1,10 @@
 /** The costly part of analysis: words, fingerprints, summary and the index's tokens. It is also a thread's entry. */
+
+import { linesToSample } from '../content/site.js';
 import { type ComparedContent, type Fingerprint, fingerprintOfPage } from '../dedup/fingerprint.js';
 import type { AnalysisSettings, Content } from '../model.js';
 import { termsToSample } from '../scoring/idf.js';
 import { relevanceModelNamed } from '../scoring/relevance/models.js';
-import { linesToSample } from '../text/boilerplate.js';
 import { languageOf } from '../text/language.js';
 import { countTerms, passagesOf } from '../text/passages.js';
 import { type PageTokens, pageTokens } from '../text/search-tokens.js';

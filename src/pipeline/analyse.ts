@@ -18,8 +18,9 @@ export function contentOf(capture: PageCapture | FileCapture, file?: FileText): 
     const { title = '', text = '' } = file ?? {};
     return { title, mainText: text, description: '', language: '', headings: [], media: [], fields: {} };
   }
-  const { title, mainText, description, language, headings, media, fields, items, links, times } = capture.content;
-  return { title, mainText, description, language, headings, media, fields, items, times, files: offeredFiles(links) };
+  const { title, mainText, asideText, description, language, headings, media, fields, items, times } = capture.content;
+  const files = offeredFiles(capture.content.links);
+  return { title, mainText, asideText, description, language, headings, media, fields, items, times, files };
 }
 
 export interface Analysing {

@@ -3,6 +3,7 @@
  * It writes nothing: what is learned goes into a draft.
  */
 import type { Options } from '../config/options.js';
+import { sampleWith } from '../content/site.js';
 import { differsOnlyByLoad, isWorthSecondLoad, learnFromSecondLoad } from '../dedup/duplicates.js';
 import { addressKey } from '../dedup/fingerprint.js';
 import { ListParameters } from '../dedup/list-parameters.js';
@@ -27,7 +28,6 @@ import { type Reward, rewardVisit } from '../scoring/rewards.js';
 import type { Original } from '../store/fingerprints.js';
 import { draftOf, type Learned, type LearnedDraft } from '../store/learned.js';
 import { addressOf, type UrlRow } from '../store/urls.js';
-import { sampleWith } from '../text/boilerplate.js';
 import type { PageText } from '../text/passages.js';
 import { normalise } from '../urls/normalise.js';
 import { routeVariantOf } from '../urls/parameters.js';

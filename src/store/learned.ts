@@ -1,5 +1,5 @@
 /** What a crawl has learned, with a table for each kind of thing, so that a resumed crawl knows it too. */
-import type { LineSample } from '../text/boilerplate.js';
+import type { LineSample } from '../content/site.js';
 import type { Database } from './database.js';
 import { DraftTable, StoredTable, type Table } from './table.js';
 

@@ -1,8 +1,9 @@
+import { withoutMenus } from '../content/site.js';
 import type { PageKind, PageRecord } from '../model.js';
 import { type PageTokens, pageTokens } from '../text/search-tokens.js';
 import type { Database } from './database.js';
 import type { Learned } from './learned.js';
-import { Menus, withoutMenus } from './menus.js';
+import { Menus } from './menus.js';
 import { withoutMainText } from './page-text.js';
 import { Recrawls } from './recrawls.js';
 import { SearchIndex } from './search-index.js';

@@ -6,6 +6,7 @@ import { termsOf, type Word, wordsOf } from './words.js';
 export interface PageText {
   readonly title: string;
   readonly mainText: string;
+  readonly asideText?: string;
   readonly description?: string;
   readonly headings?: readonly string[];
 }

@@ -41,6 +41,20 @@ test('records that differ in a word or a figure are kept and marked as similar, 
   expect(paths.map(site.count)).toEqual([1, 2, 2, 2]);
 });
 
+test('pages that differ beside their main element are no copies, unless that differs on each load', async () => {
+  const page = (title: string, aside: string) => `<title>${title}</title><main>${prose(title, 80)}</main><p>${aside}`;
+  let loads = 0;
+  const { saved, at } = await crawlPages({
+    '/small': page('Kettle', 'One litre'),
+    '/large': page('Kettle', 'Two litres'),
+    '/linked': page('Kettle', 'Two litres <a href="/small">Also bought</a>'),
+    '/teapot': () => page('Teapot', `Visitor ${++loads}`),
+    '/pot': () => page('Teapot', `Visitor ${++loads}`),
+  });
+  expect(saved).toEqual(['/', '/large', '/small', '/teapot']);
+  expect([at('/linked').reason, at('/pot').reason]).toEqual(['duplicate', 'duplicate']);
+});
+
 test('a page whose second load fails is saved from its first', async () => {
   const body = prose('story', 300);
   const { at } = await crawlPages({

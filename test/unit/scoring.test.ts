@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { type LineSample, sampleWith } from '../../dist/content/site.js';
 import { minHashKeys } from '../../dist/dedup/min-hash.js';
 import { UrlParameters } from '../../dist/dedup/url-parameters.js';
 import { HostPace } from '../../dist/frontier/pace.js';
@@ -6,7 +7,6 @@ import { focusOn } from '../../dist/scoring/focus.js';
 import { Predictor } from '../../dist/scoring/predictor.js';
 import { topicTermsOf } from '../../dist/scoring/topic.js';
 import { draftOf, learnedFrom } from '../../dist/store/learned.js';
-import { type LineSample, sampleWith } from '../../dist/text/boilerplate.js';
 import { languageOf } from '../../dist/text/language.js';
 import { countTerms, passagesOf } from '../../dist/text/passages.js';
 import { summarise } from '../../dist/text/summary.js';
