@@ -1,5 +1,5 @@
 /** The parts that a page's markup names: its main element, and the menus around it. Pure. */
-import { type Element, isTag } from 'domhandler';
+import type { Element } from 'domhandler';
 import { findAll } from 'domutils';
 import { NOTES } from '../extract/notes.js';
 import { measurer } from './measure.js';
@@ -45,9 +45,4 @@ export function isMenu(element: Element, inContent: boolean): boolean {
   if (!LINK_LIST_NAMES.test(names)) return FRAME_NAMES.test(names);
   const { prose, links } = measurer()(element);
   return FRAME_NAMES.test(names) || 2 * links >= prose;
-}
-
-export function standsInMenu(element: Element): boolean {
-  const { parent } = element;
-  return !isMain(element) && (isMenu(element, false) || (parent !== null && isTag(parent) && standsInMenu(parent)));
 }

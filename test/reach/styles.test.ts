@@ -24,17 +24,18 @@ test('text that a press shows by a class alone is content on every page, and tex
 
 test('a page that came by plain HTTP hides and strikes what its style sheet would', async () => {
   const paths = numbered('/good', 30);
+  const isNew = (path: string) => path.endsWith('27');
   const isSold = (path: string) => /2[58]$/.test(path);
   const site = await serve({
     '/': doc('home', anchors(paths)),
     '/shop.css': {
       type: 'text/css',
-      body: '.out, .sold .in { display: none } .sold .out { display: inline } .was { text-decoration: line-through }',
+      body: '.out, .sold .in { display: none } .sold .out { display: inline } .was { text-decoration: line-through } @media screen { .draft { display:none } }',
     },
     rest: ({ url }) =>
       doc(
         url.pathname,
-        `<div class="good ${isSold(url.pathname) ? 'sold' : ''}"><p class=stock><b class=in>In stock</b> <b class=out>Sold out</b></p></div><p><span class=was>48</span> 39</p>`,
+        `<div class="good ${isSold(url.pathname) ? 'sold' : ''}"><p class=stock><b class=in>In stock</b> <b class=out>Sold out</b></p></div><p><span class=was>48</span> 39</p>${isNew(url.pathname) ? '<p class=draft>Not for sale yet' : ''}`,
         '<link rel=stylesheet href=/shop.css>',
       ),
   });
@@ -43,5 +44,6 @@ test('a page that came by plain HTTP hides and strikes what its style sheet woul
     paths.map((path) => (isSold(path) ? 'Sold out' : 'In stock')),
   );
   for (const path of paths) expect(convertPage({ ...at(path), nameFor: String }).markdown).toContain('~~48~~ 39');
+  expect(at(paths.find(isNew)).mainText).not.toContain('Not for sale');
   expect(paths.filter((path) => at(path).fetchedBy === 'http').length).toBeGreaterThan(20);
 });

@@ -1,4 +1,4 @@
-/** The answers that a tab's page got for its scripts and its data. */
+/** The answers that a tab's page got for its scripts, its style sheets and its data. */
 import type { CDPSession } from 'playwright';
 
 const MOST_ANSWERS = 2000;
@@ -9,7 +9,7 @@ export interface Answer {
   /** Also tells apart requests that post different things to one URL. */
   readonly name: string;
   /** `data` is what a script fetched that may hold content. A beacon's answer holds none. */
-  readonly kind: 'script' | 'data' | 'other';
+  readonly kind: 'script' | 'style' | 'data' | 'other';
   readonly status: number;
 }
 
@@ -28,10 +28,10 @@ export class Answers {
       this.#add({ requestId, url, name: `a socket (${requestId})`, kind: 'data', status: 101 }),
     );
     cdp.on('Network.responseReceived', ({ requestId, type, response: { url, status, mimeType } }) => {
-      if (!url.startsWith('http') || !/^(Script|XHR|Fetch|EventSource|Other)$/.test(type)) return;
+      if (!url.startsWith('http') || !/^(Script|Stylesheet|XHR|Fetch|EventSource|Other)$/.test(type)) return;
       const mayHoldContent = URL.parse(url)?.hostname === this.#host || /json|html|xml|event-stream/.test(mimeType);
       const isData = type !== 'Other' && mayHoldContent && status !== 202 && status !== 204;
-      const kind = type === 'Script' ? 'script' : isData ? 'data' : 'other';
+      const kind = type === 'Script' ? 'script' : type === 'Stylesheet' ? 'style' : isData ? 'data' : 'other';
       this.#add({ requestId, url, name: url + (this.#posts.get(requestId) ?? ''), kind, status });
     });
   }

@@ -11,13 +11,14 @@ import type { Evidence, ScriptFiles } from '../evidence.js';
 import type { Trust } from '../trust.js';
 import { readAnswers } from './answers.js';
 import { compare } from './comparison.js';
-import { contactsIn, Displays, type SavedDisplays } from './displays.js';
+import { type Contacts, contactsIn, Displays, type SavedDisplays } from './displays.js';
 import { HarmlessSignals, type SavedSignals } from './harmless-signals.js';
 import { type Files, InputReader, type Inputs } from './inputs.js';
 import { Repeats } from './repeats.js';
 import { type Assessment, assess, type Sample } from './sample.js';
 import { type Scripts, scriptsOf } from './scripts.js';
 import { describeSignal, mountSignal, sectionSignal, selectedSignals, UNLISTED_SIGNAL } from './signals.js';
+import { type SavedStyleSheets, StyleSheets } from './style-sheets.js';
 import { type SavedTemplate, Template } from './template.js';
 
 /** Matches of the whole site, and of each template, before a page with scripts is served. */
@@ -64,6 +65,7 @@ export interface SavedSite {
   readonly matches: number;
   readonly signals: SavedSignals;
   readonly displays: SavedDisplays;
+  readonly styleSheets: SavedStyleSheets;
   readonly repeats: readonly string[];
   readonly templates: readonly (readonly [string, SavedTemplate])[];
 }
@@ -86,6 +88,7 @@ function withMenuSignals(inputs: Inputs, { menu }: Template, url: string): Input
 export class SiteModel {
   readonly #templates = new LRUCache<string, Template>({ max: MAX_TEMPLATES });
   readonly #displays: Displays;
+  readonly #styleSheets: StyleSheets;
   readonly #repeats: Repeats;
   readonly #inputs = new InputReader();
   #signals: HarmlessSignals;
@@ -100,6 +103,7 @@ export class SiteModel {
     this.#matches = saved?.matches ?? 0;
     this.#signals = new HarmlessSignals(saved?.signals);
     this.#displays = new Displays(saved?.displays);
+    this.#styleSheets = new StyleSheets(saved?.styleSheets);
     this.#repeats = new Repeats(saved?.repeats);
     for (const [key, template] of saved?.templates ?? []) this.#templateFor(key, template);
   }
@@ -132,7 +136,7 @@ export class SiteModel {
     const inputs = withMenuSignals(this.#inputsOf(page, files), template, source.url);
     const unknown = this.#signals.unknownOf(inputs.signals);
     const contacts = contactsIn(bodyOf(page));
-    unknown.push(...this.#displays.unknownOf(contacts));
+    unknown.push(...this.#unknownStyles(page, contacts));
     if (unknown[0]) return { kind: 'render', why: describeSignal(unknown[0]), unknown, trust: template.trust };
     for (const address of scripts.preloads) this.#inputs.clear(address);
     return {
@@ -162,14 +166,17 @@ export class SiteModel {
       return { ...found, assessment: { kind: 'differs', why: 'scripts draw the whole page' } };
     const { files, requests } = await readAnswers(evidence, scriptFiles, scripts, this.#inputs);
 
+    const sheets = await this.#styleSheets.unreadIn(evidence);
+
     const template = this.#templateFor(scripts.template);
     if (!known) template.trust.noteScripts(scriptFiles);
     const isInUse = !this.#missing(scripts.template, template);
     const ownInputs = this.#inputsOf(page, files);
     const hasNewSignals = this.#signals.unknownOf(withMenuSignals(ownInputs, template, url).signals).length > 0;
     const contacts = contactsIn(bodyOf(page));
-    const hasNewStyles = this.#displays.unknownOf(contacts).length > 0;
+    const hasNewStyles = this.#unknownStyles(page, contacts).length > 0;
     const wasServable = isInUse && !hasNewSignals && !hasNewStyles && template.menu.linksFor(url) !== undefined;
+    this.#styleSheets.learn({ url, elements: page.elements }, sheets);
     this.#displays.learn(bodyOf(first), bodyOf(page));
     const comparison = compare(url, this.#displays.applyTo(contacts) ? read() : server, first, explored);
     const sample = { ...comparison, url, links: first.content.links, requests, isPartial, wasServable };
@@ -197,9 +204,14 @@ export class SiteModel {
       matches: this.#matches,
       signals: this.#signals.save(),
       displays: this.#displays.save(),
+      styleSheets: this.#styleSheets.save(),
       repeats: this.#repeats.save(),
       templates: [...this.#templates].map(([key, template]) => [key, template.save()]),
     };
+  }
+
+  #unknownStyles({ source, elements }: ServerPage, contacts: Contacts): string[] {
+    return [...this.#styleSheets.unknownOf({ url: source.url, elements }), ...this.#displays.unknownOf(contacts)];
   }
 
   /** Scripts may change what the user's selectors read, which only a page on which they match can show. */
