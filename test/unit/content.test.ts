@@ -134,6 +134,10 @@ test('a heading that links to its own place in a route makes no listing', () => 
   expect(readHtml(page, { fields: {} }).content.kind).toBe('content');
 });
 
+test('a copy button before code does not indent it', () => {
+  expect(markdownOf('<pre><button title="Copy"></button><code>a\nb</code></pre>')).toBe('```\na\nb\n```');
+});
+
 test('code that is set as a table or as a box a line keeps its indentation', () => {
   const lines = ['if (a) {', '  b();', '}'];
   const table = lines.map((line, n) => `<tr>\n  <td>${n + 7}</td>\n  <td><code>${line}\n</code></td></tr>`).join('');

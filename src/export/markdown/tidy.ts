@@ -21,6 +21,7 @@ interface Context {
   readonly regions: Regions;
   readonly counts: Counts;
   readonly inContent: boolean;
+  readonly inCode: boolean;
 }
 
 function attributesOf(element: Element, base: string): Record<string, string> {
@@ -50,7 +51,7 @@ function copyElement(parent: Element, element: Element, context: Context): void 
   if (embed?.isPlayer) return;
   const codeLines = codeLinesOf(element);
   const copy = add(parent, codeLines ? 'pre' : element.name, attributesOf(element, context.base));
-  const inner = /^(pre|code)$/.test(copy.name) ? { ...context, isTypeset: false } : context;
+  const inner = /^(pre|code)$/.test(copy.name) ? { ...context, inCode: true } : context;
   if (!codeLines) copyInto(NOTES.struck in element.attribs ? add(copy, 'del') : copy, shownChildren(element), inner);
   for (const line of codeLines ?? []) copyInto(add(copy, 'div'), line.children, inner);
 }
@@ -60,14 +61,14 @@ function copyInto(parent: Element, nodes: readonly AnyNode[], around: Context): 
     const region = around.regions.get(node);
     const context = region ? { ...around, inContent: around.counts(region) } : around;
     if (isText(node) && context.inContent)
-      for (const part of context.isTypeset ? splitAtFormulas(node.data) : [node.data])
+      for (const part of context.isTypeset && !context.inCode ? splitAtFormulas(node.data) : [node.data])
         appendChild(parent, typeof part === 'string' ? new Text(part) : formulaElement(part));
     if (!isTag(node)) continue;
     if (context.inContent) copyElement(parent, node, context);
     else {
       // What is left out still keeps its neighbours apart, and may hold content.
       const display = region === 'hidden' ? 'none' : displayOf(node);
-      if (display === 'spaced' && region) appendChild(parent, new Text(' '));
+      if (display === 'spaced' && region && !context.inCode) appendChild(parent, new Text(' '));
       copyInto(
         display === 'block' && region && region !== 'control' ? add(parent, 'div') : parent,
         shownChildren(node),
@@ -85,6 +86,6 @@ export function tidyBody(document: Document, base: string, regions: Regions, cou
     findOne(({ name, attribs }) => name === 'script' && /mathjax|katex/i.test(attribs.src ?? ''), document.children) !==
     null;
   const body = new Element('body', {});
-  copyInto(body, source ? [source] : [], { base, isTypeset, regions, counts, inContent: true });
+  copyInto(body, source ? [source] : [], { base, isTypeset, regions, counts, inContent: true, inCode: false });
   return body;
 }
