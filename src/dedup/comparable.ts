@@ -19,6 +19,9 @@ export interface Comparable {
 /** The rest of an offer, such as the day until which it holds, may be made anew each day. */
 const OFFER_TERMS = ['name', 'sku', 'price', 'lowPrice', 'highPrice', 'priceCurrency', 'availability'];
 
+/** A line may hold nothing but a space of no width, with which a form keeps its shape. */
+const VISIBLE = /[^\s\p{Cf}]/u;
+
 function offersIn(data: unknown, isOffer = false): object[] {
   if (typeof data !== 'object' || data === null) return [];
   if (Array.isArray(data)) return data.flatMap((each) => offersIn(each, isOffer));
@@ -54,7 +57,9 @@ export function comparableOf(content: Content, ignoreParam: readonly string[] = 
   return {
     lines: [
       maskRelativeTimes(content.title),
-      ...withStableTimes(content.mainText, content.times).split('\n'),
+      ...withStableTimes(content.mainText, content.times)
+        .split('\n')
+        .filter((line) => VISIBLE.test(line)),
       ...Object.entries(content.fields).map(([name, value]) => `field ${name}: ${JSON.stringify(value, stable)}`),
       ...(content.items ?? []).map((item) => `item: ${JSON.stringify(item, stable)}`),
       ...offersOf(content),

@@ -23,6 +23,8 @@ export interface ComparisonRules {
 
 type Pair<T> = readonly [before: T, after: T];
 
+/** If more of a dialog's lines than this are replaced, it has changed, and was not just opened further. */
+const MAX_FOLDED_SHARE = 0.1;
 /** Earlier formats did not note what a style hides, shows, strikes out or sets as code. */
 const STYLE_NOTES = [NOTES.hidden, NOTES.shown, NOTES.struck, NOTES.code];
 
@@ -61,17 +63,19 @@ function comparedLines([beforeHtml, afterHtml]: Pair<string>, rules: ComparisonR
 }
 
 /**
- * Exploring may open more of a dialog on one visit than on another, so there only a replaced line is evidence. Earlier
- * releases explored by other rules, so their dialogs are no evidence at all.
+ * Exploring may open more of a dialog on one visit than on another, which adds lines and replaces a few folded ones.
+ * Earlier releases explored by other rules, so their dialogs are no evidence at all.
  */
-function differInDialogsAlone(pages: Pair<string>, lines: Pair<string[]>, rules: ComparisonRules): boolean {
+function differByExploring(pages: Pair<string>, lines: Pair<string[]>, rules: ComparisonRules): boolean {
   if (!pages.some((html) => html.includes(NOTES.overlay))) return false;
-  const [fewer = [], more] = lines.map((each) => new Set(each)).sort((a, b) => a.size - b.size);
-  if (!rules.isOfEarlierFormat && [...fewer].some((line) => !more?.has(line))) return false;
   const drop = [...(rules.extraction.drop ?? []), `[${NOTES.overlay}]`];
-  const without = { ...rules, extraction: { ...rules.extraction, drop } };
-  const [before, after] = comparedLines(pages, without);
-  return spacedAlike(before) === spacedAlike(after);
+  const [before, after] = comparedLines(pages, { ...rules, extraction: { ...rules.extraction, drop } });
+  if (spacedAlike(before) !== spacedAlike(after)) return false;
+  if (rules.isOfEarlierFormat) return true;
+  const [fewer, more] = lines[0].length < lines[1].length ? lines : [lines[1], lines[0]];
+  const kept = new Set(more);
+  const replaced = fewer.filter((line) => !kept.has(line)).length;
+  return !replaced || (fewer.length < more.length && replaced <= MAX_FOLDED_SHARE * (fewer.length - before.length));
 }
 
 /** Many feeds date themselves at each request. The dates of their entries stay. */
@@ -95,5 +99,5 @@ export function differenceOfPages(
   const [before, after] = comparedLines([beforeHtml, afterHtml], rules);
   if (rules.isOfEarlierFormat && inAnyOrder(before) === inAnyOrder(after)) return undefined;
   const texts = differenceOfLines(before, after);
-  return texts && !differInDialogsAlone([beforeHtml, afterHtml], [before, after], rules) ? texts : undefined;
+  return texts && !differByExploring([beforeHtml, afterHtml], [before, after], rules) ? texts : undefined;
 }

@@ -76,6 +76,7 @@ test.for([
 const page = (body: string) => `<title>Fees</title><main><h1>Fees</h1><p>Mooring is cheap.</p>${body}</main>`;
 const offer = (terms: object) =>
   `<script type="application/ld+json">${JSON.stringify({ '@graph': [{ offers: [terms] }] })}</script>`;
+const ROWS = Array.from({ length: 20 }, (_, row) => `<p>Row ${row}`).join('');
 const dialog = (body: string) => `<div data-dowser-overlay="content">${body}</div>`;
 const fields = (rule: string, more = {}) => ({ extraction: { fields: { stock: rule }, ...more } });
 
@@ -102,6 +103,8 @@ test.for<Case>([
     fields('b', { drop: ['.n'] }),
   ],
   ['more of a dialog', dialog('<p>Sizes'), dialog('<p>Sizes<p>Small')],
+  ['an unfolded entry of a dialog', dialog(`${ROWS}<p>Sm…`), dialog(`${ROWS}<p>Small<p>Blue`)],
+  ['a space of no width', '', '<p>\u200b'],
   ['a dialog of format 2', dialog('<p>Größen'), dialog('<p>Sizes'), { isOfEarlierFormat: true }],
   ['a note that format 2 lacked', '<p>Copied', '<p data-dowser-hidden="1">Copied', { isOfEarlierFormat: true }],
 ])('%s is no change', ([, before, after, rules]) => {
@@ -116,6 +119,7 @@ test.for<[line: string, before: string, after: string, rules?: Partial<Compariso
   ['offer: {"availability":"InStock"}', offer({ availability: 'OutOfStock' }), offer({ availability: 'InStock' })],
   [`link "Fees": ${SITE}/b.pdf`, '<p>See <a href="/a.pdf?sig=1">Fees</a>', '<p>See <a href="/b.pdf?sig=2">Fees</a>'],
   ['Large', dialog('<p>Sizes<p>Small'), dialog('<p>Sizes<p>Large')],
+  ['15', dialog(`${ROWS}<p>12`), dialog(`${ROWS}<p>15`)],
   ['New', dialog('<p>Sizes'), `<p>New</p>${dialog('<p>Sizes')}`],
   ['Sold out', '<p data-dowser-hidden="1">Sold out', '<p>Sold out'],
   ['Dear', '<p>Free', '<p>Dear', { isOfEarlierFormat: true }],
