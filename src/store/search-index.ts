@@ -56,6 +56,13 @@ export class SearchIndex {
     return this.db.sql<number>(source).pluck().all(id);
   }
 
+  /** Whether a link between the pages has the words with which its target's title begins, and its own page's does not. */
+  linksByTitle(fromId: number, toId: number): boolean {
+    const source = `SELECT 1 FROM links JOIN pages own ON own.id = fromId JOIN pages target ON target.id = toId
+      WHERE fromId = ? AND toId = ? AND instr(target.title, links.text) = 1 AND instr(own.title, links.text) != 1`;
+    return this.db.sql(source).get(fromId, toId) !== undefined;
+  }
+
   /** How many pages an expression matches, counting no further than `most`. */
   count(expression: string, most: number): number {
     return (

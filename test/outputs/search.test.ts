@@ -176,3 +176,12 @@ test('a version of a page comes after the page, unless the query is for what the
   expect(pathsOf(stored.search(`"${prose('opening', 20)}"`))).toEqual(['/barge', '/barge/v/1']);
   expect(pathsOf(stored.search('nobody aboard'))).toEqual(['/barge/v/1', '/barge']);
 });
+
+test('a page that shows others whole and links to them by their titles stays after them', async () => {
+  const notes = `<p>${prose('notes', 40)}</p>`;
+  const { stored, pathsOf } = await crawled({
+    '/news': doc('News', `<a href="/news/2">Second release</a>${notes}<p>${prose('older', 30)}</p>`),
+    '/news/2': doc('Second release', notes),
+  });
+  expect(pathsOf(stored.search(`"${prose('notes', 40)}"`))).toEqual(['/news/2', '/news']);
+});

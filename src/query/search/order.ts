@@ -20,6 +20,12 @@ export function cosine(a: Vector, b: Vector): number {
   return product && product / (Math.hypot(...Object.values(a)) * Math.hypot(...Object.values(b)));
 }
 
+function holdsMost(whole: ReadonlySet<string>, part: ReadonlySet<string>): boolean {
+  let balance = 0;
+  for (const line of part) balance += whole.has(line) ? line.length : -line.length;
+  return balance > 0;
+}
+
 /** `matches` are best first. A hit that is put after a page takes that page's score. */
 export function* sourcesFirst(
   index: SearchIndex,
@@ -28,15 +34,34 @@ export function* sourcesFirst(
 ): Generator<Ranked> {
   let places: Map<number, number> | undefined;
   const contentTerms = new Map<number, Vector>();
+  const contentLines = new Map<number, Set<string>>();
 
   const termsIfContent = (id: number): Vector => {
     if (!contentTerms.has(id)) contentTerms.set(id, (index.kind(id) === 'content' && index.terms(id)) || {});
     return contentTerms.get(id) as Vector;
   };
 
-  const textOf = (id: number): string => index.page(id)?.mainText ?? '';
+  const linesOf = (id: number): ReadonlySet<string> => {
+    if (!contentLines.has(id))
+      contentLines.set(id, new Set(index.kind(id) === 'content' ? index.page(id)?.mainText.split('\n') : []));
+    return contentLines.get(id) as Set<string>;
+  };
 
-  /** The place of the hit that this one repeats. Of two pages that show one passage, the one nearer the seeds is the source. */
+  function pageShowing(file: number, ids: readonly number[]): number | undefined {
+    const terms = index.terms(file) ?? {};
+    return ids.findLast((id) => cosine(terms, termsIfContent(id)) >= MIN_SAME_WORDS_COSINE);
+  }
+
+  /** The page nearest the seeds that has most of a hit's text, and its matching line. One that links to it by its title only lists it. */
+  function pageHolding(hit: number, ids: readonly number[]): number | undefined {
+    const nearest = index.nearestFirst(ids);
+    const holders = nearest.slice(0, nearest.indexOf(hit)).filter((id) => holdsMost(linesOf(id), linesOf(hit)));
+    const passage = holders.length ? matchingLine(index.page(hit)?.mainText ?? '', phrases) : '';
+    if (Buffer.byteLength(passage) < MIN_PASSAGE_BYTES) return undefined;
+    return holders.find((id) => linesOf(id).has(passage) && !index.linksByTitle(id, hit));
+  }
+
+  /** The place of the hit that this one repeats. */
   function placeOfSource(id: number, place: number): number {
     const kind = index.kind(id);
     if (kind === 'listing') {
@@ -47,15 +72,8 @@ export function* sourcesFirst(
       });
       return later.reduce((last, at) => Math.max(last, at), place);
     }
-    const terms = index.terms(id) ?? {};
-    const hasSameWords = (other: number): boolean => cosine(terms, termsIfContent(other)) >= MIN_SAME_WORDS_COSINE;
     const ids = matches.slice(place, place + 1 + HITS_SEARCHED).map((match) => match.id);
-    if (kind === 'file') return place + Math.max(0, ids.findLastIndex(hasSameWords));
-    const nearest = index.nearestFirst(ids);
-    const alike = nearest.slice(0, nearest.indexOf(id)).filter(hasSameWords);
-    const passage = alike.length ? matchingLine(textOf(id), phrases) : '';
-    if (Buffer.byteLength(passage) < MIN_PASSAGE_BYTES) return place;
-    return place + ids.indexOf(alike.find((other) => textOf(other).includes(passage)) ?? id);
+    return place + ids.indexOf((kind === 'file' ? pageShowing(id, ids) : pageHolding(id, ids)) ?? id);
   }
 
   const heldFor = new Map<number, number[]>();
