@@ -24,11 +24,9 @@ const COLUMNS = [
   'file',
   'screenshot',
   'mainText',
-  'kind',
-  'author',
-  'publishedAt',
-  'modifiedAt',
 ] as const satisfies readonly (keyof PageRecord)[];
+/** These follow the fields, so that a program which reads the columns above by their position finds its fields too. */
+const LAST_COLUMNS = ['kind', 'author', 'publishedAt', 'modifiedAt'] as const;
 
 /** Excel spills a cell of over 32,767 characters into the rows below. */
 const CELL_CHARS = 32_000;
@@ -63,9 +61,13 @@ const rowOf = (values: readonly unknown[]): string => stringify([values.map(cell
 
 /** `fieldNames` are those of `--extract`. */
 export function* csv(records: Iterable<PageRecord>, fieldNames: readonly string[]): Generator<string> {
-  yield headerOf([...COLUMNS, ...fieldNames.map((name) => `fields.${name}`)]);
+  yield headerOf([...COLUMNS, ...fieldNames.map((name) => `fields.${name}`), ...LAST_COLUMNS]);
   for (const record of records)
-    yield rowOf([...COLUMNS.map((name) => record[name]), ...fieldNames.map((name) => record.fields?.[name])]);
+    yield rowOf([
+      ...COLUMNS.map((name) => record[name]),
+      ...fieldNames.map((name) => record.fields?.[name]),
+      ...LAST_COLUMNS.map((name) => record[name]),
+    ]);
 }
 
 export function* itemsCsv(items: Iterable<Item>, columns: readonly string[]): Generator<string> {
