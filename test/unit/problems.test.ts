@@ -142,3 +142,13 @@ test('a host that asks for a pause gets it, and one that goes on asking is left 
   expect(await check('/a', '/b', '/c')).toEqual(['ok', 'unknown', 'unknown']);
   expect(asked.join(' ')).toBe('/a,0 /a,5000 /b,5000 /b,10000');
 });
+
+test("an anchor is found under the prefix that its page's headings show, if a script can resolve that", async () => {
+  const headings = '<h2 id="user-tides"><a href="#tides">§</a> Tides</h2><h2 id="user-winds">Winds</h2>';
+  const { found } = await reportOn({
+    '/': doc('home', anchors('/scripted#winds', '/plain#winds')),
+    '/scripted': doc('scripted', `${headings}<script src=a.js></script>`),
+    '/plain': doc('plain', headings),
+  });
+  expect(found.toSorted()).toEqual(['broken-anchor /plain#tides on /plain', 'broken-anchor /plain#winds on /']);
+});

@@ -17,9 +17,13 @@ export interface AnchorLink {
 
 export interface PageAnchors {
   readonly names: ReadonlySet<string>;
+  /** What the page puts before a name to make an id of it, as a sanitiser of users' text does. Its script undoes that. */
+  readonly prefixes: readonly string[];
   readonly links: readonly AnchorLink[];
   readonly hasScripts: boolean;
 }
+
+const HEADING = /^h[1-6]$/;
 
 /** What a script does with such a link is not known. */
 const isControl = (attributes: Record<string, string>): boolean =>
@@ -39,22 +43,32 @@ function anchorLinkOf(url: URL, ignoredParams: readonly string[]): AnchorLink | 
 export function anchorsOf(html: string, pageUrl: string, ignoredParams: readonly string[] = []): PageAnchors {
   const names = new Set<string>();
   const hrefs = new Set<string>();
+  const prefixes = new Set<string>();
+  let headingId = '';
   let base: string | undefined;
   let hasScripts = false;
   const onopentag = (tag: string, attributes: Record<string, string>): void => {
     const { id, name, href } = attributes;
     if (id) names.add(id);
     if (tag === 'a' && name) names.add(name);
+    if (HEADING.test(tag)) headingId = id ?? '';
+    // A heading's link to itself shows how the page spells a link to an id.
+    const own = href?.startsWith('#') ? unescapeUrl(href.slice(1)) : '';
+    for (const each of own ? [id, headingId] : []) if (each?.endsWith(own)) prefixes.add(each.slice(0, -own.length));
     if (tag === 'base') base ??= href;
     if ((tag === 'a' || tag === 'area') && href?.includes('#') && !isControl(attributes)) hrefs.add(href);
     hasScripts ||= tag === 'script' && !attributes.type?.includes('json');
   };
-  new Parser({ onopentag }).end(html);
+  const onclosetag = (tag: string): void => {
+    if (HEADING.test(tag)) headingId = '';
+  };
+  new Parser({ onopentag, onclosetag }).end(html);
   const baseUrl = URL.parse(base ?? '', pageUrl)?.href ?? pageUrl;
   const urls = [...hrefs].flatMap((href) => URL.parse(href, baseUrl) ?? []);
-  return { names, links: urls.flatMap((url) => anchorLinkOf(url, ignoredParams) ?? []), hasScripts };
+  const links = urls.flatMap((url) => anchorLinkOf(url, ignoredParams) ?? []);
+  return { names, prefixes: hasScripts ? [...prefixes] : [], links, hasScripts };
 }
 
 /** A browser tries the fragment as it stands, and then decoded. */
-export const hasAnchor = ({ names }: Pick<PageAnchors, 'names'>, anchor: string): boolean =>
-  names.has(anchor) || names.has(unescapeUrl(anchor));
+export const hasAnchor = ({ names, prefixes }: Pick<PageAnchors, 'names' | 'prefixes'>, anchor: string): boolean =>
+  ['', ...prefixes].some((prefix) => names.has(prefix + anchor) || names.has(prefix + unescapeUrl(anchor)));
