@@ -154,3 +154,29 @@ test('shot of a server that is down names the cause, and fails', async () => {
   const { code, stdout } = await startCommand(['shot', site.url()]).ended;
   expect([code, stdout]).toEqual([1, expect.stringMatching(/Problem \(network\).*refused/i)]);
 });
+
+test.for(['the page', 'a pane'])(
+  'a full picture has every row of a list that recycles them as %s scrolls',
+  async (box) => {
+    const style = box === 'a pane' ? 'height: 100vh; overflow: auto' : '';
+    const draw = js(`const draw = () => {
+      const first = Math.floor((pane.scrollTop + scrollY) / 100);
+      list.innerHTML = Array.from({ length: 9 }, (_, n) => first + n).filter((n) => n < 40).map((n) =>
+        '<div style="position: absolute; width: 100%; height: 100px; top: ' + 100 * n + 'px; background: rgb(' + n + ', 9, 9); text-align: right">row ' + n + '.</div>').join('');
+    };
+    addEventListener('scroll', draw, true);
+    draw()`);
+    const body = `<div id=pane style="${style}"><div id=list style="position: relative; height: 4000px"></div></div>`;
+    const { dir, stored } = await crawled(
+      { '/': `<!doctype html><body style="margin: 0">${body}${draw}` },
+      { screenshot: 'full', render: 'auto' },
+    );
+    const { height, colourAt } = picture(dir, [...stored.pages()][0].screenshot);
+    expect(height).toBe(4000);
+    for (let n = 0; n < 40; n++)
+      expect([colourAt(100 * n), colourAt(100 * n + 99)]).toEqual([
+        [n, 9, 9],
+        [n, 9, 9],
+      ]);
+  },
+);

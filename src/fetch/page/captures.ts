@@ -2,6 +2,7 @@
 import { candidatesOf } from '../../extract/srcset.js';
 import { MaskedAreas } from './captures/masked-areas.js';
 import { useOptionalFonts } from './captures/optional-fonts.js';
+import { findRecycling, type RecyclingBox, scrollBoxTo } from './captures/recycling.js';
 import { ScrollEffects } from './captures/scroll-effects.js';
 import { staticHtml } from './captures/static-html.js';
 import { holdStill, withoutTransitions } from './captures/stillness.js';
@@ -87,6 +88,11 @@ async function load(depth: number, ms: number): Promise<void> {
   for (const image of lazy) image.loading = 'lazy';
 }
 
+const drawn = (): Promise<void> => frames(2).then(() => sleep(STEP_MS));
+const recyclingBox = (): Promise<RecyclingBox | undefined> => findRecycling([...elementsIn(document)], drawn);
+/** Gives where that box has got to. With no `top`, it goes back to where it was. */
+const scrollBox = (top: number | null): Promise<number> => scrollBoxTo(top ?? undefined, drawn);
+
 function still(): void {
   letMove = holdStill([...elementsIn(document)]);
 }
@@ -136,7 +142,18 @@ const snapshot = (): { html: string; url: string; encoding: string } => ({
   encoding: document.characterSet,
 });
 
-const captures = { hiddenInPane, load, still, release, loadOtherSizes, beginPicture, endPicture, snapshot };
+const captures = {
+  hiddenInPane,
+  load,
+  recyclingBox,
+  scrollBox,
+  still,
+  release,
+  loadOtherSizes,
+  beginPicture,
+  endPicture,
+  snapshot,
+};
 export type Captures = typeof captures;
 
 // The script is sent with every call, and the first copy keeps the state.

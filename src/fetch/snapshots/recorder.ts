@@ -9,6 +9,7 @@ import {
   comparablePicture,
   holdForCapture,
   loadOtherSizes,
+  pictureOfRecyclingList,
   release,
   screenshotOf,
   withPaneUnfolded,
@@ -49,7 +50,7 @@ export async function startRecording(
     await holdForCapture(tab, mhtml || archive || pdf || audit ? 'full' : screenshot || 'full');
     if (mhtml) taken.mhtml = Buffer.from((await tab.cdp.send('Page.captureSnapshot')).data);
     if (isForReplay) taken.snapshot = await staticSnapshotOf(tab);
-    if (screenshot) taken.screenshot = await comparablePicture(tab, screenshot, settings);
+    if (screenshot) taken.screenshot ??= await comparablePicture(tab, screenshot, settings);
     if (isForReplay && archive) await loadOtherSizes(tab);
     if (pdf) {
       const { data } = await tab.cdp.send('Page.printToPDF', { printBackground: true, preferCSSPageSize: true });
@@ -73,6 +74,8 @@ export async function startRecording(
     async pageRead(): Promise<void> {
       if (trace) await tryFor(EVIDENCE_MS, trace.mark('The page as it was read'));
       if (!screenshot && !mhtml && !archive && !pdf) return;
+      if (screenshot === 'full')
+        taken.screenshot = await tryFor(SNAPSHOT_MS, tab.whileAlive(pictureOfRecyclingList(tab, settings)));
       const taking = screenshot === 'viewport' ? takeSnapshots() : withPaneUnfolded(tab, takeSnapshots);
       await tryFor(SNAPSHOT_MS, tab.whileAlive(taking));
     },

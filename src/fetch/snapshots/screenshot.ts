@@ -5,6 +5,7 @@ import { withMasks } from '../../store/masks.js';
 import type { SnapshotSettings } from '../snapshot-settings.js';
 import type { Tab } from '../tab/tab.js';
 import { inFrames, inPage } from './in-page.js';
+import { type Frame, stepIn, stitch } from './stitch.js';
 
 /** Beyond this, image viewers and Chromium's own surfaces give up. */
 const TALLEST = 16_384;
@@ -68,6 +69,24 @@ export async function screenshotOf(tab: Tab, area: ScreenshotArea, screen: Scree
   // Chromium resizes the window to take it, after which a page may lay itself out to another size.
   const after = await wholePage(tab, screen);
   return isDeepStrictEqual(before, after) ? picture : pictureOf(tab, screen, after);
+}
+
+/** A whole picture of a page whose list recycles its rows, taken a window at a time. Nothing for any other page. */
+export async function pictureOfRecyclingList(tab: Tab, screen: Screen): Promise<Uint8Array | undefined> {
+  const box = await inPage(tab, 'recyclingBox', []);
+  if (!box) return undefined;
+  const density = screen.device?.deviceScaleFactor ?? 1;
+  const end = Math.min(box.room, TALLEST / density - (tab.page.viewportSize()?.height ?? 0));
+  const frames: Frame[] = [];
+  for (let wanted = 0; wanted < end + stepIn(box); wanted += stepIn(box)) {
+    const scrollTop = await inPage(tab, 'scrollBox', [Math.min(wanted, end)]);
+    const advance = scrollTop - (frames.at(-1)?.scrollTop ?? 0);
+    // The list has ended early, or has moved by itself.
+    if (frames.length && (advance <= 0 || advance > 1.25 * stepIn(box))) break;
+    frames.push({ scrollTop, picture: await pictureOf(tab, screen) });
+  }
+  await inPage(tab, 'scrollBox', [null]);
+  return frames[0]?.scrollTop === 0 ? stitch(frames, box, density) : undefined;
 }
 
 /** A picture that says which of its areas a recrawl is not to compare. */
