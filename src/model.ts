@@ -11,6 +11,7 @@ export type Reason =
   | 'too-large'
   | 'off-topic'
   | 'low-score'
+  | 'low-yield'
   | 'duplicate'
   | 'trap'
   | 'unsafe'
@@ -70,6 +71,8 @@ export interface Visit {
   readonly linkedUrl?: string;
   /** It learns nothing from the pool's other visits. For `debug`, it is photographed and not explored. */
   readonly standalone?: 'read' | 'debug';
+  /** The pattern for whose low yield the URL was postponed. */
+  readonly pattern?: string;
   /** No shortcut may be used. */
   readonly fullLoad: boolean;
   /** It loads in full a page that a shortcut has served, to check that shortcut. */
@@ -98,6 +101,10 @@ export interface Link {
   /** It stands in the page's own content. */
   readonly inContent?: boolean;
   readonly via: 'link' | 'frame' | 'form' | 'action' | 'sitemap';
+  /** It is a frame whose document has been read as a part of the page. */
+  readonly isEmbedded?: boolean;
+  /** A press has shown that its fragment names a page of an app, however it is spelled. */
+  readonly isRoute?: boolean;
   /** The HTTP method that the page's script would send for it (`data-method`), if it names one. */
   readonly method?: string;
   /** The page offers it as a command and not as a place: it asks to confirm it, or a button's script went there. */
@@ -260,6 +267,8 @@ export interface VisitSource {
   take(): Visit | undefined;
   /** The visit's request has left for the server. The host's delay runs from here. */
   started(visit: Visit): void;
+  /** The page has been read, and is still being explored. Its links may be followed meanwhile. */
+  preview?(visit: Visit, page: PageCapture): void;
   /** Ends a lease. A visit that is not leased, because it was settled already, is ignored. */
   settle(visit: Visit, capture: Capture): Promise<void>;
   /** Nothing is leased and nothing more will start. */

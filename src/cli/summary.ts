@@ -29,18 +29,31 @@ export const omissionLines = ({ omissions }: Pick<Status, 'omissions'>): string[
     `  ${advice}`,
   ]);
 
+function setAsideLines({ setAside, reasons }: Status): string[] {
+  if (!setAside.length) return [];
+  const listed = setAside.reduce((sum, { count }) => sum + count, 0);
+  const others = (reasons.find(({ reason }) => reason === 'low-yield')?.count ?? 0) - listed;
+  return [
+    'Set aside, since a sample of each pattern gave nothing new:',
+    ...[...setAside, ...(others ? [{ count: others, pattern: 'with other patterns' }] : [])].map(
+      ({ count, pattern }) => `${number(count).padStart(8)} ${pattern.slice(0, 200)}`,
+    ),
+  ];
+}
+
 function workerLines({ workers }: Status): string[] {
   return workers.map(({ name, pages, pagesPerSecond, isConnected }) => {
     return `Worker ${name}: ${number(pages)} pages, ${pagesPerSecond.toFixed(1)} pages/s${isConnected ? '' : ' (gone)'}`;
   });
 }
 
-function nextSteps({ phase, states }: Status, dir: string): string[] {
+function nextSteps({ phase, states, setAside }: Status, dir: string): string[] {
   if (phase === 'running') return [];
   const more = phase === 'max-pages' ? ' --max-pages <more>' : '';
   return [
     ...(states.waiting + states.processing ? [`Go on:     dowser resume ${quoted(dir)}${more}`] : []),
     ...(states.failed ? [`Try again: dowser resume ${quoted(dir)} --retry-failed`] : []),
+    ...(setAside.length ? [`Visit all: dowser resume ${quoted(dir)} --exhaustive`] : []),
   ];
 }
 
@@ -63,6 +76,7 @@ export function summaryLines(status: Status): string[] {
     ...workerLines(status),
     ...reasonLines(status, 'failed'),
     ...reasonLines(status, 'discarded'),
+    ...setAsideLines(status),
     ...omissionLines(status),
     ...status.unmatched.map((name) => `Nothing matched ${name}`),
     ...(status.items ? [`Items:     ${number(status.items)}; dowser export ${quoted(dir)} --items -o items.csv`] : []),

@@ -21,14 +21,19 @@ export interface RunningRecrawl extends RunningCrawl {
   readonly finished: Promise<RecrawlStatus>;
 }
 
-export type RecrawlOptions = Omit<ResumeOptions, 'retryFailed'>;
+export type RecrawlOptions = Omit<ResumeOptions, 'retryFailed'> & {
+  /** Visits only the seeds, what is new, and what a sitemap or a feed dates after its last visit. */
+  readonly quick?: boolean;
+};
 
-function beginUnlessBegun({ db, files, meta }: Store): void {
+function beginUnlessBegun({ db, files, meta, urls }: Store, isQuick = false): void {
   const recrawls = new Recrawls(db);
   if (recrawls.unfinished()) return;
   recrawls.begin();
-  new UrlStates(db).requeueVisited();
-  meta.set({ sitemapsRead: [] });
+  const states = new UrlStates(db);
+  if (isQuick) for (const seed of urls.seeds()) states.revisit(seed);
+  else states.requeueVisited();
+  meta.set({ sitemapsRead: [], quickSince: isQuick ? Date.now() : null });
   files.versions.begin();
 }
 
@@ -44,10 +49,14 @@ function statusAfter(dir: string, hasFailed: boolean): RecrawlStatus {
   }
 }
 
-export function startRecrawl(dir: string, options: RecrawlOptions = {}, caller: Caller = {}): RunningRecrawl {
+export function startRecrawl(
+  dir: string,
+  { quick, ...options }: RecrawlOptions = {},
+  caller: Caller = {},
+): RunningRecrawl {
   let hasBegun = false;
   const running = resumeCrawl(dir, options, caller, (store) => {
-    beginUnlessBegun(store);
+    beginUnlessBegun(store, quick);
     hasBegun = true;
   });
   const finished = running.finished.then(

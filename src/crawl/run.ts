@@ -29,7 +29,14 @@ export interface Run extends Wiring, Pick<Drive, 'render'> {
 /** How often the time spent is written down, for `status` and for a run that is killed. */
 const CLOCK_MS = 1000;
 
+/** At the time limit, the pages in flight get this long to finish. The others wait for the next run. */
+const OVERTIME_MS = 3000;
+
 const HOSTS_NAMED = 5;
+
+/** Steps and handlers may send a form, which another visit would send again. */
+const actsOnPages = ({ onPage, rules }: Run['options']): boolean =>
+  Boolean(onPage) || rules.some(({ steps }) => steps.length);
 
 /** The code that compares pages and pictures is loaded only for a recrawl. */
 async function concludeRecrawl(store: Run['store'], outage?: string): Promise<boolean> {
@@ -58,6 +65,7 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
   const client = clientWithFallback(identityOf(options, kinds), { browser: options.browser, resolver, onNoSandbox });
   let timeLimit: NodeJS.Timeout | undefined;
   const timeUp = new AbortController();
+  const overtimeUp = new AbortController();
   let wired: WiredRun | undefined;
   try {
     await applyDrop(store, options.drop ?? [], stop.signal);
@@ -66,16 +74,19 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
     const windDown = (): void => {
       timeUp.abort();
       scheduler.windDown();
+      timeLimit = setTimeout(() => scheduler.mayDropVisits && !actsOnPages(options) && overtimeUp.abort(), OVERTIME_MS);
     };
     if (options.timeLimit) timeLimit = setTimeout(windDown, options.timeLimit);
     const source = signedIn(wired, { options, client, notice, stop });
+    const rendering = AbortSignal.any([stop.signal, overtimeUp.signal]);
+    setMaxListeners(0, rendering);
     await drive({
       source: run.wrapSource?.(source) ?? source,
       options,
       identity: client.identity,
       store,
       resolver,
-      signal: stop.signal,
+      signal: rendering,
       render: run.render,
       notice,
       onNoSandbox,

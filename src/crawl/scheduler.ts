@@ -5,7 +5,7 @@ import type { SiteFiles } from '../discovery/site-files.js';
 import type { Frontier } from '../frontier/frontier.js';
 import { OutageDetector, type Symptom } from '../frontier/outage-detector.js';
 import type { Outages } from '../frontier/outages.js';
-import type { Capture, Visit, VisitSource } from '../model.js';
+import type { Capture, PageCapture, Visit, VisitSource } from '../model.js';
 import { classify, type Outcome } from '../pipeline/classify.js';
 import { hostPauseMs } from '../pipeline/decide.js';
 import type { VisitResult } from '../pipeline/decision.js';
@@ -55,6 +55,7 @@ export class Scheduler implements VisitSource {
   readonly #closingChecks = new ClosingChecks((url) => this.#checkShortcut(url).catch(this.parts.failed));
   #alarm?: NodeJS.Timeout;
   #isWindingDown = false;
+  #hasEndedVisit = false;
 
   constructor(
     private readonly parts: SchedulerParts,
@@ -95,6 +96,20 @@ export class Scheduler implements VisitSource {
     const lease = this.#leases.get(id);
     if (lease) this.parts.frontier.sent(lease.row);
     this.changed();
+  }
+
+  preview({ id }: Visit, page: PageCapture): void {
+    const { pipeline, clock, failed } = this.parts;
+    const lease = this.#leases.get(id);
+    if (!lease) return;
+    const outcome = classify(page, {
+      ignoreRobots: this.rules.ignoreRobots,
+      linkedUrl: lease.row.url,
+      now: clock.now(),
+    });
+    pipeline
+      .followLinks(lease.row, { capture: page, outcome, startedAt: lease.at }, () => lease.phase === 'loading')
+      .then(() => this.changed(), failed);
   }
 
   async settle(visit: Visit, capture: Capture): Promise<void> {
@@ -154,6 +169,11 @@ export class Scheduler implements VisitSource {
     this.changed();
   }
 
+  /** The run has got somewhere, so that dropping the pages in flight does not leave the next run where this one began. */
+  get mayDropVisits(): boolean {
+    return this.#hasEndedVisit;
+  }
+
   get #hasVisitedAll(): boolean {
     const { frontier, siteFiles } = this.parts;
     return !this.#leases.size && frontier.isFinished && (frontier.budgetIsSpent || !siteFiles.isReadingSitemaps);
@@ -195,7 +215,17 @@ export class Scheduler implements VisitSource {
     this.#visitedOrigins.add(origin);
     const linkedUrl = row.via === 'seed' ? undefined : row.url;
     const forHandler = { depth: row.depth, data: row.data ?? undefined };
-    return { id: row.id, url, linkedUrl, fullLoad: row.fullLoad === 1, validators, learned, analysis, ...forHandler };
+    return {
+      id: row.id,
+      url,
+      linkedUrl,
+      pattern: row.pattern ?? undefined,
+      fullLoad: row.fullLoad === 1,
+      validators,
+      learned,
+      analysis,
+      ...forHandler,
+    };
   }
 
   /** Also pauses the host for as long as a failure asks. */
@@ -227,6 +257,7 @@ export class Scheduler implements VisitSource {
     if (!row || signal.aborted) return;
     if (lease.isVoid) row = pipeline.restart(row.id);
     this.#leases.delete(row.id);
+    this.#hasEndedVisit ||= row.state !== 'waiting';
     frontier.release(lease.row);
     siteFiles.noteVisited(row);
     settled(row, clock.now() - lease.at);

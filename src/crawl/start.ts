@@ -59,6 +59,7 @@ export function resumeCrawl(
           // A crawl whose seeds have failed has nothing else to go on with.
           const { done, waiting, processing } = store.stats.states();
           if (retryFailed || done + waiting + processing === 0) states.requeueFailures();
+          if (options.exhaustive) states.requeueSetAside();
           if (changes.depth !== undefined)
             states.limitDepth(options.depth ?? Number.MAX_SAFE_INTEGER, tooDeep(options.depth));
           prepare?.(store);

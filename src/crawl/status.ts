@@ -1,7 +1,7 @@
 import type { Options } from '../config/options.js';
 import type { FetchedBy } from '../model.js';
 import { onTopicFrom } from '../scoring/importance.js';
-import type { HostCount, ReasonCount, StateCounts } from '../store/crawl-stats.js';
+import type { HostCount, PatternCount, ReasonCount, StateCounts } from '../store/crawl-stats.js';
 import { Items } from '../store/items.js';
 import { isLocked } from '../store/lock.js';
 import type { Ending, WorkerReport } from '../store/meta.js';
@@ -30,6 +30,8 @@ export interface Status extends Progress {
   readonly reasons: readonly (ReasonCount & { readonly example?: { url: string; message: string | null } })[];
   /** What it lacks besides those URLs. */
   readonly omissions: readonly Omission[];
+  /** The patterns with which most URLs were set aside as `low-yield`. */
+  readonly setAside: readonly PatternCount[];
   /** How many items the saved pages have. */
   readonly items: number;
   /** The selectors and rules that matched nothing in the whole crawl. Known when a run ends. */
@@ -44,6 +46,7 @@ export interface Status extends Progress {
 }
 
 const HOSTS_SHOWN = 20;
+const PATTERNS_SHOWN = 10;
 /** Any crawl begins with about this many full loads. */
 const FIRST_LOADS = 5;
 
@@ -74,6 +77,7 @@ export function statusOf(store: Store, isRunning = isLocked(store.db.dir)): Stat
     ...progressOf(store, options),
     reasons: stats.reasons().map((each) => ({ ...each, example: stats.example(each.state, each.reason) })),
     omissions: omissionsOf(store),
+    setAside: stats.setAside(PATTERNS_SHOWN),
     items: new Items(db).count(),
     unmatched: meta.get('unmatched') ?? [],
     ways,

@@ -21,6 +21,10 @@ export interface Fingerprint {
   readonly minHashKeys: readonly number[];
   /** Alike for pages with the same words, apart from numbers, dates and the words of their own addresses. */
   readonly wordsHash: number;
+  /** The lines of its main text. */
+  readonly lines: readonly (readonly [hash: number, length: number])[];
+  /** The hashes of the parts that each make a page new: its name, and each picture, file, field and item. */
+  readonly marks: readonly number[];
 }
 
 export interface ComparedContent
@@ -46,17 +50,25 @@ export const digestOf = (data: string | Uint8Array): number =>
 
 export function fingerprintOfFile(body: Uint8Array): Fingerprint {
   const digest = digestOf(body);
-  return { digest, untitledDigest: digest, outlineHash: 0, minHashKeys: [], wordsHash: digest };
+  return {
+    digest,
+    untitledDigest: digest,
+    outlineHash: 0,
+    minHashKeys: [],
+    wordsHash: digest,
+    lines: [],
+    marks: [digest],
+  };
 }
 
 /** The key of a page that stands `at` an address, or `names` it as its canonical one. */
 export const addressKey = (relation: 'at' | 'names', url: string, { outlineHash }: Fingerprint): number =>
   mix(hashText(`${relation} ${url}`), outlineHash);
 
-function wordsHashOf(url: string, counts: TermCounts, media: readonly string[]): number {
+function wordsHashOf(url: string, terms: Iterable<string>, media: readonly string[] = []): number {
   const inAddress = new Set(termsOf(unescapeUrl(url.replace(/^[^?]*/, ''))));
   let sum = 0;
-  for (const term of counts.keys()) {
+  for (const term of terms) {
     if (!/\d/.test(term) && !isCalendarTerm(term) && !inAddress.has(term)) sum = (sum + mix(1, hashText(term))) >>> 0;
   }
   return media.map(hashText).reduce(mix, sum);
@@ -72,13 +84,19 @@ export function fingerprintOfPage(
   for (const passage of passages) for (const { term, isPart } of passage.words) if (!isPart) words.push(term);
   const { media, fields, files = [], items = [] } = content;
   const shown = maskRelativeTimes(JSON.stringify([media, fields, ...files, ...items]));
-  const text = withStableTimes(content.mainText, content.times) + maskRelativeTimes(content.asideText ?? '');
+  const mainText = withStableTimes(content.mainText, content.times);
+  const text = mainText + maskRelativeTimes(content.asideText ?? '');
   const outline = `${shown}${content.headings[0] ?? ''}`;
   return {
     digest: digestOf(`${content.title}\n${shown}\n${text}`),
     untitledDigest: digestOf(`${withoutFragment(url)}\n${shown}\n${text}`),
     outlineHash: hashText(outline),
     minHashKeys: minHashKeys(words, outline),
-    wordsHash: wordsHashOf(url, counts, words.length > MOST_CAPTION_WORDS ? [] : content.media),
+    wordsHash: wordsHashOf(url, counts.keys(), words.length > MOST_CAPTION_WORDS ? [] : content.media),
+    lines: mainText.split('\n').map((line) => [hashText(line), line.length]),
+    marks: [
+      wordsHashOf(url, new Set(termsOf(`${content.title} ${content.headings[0] ?? ''}`))),
+      ...[...media, ...files, fields, ...items].map((part) => hashText(maskRelativeTimes(JSON.stringify(part)))),
+    ],
   };
 }

@@ -1,10 +1,11 @@
 /** Brings seeds, sitemap entries and the links of pages into the frontier, as the planner has decided. */
 import type { Options } from '../config/options.js';
-import type { NewUrl, UrlStates } from '../frontier/url-states.js';
+import type { UrlStates } from '../frontier/url-states.js';
 import type { Enqueued } from '../model.js';
+import type { SitemapEntry } from '../robots/sitemap-parser.js';
 import type { Store } from '../store/store.js';
 import type { UrlRow } from '../store/urls.js';
-import { normalise } from '../urls/normalise.js';
+import { endsInRecordId, normalise } from '../urls/normalise.js';
 import { originOf } from '../urls/parameters.js';
 import { addEnqueued } from './enqueued.js';
 import { type LinkPlan, LinkPlanner, type PlanningParts, type PlanningRules } from './link-planner.js';
@@ -30,7 +31,13 @@ export class Discovery {
   }
 
   addSeeds(seeds: readonly string[]): void {
-    this.#enqueue(this.#unknown(seeds).map((url) => this.#planner.seed(url)));
+    // A page that is read by itself is loaded as it was typed, since no link can bring its other spelling.
+    const isRoute = (href: string): boolean => this.parts.admission.scope.kind === 'page' || endsInRecordId(href);
+    const unknown = [...this.#normalised(seeds, isRoute)].filter((url) => !this.#find(url));
+    const added = unknown.map((url) => this.#planner.seed(url));
+    this.parts.store.db.transaction(() => {
+      for (const url of added) this.parts.states.enqueue(url);
+    });
   }
 
   /** The entries of a sitemap. */
@@ -38,7 +45,29 @@ export class Discovery {
     const links = listed.map((url) => ({ url, text: '' }));
     const url = `${originOf(listed[0] ?? '')}/`;
     this.parts.admission.session.notePage({ url, text: '', hiddenValues: [], links });
-    this.#enqueue(this.#unknown(listed).flatMap((url) => this.#planner.listed(url) ?? []));
+    const { store, states } = this.parts;
+    const rows = [...this.#normalised(listed)].map((each) => [each, this.#find(each)] as const);
+    const added = rows.flatMap(([each, known]) => (known ? [] : (this.#planner.listed(each) ?? [])));
+    store.db.transaction(() => {
+      for (const each of added) states.enqueue(each);
+      // The site names these as its pages, so they are never set aside.
+      for (const [, known] of rows)
+        if (known?.maySetAside)
+          states.addEvidence(known, { maySetAside: 0 }, known.reason === 'low-yield' ? {} : undefined);
+    });
+  }
+
+  /** For a quick recrawl that began at `since`: the pages that a sitemap or a feed dates after their last visit wait again. */
+  revisitDated(listed: readonly SitemapEntry[], since: number): void {
+    const { store, states } = this.parts;
+    store.db.transaction(() => {
+      for (const { url, modifiedAt = 0 } of listed) {
+        const known = modifiedAt ? this.#find(normalise(url, this.rules.ignoreParam) ?? url) : undefined;
+        const row = known?.duplicateOf && known.digest === null ? store.urls.get(known.duplicateOf) : known;
+        const hasEnded = row?.fetchedAt && row.state !== 'waiting' && row.state !== 'processing';
+        if (hasEnded && row.fetchedAt < Math.min(modifiedAt, since)) states.revisit(row);
+      }
+    });
   }
 
   /** Gives the row of a URL that `row` is another address of. */
@@ -71,14 +100,7 @@ export class Discovery {
     return this.parts.store.urls.savedAt(url) ?? this.parts.store.urls.find(url);
   }
 
-  #unknown(hrefs: readonly string[]): string[] {
-    const urls = new Set(hrefs.flatMap((href) => normalise(href, this.rules.ignoreParam) ?? []));
-    return [...urls].filter((url) => !this.#find(url));
-  }
-
-  #enqueue(urls: readonly NewUrl[]): void {
-    this.parts.store.db.transaction(() => {
-      for (const url of urls) this.parts.states.enqueue(url);
-    });
+  #normalised(hrefs: readonly string[], isRoute?: (href: string) => boolean): Set<string> {
+    return new Set(hrefs.flatMap((href) => normalise(href, this.rules.ignoreParam, isRoute?.(href)) ?? []));
   }
 }

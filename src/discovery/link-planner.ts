@@ -28,6 +28,10 @@ export interface PlanningParts {
 
 /** What a page hands down to its links. See the columns of the same names. */
 export interface InheritedState extends Pick<UrlRow, 'tunnel' | 'pagesWithNothingNew'> {
+  /** The page is kept and has something new, so no link in its content is set aside. */
+  readonly vouches: boolean;
+  /** The page is kept, and the documents of its frames with it. */
+  readonly isKept: boolean;
   /** Absent without a topic. */
   readonly referrer?: Referrer;
 }
@@ -73,6 +77,14 @@ interface Found {
 
 /** Each further in-link moves a score less, so a URL that every menu links to is scored again ever more seldom. */
 const movesScore = (inlinks: number): boolean => inlinks <= 8 || (inlinks & (inlinks - 1)) === 0;
+
+const isVouchedFor = ({ inherited, links }: Found): boolean =>
+  inherited.vouches && links.some((link) => link.inContent);
+
+const asFrame = ({ inherited, links, parent }: Found): SkipReason | undefined =>
+  inherited.isKept && links.every((link) => link.isEmbedded)
+    ? { reason: 'duplicate', message: `it is a frame, and is saved as a part of ${parent.url}` }
+    : undefined;
 
 export class LinkPlanner {
   constructor(
@@ -146,7 +158,8 @@ export class LinkPlanner {
     return plan;
   }
 
-  #newLink({ url, parent, links, inherited, occurrence }: Found, rank: number): LinkPlan['added'][number] {
+  #newLink(found: Found, rank: number): LinkPlan['added'][number] {
+    const { url, parent, links, inherited, occurrence } = found;
     const { scorer, admission, extractor } = this.parts;
     const [link] = links;
     const { tunnel, pagesWithNothingNew, referrer } = inherited;
@@ -161,7 +174,8 @@ export class LinkPlanner {
         ...values,
         linkFeatures: linkFeaturesJson(features),
         pagesWithNothingNew: excluded ? 0 : pagesWithNothingNew,
-        skipped: excluded ?? missedThreshold(values, this.rules),
+        maySetAside: isVouchedFor(found) ? 0 : 1,
+        skipped: excluded ?? asFrame(found) ?? missedThreshold(values, this.rules),
       },
       text: link.text,
       features,
@@ -174,15 +188,18 @@ export class LinkPlanner {
     const { strategy, compare, scoreLink } = this.rules;
     const isNewLink = addedRank !== undefined;
     if (!target.isOpen && !(isNewLink && target.inlinks === 0)) return undefined;
-    // Only a button had led there. An ordinary link shows that it is a page.
-    const wasUnsafe = target.isOpen && target.reason === 'unsafe';
-    if (wasUnsafe && this.parts.admission.refuse(url, links[0])) return undefined;
+    // Only a button or a frame had led there. An ordinary link shows that it is a page.
+    const wasNoPage = target.isOpen && (target.reason === 'unsafe' || target.reason === 'duplicate');
+    if (wasNoPage && (asFrame(found) ?? this.parts.admission.refuse(url, links[0]))) return undefined;
     const before = parseLinkFeatures(target.linkFeatures);
     const features =
       before && inherited.referrer ? this.parts.extractor?.withLinks(before, links, inherited.referrer) : before;
     const countsEveryLink = strategy === 'dfs' || Boolean(compare || scoreLink);
     const changesScore = features !== before || (isNewLink && (countsEveryLink || movesScore(target.inlinks + 1)));
-    if (!changesScore && !wasUnsafe && inherited.pagesWithNothingNew >= target.pagesWithNothingNew) return undefined;
+    const maySetAside = isVouchedFor(found) ? 0 : target.maySetAside;
+    const isBetterPlaced =
+      maySetAside < target.maySetAside || inherited.pagesWithNothingNew < target.pagesWithNothingNew;
+    if (!changesScore && !wasNoPage && !isBetterPlaced) return undefined;
 
     const { id, depth, tunnel, reason } = target;
     const counts = { inlinks: target.inlinks + Number(isNewLink), rank: target.rank + (addedRank ?? 0) };
@@ -190,11 +207,12 @@ export class LinkPlanner {
     if (!target.isOpen) return { id, evidence };
     const score = this.parts.scorer.score({ url, depth, ...counts }, features, occurrence);
     const pagesWithNothingNew = Math.min(target.pagesWithNothingNew, inherited.pagesWithNothingNew);
-    const mayBeLetIn = reason !== null && !(reason === 'trap' && pagesWithNothingNew > 0);
-    const filtered = wasUnsafe ? this.#filtered({ url, depth, ...counts }, score.score, occurrence) : undefined;
+    const mayBeLetIn =
+      reason === 'low-yield' ? isBetterPlaced : reason !== null && !(reason === 'trap' && pagesWithNothingNew > 0);
+    const filtered = wasNoPage ? this.#filtered({ url, depth, ...counts }, score.score, occurrence) : undefined;
     return {
       id,
-      evidence: { ...evidence, ...score, pagesWithNothingNew, linkFeatures: linkFeaturesJson(features) },
+      evidence: { ...evidence, ...score, pagesWithNothingNew, maySetAside, linkFeatures: linkFeaturesJson(features) },
       admission: mayBeLetIn
         ? { skipped: filtered ?? missedThreshold({ depth, tunnel, ...score }, this.rules) }
         : undefined,

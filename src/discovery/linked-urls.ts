@@ -8,10 +8,10 @@ export type LinkedUrls = ReadonlyMap<string, readonly [Link, ...Link[]]>;
 const MOST_LINKS_PER_URL = 4;
 
 /** `canonical` gives the one spelling of a URL, or nothing if it is no page. */
-export function linkedUrlsOf(links: readonly Link[], canonical: (href: string) => string | undefined): LinkedUrls {
+export function linkedUrlsOf(links: readonly Link[], canonical: (link: Link) => string | undefined): LinkedUrls {
   const linked = new Map<string, [Link, ...Link[]]>();
   for (const link of links) {
-    const url = canonical(link.url);
+    const url = canonical(link);
     if (!url) continue;
     const known = linked.get(url);
     if (!known) linked.set(url, [link]);

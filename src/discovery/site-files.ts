@@ -12,12 +12,13 @@ import type { Store } from '../store/store.js';
 import { addressOf, type UrlRow } from '../store/urls.js';
 import { originOf } from '../urls/parameters.js';
 import type { Discovery } from './discovery.js';
+import { feedsOfSeeds } from './feeds.js';
 
 export interface SiteFileParts {
-  readonly store: Pick<Store, 'meta' | 'urls'>;
+  readonly store: Pick<Store, 'meta' | 'urls' | 'records'>;
   readonly frontier: Pick<Frontier, 'pause' | 'slowDown' | 'reserveTurn' | 'inSlot'>;
   readonly outages: Pick<Outages, 'begin'>;
-  readonly discovery: Pick<Discovery, 'addListed'>;
+  readonly discovery: Pick<Discovery, 'addListed' | 'revisitDated'>;
   readonly client: HttpClient;
   readonly robots: RobotsCache;
   readonly clock: Clock;
@@ -107,7 +108,8 @@ export class SiteFiles {
   /** Starts to read an origin's sitemaps, unless this crawl has done so or has no use for them. */
   #readSitemaps(origin: string): void {
     const { sitemap, depth, scope } = this.rules;
-    if (sitemap === 'skip' || depth === 0 || scope === 'page' || this.#sitemapsBegun.has(origin)) return;
+    const isWanted = sitemap !== 'skip' || this.parts.store.meta.get('quickSince');
+    if (!isWanted || depth === 0 || scope === 'page' || this.#sitemapsBegun.has(origin)) return;
     this.#sitemapsBegun.add(origin);
     this.#walk(origin);
   }
@@ -124,26 +126,31 @@ export class SiteFiles {
 
   async #readAll(origin: string): Promise<void> {
     const { store, robots, frontier, discovery, client, clock, signal, changed, failed, notice } = this.parts;
-    const { ignoreRobots, timeout, retries } = this.rules;
+    const { ignoreRobots, timeout, retries, sitemap } = this.rules;
     const answer = await robots.load(origin);
     if (signal.aborted) return;
     if ('failure' in answer && !ignoreRobots) return void this.#sitemapsDue.add(origin);
     const rules = 'rules' in answer ? answer.rules : new RobotsRules('');
     if (!ignoreRobots) frontier.slowDown(new URL(origin).host, { delayMs: rules.crawlDelayMs });
-    let isWhole = true;
+    const quickSince = store.meta.get('quickSince');
+    let [isWhole, hasDates] = [true, false];
     await walkSitemaps(origin, rules, {
       client,
       signal,
       clock,
       retries,
       idleMs: timeout,
+      feeds: quickSince ? feedsOfSeeds(store, origin) : [],
       inSlot: (url, request) => frontier.inSlot(new URL(url).host, request).finally(changed),
       takeTurn: (url) => clock.sleep(frontier.reserveTurn(new URL(url).host), signal),
       pauseHost: (url, ms) => frontier.slowDown(new URL(url).host, { notBefore: clock.now() + ms }),
       allows: async (url) => ignoreRobots || !robotsRefusal(await robots.load(new URL(url).origin), url),
-      onPages(urls): void {
+      onPages(pages): void {
+        if (signal.aborted) return;
+        hasDates ||= pages.some(({ modifiedAt }) => modifiedAt);
         try {
-          if (!signal.aborted) discovery.addListed(urls);
+          if (sitemap !== 'skip') discovery.addListed(pages.map(({ url }) => url));
+          if (quickSince) discovery.revisitDated(pages, quickSince);
         } catch (error) {
           failed(error);
         }
@@ -156,6 +163,11 @@ export class SiteFiles {
         store.meta.set({ unreadSitemaps: [...(store.meta.get('unreadSitemaps') ?? []), { url, message }] });
       },
     });
+    if (quickSince && !hasDates && !signal.aborted)
+      notice({
+        url: origin,
+        message: 'no sitemap or feed dates its pages, so a quick recrawl visits only seeds and new URLs',
+      });
     if (isWhole && !signal.aborted)
       store.meta.set({ sitemapsRead: [...(store.meta.get('sitemapsRead') ?? []), origin] });
   }

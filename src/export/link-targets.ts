@@ -28,6 +28,8 @@ export class LinkTargets {
   find(url: URL): LinkTarget | undefined {
     const page = normalise(url.href, this.#ignoredParams);
     if (!page) return undefined;
+    const asRoute = normalise(url.href, this.#ignoredParams, true) ?? page;
+    if (asRoute !== page && this.#at(asRoute)) return { path: this.#at(asRoute), anchor: '' };
     const variant = routeVariantOf(page);
     const path = this.#at(page) || this.#at(withoutSessionId(page)) || (variant && this.#at(variant.bare));
     const anchor = variant ? `#${encodeURIComponent(variant.value)}` : url.hash.slice(routeOf(url.hash).length);

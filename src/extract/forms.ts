@@ -1,6 +1,7 @@
-/** The pages behind a GET form that offers a small set of choices. */
+/** The pages behind a GET form that offers a small set of choices, or whose buttons turn pages. */
 import type { Element } from 'domhandler';
 import { findAll, textContent } from 'domutils';
+import { isPageNumber, leadsOnward } from '../text/pager-labels.js';
 import { squeeze } from './outline.js';
 import { type Base, encodeField, resolveLink } from './resolve.js';
 
@@ -11,6 +12,14 @@ const TYPED_INTO = /^(password|email|file|search|tel)$/;
 
 /** Each field's possible values, its default first. Undefined leaves the field out. */
 type Fields = Map<string, (string | undefined)[]>;
+
+/** It sends its form by GET, and says that this turns a page. */
+function isPagerButton(button: Element): boolean {
+  const { type = button.name === 'button' ? 'submit' : '', value = '', formmethod = 'get' } = button.attribs;
+  if (!/^submit$/i.test(type) || !/^get$/i.test(formmethod) || 'disabled' in button.attribs) return false;
+  const labels = [button.name === 'input' ? value : squeeze(textContent(button)), button.attribs['aria-label'] ?? ''];
+  return labels.some((label) => leadsOnward(label) || isPageNumber(label));
+}
 
 function fieldsOf(form: Element): Fields | undefined {
   const fields: Fields = new Map();
@@ -23,7 +32,7 @@ function fieldsOf(form: Element): Fields | undefined {
     const kind = control.name === 'input' ? type.toLowerCase() : control.name;
     if (kind === 'textarea' || TYPED_INTO.test(kind) || (kind === 'text' && required !== undefined && !value))
       return undefined;
-    if (!name || disabled !== undefined || /^(button|reset|image)$/.test(kind)) continue;
+    if (!name || disabled !== undefined || /^(button|reset|image)$/.test(kind) || isPagerButton(control)) continue;
     if (kind === 'select') {
       const options = findAll(
         (element) => element.name === 'option' && !('disabled' in element.attribs),
@@ -41,26 +50,36 @@ function fieldsOf(form: Element): Fields | undefined {
   return fields;
 }
 
-export function formLinks(form: Element, base: Base, pageUrl: string): string[] {
-  if ((form.attribs.method || 'get').toLowerCase() !== 'get') return [];
-  const action = resolveLink(form.attribs.action || pageUrl, base)?.replace(/[?#].*/s, '');
-  const fields = [...(fieldsOf(form) ?? [])].map(([name, values]) => ({ name, values: [...new Set(values)] }));
-  if (!action || !fields.some(({ values }) => values.length > 1)) return [];
+type Submission = readonly (readonly [name: string, value: string | undefined])[];
 
-  let submissions = [fields.map(({ values }) => values[0])];
-  const combine = fields.reduce((product, { values }) => product * values.length, 1) <= MOST_SUBMISSIONS;
-  for (const [index, { values }] of fields.entries()) {
+/** The defaults first. */
+function submissionsOf(fields: Fields): Submission[] {
+  const choices = [...fields].map(([name, values]) => ({ name, values: [...new Set(values)] }));
+  let submissions: Submission[] = [choices.map(({ name, values }) => [name, values[0]])];
+  const combine = choices.reduce((product, { values }) => product * values.length, 1) <= MOST_SUBMISSIONS;
+  for (const [index, { name, values }] of choices.entries()) {
     const starts = combine ? submissions : submissions.slice(0, 1);
     const varied = starts.flatMap((start) =>
-      values.slice(1, MOST_SUBMISSIONS).map((value) => start.with(index, value)),
+      values.slice(1, MOST_SUBMISSIONS).map((value) => start.with(index, [name, value])),
     );
     submissions = [...submissions, ...varied].slice(0, MOST_SUBMISSIONS);
   }
-  return submissions.map((values) => {
-    const pairs = fields.flatMap(({ name }, index) => {
-      const value = values[index];
-      return value === undefined ? [] : `${encodeField(name, base.encoding)}=${encodeField(value, base.encoding)}`;
-    });
-    return pairs.length ? `${action}?${pairs.join('&')}` : action;
-  });
+  return submissions;
+}
+
+export function formLinks(form: Element, base: Base, pageUrl: string): string[] {
+  const fields = (form.attribs.method || 'get').toLowerCase() === 'get' ? fieldsOf(form) : undefined;
+  if (!fields) return [];
+  const urlOf = (submission: Submission, href = form.attribs.action): string[] => {
+    const action = resolveLink(href || pageUrl, base)?.replace(/[?#].*/s, '');
+    const pairs = submission.flatMap(([name, value]) =>
+      name && value !== undefined ? `${encodeField(name, base.encoding)}=${encodeField(value, base.encoding)}` : [],
+    );
+    return action ? [pairs.length ? `${action}?${pairs.join('&')}` : action] : [];
+  };
+  const submissions = submissionsOf(fields);
+  const turned = findAll(isPagerButton, form.children).flatMap(({ attribs: { name = '', value = '', formaction } }) =>
+    urlOf([...(submissions[0] ?? []), [name, value]], formaction),
+  );
+  return [...turned, ...(submissions.length > 1 ? submissions.flatMap((each) => urlOf(each)) : [])];
 }

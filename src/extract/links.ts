@@ -1,5 +1,5 @@
 import { unescape as unescapeUrl } from 'node:querystring';
-import type { Element } from 'domhandler';
+import { type Element, isTag } from 'domhandler';
 import { LIMITS, TooLargeError } from '../limits.js';
 import type { Link } from '../model.js';
 import { routeOf, withoutFragment } from '../urls/normalise.js';
@@ -83,13 +83,13 @@ export function linksOf({ anchors, elements }: Outline, base: Base, pageUrl: str
     const link: Link = { text, context, trail, inMenu, inContent, url: withoutPlace(url), via: 'link' };
     links.push({ ...link, ...(method && { method }), ...(asksToConfirm(element) && { command: 'confirmed' }) });
   }
-  const add = (href: string | undefined, via: Link['via']): void => {
+  const add = (href: string | undefined, via: Link['via'], isEmbedded = false): void => {
     const url = href ? resolveLink(href, base) : undefined;
-    if (url) links.push(bareLink(withoutPlace(url), via));
+    if (url) links.push({ ...bareLink(withoutPlace(url), via), ...(isEmbedded && { isEmbedded }) });
   };
   for (const element of elements) {
     const { name, attribs } = element;
-    if (name === 'iframe' || name === 'frame') add(attribs.src, 'frame');
+    if (name === 'iframe' || name === 'frame') add(attribs.src, 'frame', element.children.some(isTag));
     else if (name === 'embed' || name === 'object') add(embeddedBy(element), 'frame');
     else if (name === 'link' && isLinkToPage(element)) add(attribs.href, 'link');
     else if (name === 'form') for (const url of formLinks(element, base, pageUrl)) add(url, 'form');

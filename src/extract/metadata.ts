@@ -39,14 +39,21 @@ function mediaAddressOf({ name, attribs }: Element): string | undefined {
 export const titleOf = (elements: readonly Element[]): string =>
   squeeze(textContent(elements.find(({ name, namespace }) => name === 'title' && namespace === HTML_NAMESPACE) ?? []));
 
+const metasIn = (elements: readonly Element[]): NamedValue[] =>
+  elements
+    .filter(({ name }) => name === 'meta')
+    .map(({ attribs }) => ({
+      name: (attribs.name ?? attribs.property ?? '').trim().toLowerCase(),
+      value: squeeze(attribs.content ?? ''),
+    }));
+
+export const robotsIn = (elements: readonly Element[]): string[] =>
+  metasIn(elements).flatMap(({ name, value }) => (name === 'robots' || name === ROBOTS_TOKEN ? value : []));
+
 export function metadataOf(elements: readonly Element[], base: Base, regions: Regions = new Map()): Metadata {
   const named = (name: string): Element[] => elements.filter((element) => element.name === name);
-  const metas = named('meta').map(({ attribs }) => ({
-    name: (attribs.name ?? attribs.property ?? '').trim().toLowerCase(),
-    value: squeeze(attribs.content ?? ''),
-  }));
-  const meta = (...names: string[]): string[] =>
-    metas.filter(({ name }) => names.includes(name)).map(({ value }) => value);
+  const metas = metasIn(elements);
+  const meta = (wanted: string): string[] => metas.filter(({ name }) => name === wanted).map(({ value }) => value);
   const canonical = named('link').find(({ attribs }) => /(^|\s)canonical(\s|$)/i.test(attribs.rel ?? ''))?.attribs.href;
   return {
     title: titleOf(elements),
@@ -54,7 +61,7 @@ export function metadataOf(elements: readonly Element[], base: Base, regions: Re
     keywords: meta('keywords').flatMap((list) => list.split(/[,，、;；]/).flatMap((word) => word.trim() || [])),
     canonical: canonical ? resolveLink(canonical, base) : undefined,
     language: elements[0]?.attribs.lang?.trim() ?? '',
-    robots: meta('robots', ROBOTS_TOKEN),
+    robots: robotsIn(elements),
     jsonLd: elements.filter(isJsonLd).flatMap(jsonOf),
     openGraph: Object.fromEntries(
       metas

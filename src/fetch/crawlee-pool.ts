@@ -78,7 +78,8 @@ export async function runPool(
   const pool = new Pool(queue, launcher, machine.concurrency ?? defaultConcurrency(), settings.identity.userAgent);
   launcher.onLost = (): void => pool.browserPool.retireAllBrowsers();
   const tabs = new Tabs(() => pool.browserPool.newPage() as Promise<Page>, settings);
-  const visitor = new Visitor({ settings, machine, client, tabs, launcher });
+  const preview: VisitSource['preview'] = (visit, page) => source.preview?.(visit, page);
+  const visitor = new Visitor({ settings, machine, client, tabs, launcher, preview });
   const fetch: Fetch = (visit, started) => visitor.visit(visit, started);
   const runner = new VisitRunner(
     source,

@@ -25,6 +25,7 @@ interface VisitorOptions {
   readonly client: HttpClient;
   readonly tabs: Tabs;
   readonly launcher: Launcher;
+  preview(visit: Visit, page: PageCapture): void;
 }
 
 const allowsShortcuts = ({ render, snapshots, waitFor, click }: RenderSettings): boolean =>
@@ -40,10 +41,10 @@ export class Visitor {
   readonly #scripted: ScriptedLoads;
   readonly #cookieGuard: CookieGuard;
 
-  constructor({ settings, machine, client, tabs, launcher }: VisitorOptions) {
+  constructor({ settings, machine, client, tabs, launcher, preview }: VisitorOptions) {
     this.#cookieGuard = new CookieGuard(client.cookies, launcher);
     const cookies = this.#cookieGuard.bridge;
-    const finisher = new Finisher(settings, this.#cookieGuard);
+    const finisher = new Finisher(settings, this.#cookieGuard, preview);
     const http = { settings, client, signal: machine.signal };
     this.#settings = settings;
     this.#httpOptions = http;

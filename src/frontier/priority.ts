@@ -10,8 +10,11 @@ export interface Ranking {
 
 const SEEDS_FIRST = -1e12;
 const AFTER_LINKED = 1e6;
-/** Behind every other priority. */
-export const POSTPONED = 1e9;
+/** A postponed URL's priority is one of these, less its score. Lists still go before what only a sitemap names. */
+const POSTPONED = { 'after-content': AFTER_LINKED / 2, last: 1e9 };
+export type LaterTurn = keyof typeof POSTPONED;
+
+export const postponedPriority = (turn: LaterTurn, score: number): number => POSTPONED[turn] - score;
 
 export function priorityOf(
   strategy: Strategy,

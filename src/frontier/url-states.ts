@@ -4,14 +4,18 @@ import type { Database } from '../store/database.js';
 import type { FailureChoice } from '../store/failures.js';
 import { type UrlChange, UrlWriter } from '../store/url-writer.js';
 import { addressOf, redirectsOf, type UrlRow, type WaitingRow } from '../store/urls.js';
-import { POSTPONED } from './priority.js';
+import { type LaterTurn, postponedPriority } from './priority.js';
 
 /** What gives a URL its place in its queue. */
 export type Score = Pick<UrlRow, 'score' | 'scoreParts' | 'priority'>;
 
 /** How a URL is reached, and what that says of it. */
 export type LinkEvidence = Partial<
-  Score & Pick<UrlRow, 'depth' | 'parentId' | 'inlinks' | 'rank' | 'linkFeatures' | 'tunnel' | 'pagesWithNothingNew'>
+  Score &
+    Pick<
+      UrlRow,
+      'depth' | 'parentId' | 'inlinks' | 'rank' | 'linkFeatures' | 'tunnel' | 'pagesWithNothingNew' | 'maySetAside'
+    >
 >;
 
 export interface NewUrl extends LinkEvidence, Pick<UrlRow, 'url' | 'via'> {
@@ -73,9 +77,19 @@ export class UrlStates {
     this.changed(this.#writer.update(row, score), 'first-visit');
   }
 
-  /** Sends a URL that waits for its first visit behind all others. */
-  postpone(row: UrlRow): UrlRow {
-    return this.#change(row, { priority: POSTPONED - row.score });
+  /** Gives a later turn, for its pattern's sake, to a URL that waits in best-first order for its first visit. */
+  postpone(row: UrlRow, turn: LaterTurn, pattern: string): UrlRow {
+    return this.#change(row, { priority: postponedPriority(turn, row.score), pattern });
+  }
+
+  setAside(row: UrlRow, pattern: string, message: string): UrlRow {
+    return this.#change(row, { ...stateFor({ reason: 'low-yield', message }), pattern });
+  }
+
+  /** Undoes both of those. */
+  reopen(row: UrlRow): UrlRow {
+    const isPostponed = row.priority >= postponedPriority('after-content', row.score) && row.inlinks > 0;
+    return this.#change(row, { ...WAITING, pattern: null, ...(isPostponed && { priority: -row.score }) });
   }
 
   /** A better link or path to it has been found. With `admission`, that also decides anew whether it waits. */
@@ -114,6 +128,11 @@ export class UrlStates {
   restart(row: UrlRow): UrlRow {
     const afresh = { redirects: null, host: new URL(row.url).host, failures: 0, notBefore: 0, duplicateOf: null };
     return this.#change(row, { ...WAITING, ...afresh });
+  }
+
+  /** For a recrawl. Without a saved page, "not modified" would be no answer. */
+  revisit(row: UrlRow): UrlRow {
+    return this.restart(row.state === 'done' ? row : this.#change(row, { validators: null }));
   }
 
   retry(row: UrlRow, retry: Pick<UrlRow, 'failures' | 'message' | 'notBefore'>, seen: Observation): UrlRow {
@@ -177,9 +196,13 @@ export class UrlStates {
     this.#writer.requeueFailures(choice);
   }
 
-  /** For a recrawl: every URL that was visited, and those that robots.txt forbade. */
+  /** For a recrawl: every URL that was visited or that robots.txt forbade, but for the samples of what was set aside. */
   requeueVisited(): void {
     this.#writer.requeueVisited();
+  }
+
+  requeueSetAside(): void {
+    this.#writer.requeueSetAside();
   }
 
   /** Applies another depth limit to the URLs that have not been visited. */

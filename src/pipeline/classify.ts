@@ -2,7 +2,7 @@
 
 import type { Capture, FailureCapture, FileCapture, PageCapture, SkipReason } from '../model.js';
 import { isRetryableStatus, retryAfterMs } from '../net/retries.js';
-import { directivesOf } from '../robots/directives.js';
+import { directivesIn } from '../robots/directives.js';
 import { blankBecause } from '../verdicts/blank.js';
 import { wallOf } from '../verdicts/walls.js';
 
@@ -52,8 +52,7 @@ function ofAnswer(capture: PageCapture | FileCapture, rules: ClassifyRules): Out
       message: blank,
       retryable: Boolean(page.diagnostics?.failedRequests.length),
     };
-  const asked = rules.ignoreRobots ? [] : [headers['x-robots-tag'] ?? '', ...(page?.content.robots ?? [])];
-  const { noindex, nofollow } = directivesOf(asked);
+  const { noindex, nofollow } = directivesIn(capture, rules);
   if (noindex)
     return { kind: 'discard', reason: 'robots', message: 'the page asks not to be kept (noindex)', follow: !nofollow };
   return { kind: 'save', capture, follow: !nofollow };

@@ -38,6 +38,7 @@ export class Committer {
     if (page) {
       if (page.isNew && page.analysis.topic) this.context.focus?.sample.add(page.analysis.topic.sampledTerms);
       store.fingerprints.add(row.id, page.keys);
+      store.seenParts.add(page.newParts);
       if (page.preferredUrl) this.states.enqueue(page.preferredUrl);
       if (page.links) discovery.addLinks(row, page.links);
       if (page.capture.kind === 'page') discovery.addEnqueued(row, page.capture.enqueued ?? []);
@@ -86,6 +87,12 @@ export class Committer {
         return states.requeue(row, { fullLoad: transition.fullLoad ?? row.fullLoad });
       case 'restart':
         return states.restart(row);
+      case 'postpone':
+        return states.postpone(row, transition.turn, transition.pattern);
+      case 'set-aside':
+        return states.setAside(row, transition.pattern, transition.message);
+      case 'reopen':
+        return states.reopen(row);
       case 'redirect':
         return states.redirect(row, transition.to, seen);
       case 'retry': {

@@ -1,10 +1,11 @@
 /** The second stage for the other URLs that a visit bears on. It reads the store, and writes nothing. */
+import { PatternYields, patternOfRow, type VisitYield } from '../dedup/pattern-yields.js';
 import type { Capture } from '../model.js';
+import type { Learned } from '../store/learned.js';
 import { Recrawls } from '../store/recrawls.js';
 import type { Store } from '../store/store.js';
 import type { UrlRow } from '../store/urls.js';
 import { routeVariantOf } from '../urls/parameters.js';
-import { patternOf, stemOf } from '../urls/traps.js';
 import { duplicateOf, stateAfter, type Transition } from './decide.js';
 import type { Move } from './decision.js';
 
@@ -35,12 +36,24 @@ export const movesOfReplaced = ({ fingerprints }: Store, row: UrlRow, replacedId
     .flatMap((id) => [id, ...fingerprints.duplicatesOf(id).map((copy) => copy.id)])
     .map((id) => [id, duplicateOf(row, 'it has the same content as')]);
 
-/** `reopened` has a URL of each pattern that is no trap after all. */
-export const movesOfTrapped = ({ urls }: Store, reopened: readonly string[]): Move[] =>
-  reopened
-    .map(patternOf)
-    .flatMap((pattern) => urls.trappedUnder(stemOf(pattern)).filter(({ url }) => patternOf(url) === pattern))
-    .map(requeued);
+/** How many of the pages that led to a page of content are credited with it: a list, and the lists that lead to that. */
+const ANCESTORS_CREDITED = 3;
+
+/** Teaches a URL's pattern what its visit gave. What was held back with a pattern that now gives something waits again. */
+export function movesOfYield({ urls }: Store, row: UrlRow, given: VisitYield, learned: Learned): Move[] {
+  const yields = new PatternYields(learned.patternYields);
+  const reopened = new Set<string>();
+  let page: UrlRow | undefined = row;
+  for (let steps = 0; page && steps <= (given === 'content' || given === 'little' ? ANCESTORS_CREDITED : 0); steps++) {
+    const parent = urls.parentOf(page);
+    const pattern = patternOfRow(page, parent);
+    if (!pattern) break;
+    for (const each of steps ? yields.credit(page.url, pattern) : yields.learn(page.url, pattern, given))
+      reopened.add(each);
+    page = parent;
+  }
+  return [...reopened].flatMap((pattern) => urls.heldBackWith(pattern)).map(({ id }) => [id, { kind: 'reopen' }]);
+}
 
 /** All that a disproved shortcut has served is loaded in full, even a page that arrives only after the disproof. */
 export function movesOfDisproved({ shortcuts, urls }: Store, row: UrlRow, capture: Capture): Move[] {

@@ -6,8 +6,7 @@ import type { Options } from '../config/options.js';
 import { sampleWith } from '../content/site.js';
 import { differsOnlyByLoad, isWorthSecondLoad, learnFromSecondLoad } from '../dedup/duplicates.js';
 import { addressKey } from '../dedup/fingerprint.js';
-import { ListParameters } from '../dedup/list-parameters.js';
-import { TrapDetector } from '../dedup/trap-detector.js';
+import { PatternYields, patternOfRow, type VisitYield } from '../dedup/pattern-yields.js';
 import { UrlParameters } from '../dedup/url-parameters.js';
 import type { Admission } from '../discovery/admission.js';
 import {
@@ -35,7 +34,8 @@ import { type Analysis, contentOf } from './analyse.js';
 import { duplicateOf, type Transition } from './decide.js';
 import type { PageFacts } from './facts.js';
 
-export type PageRules = PlanningRules & Pick<Options, 'minRelevance' | 'sitemap' | 'keepDuplicates' | 'ignoreParam'>;
+export type PageRules = PlanningRules &
+  Pick<Options, 'minRelevance' | 'sitemap' | 'keepDuplicates' | 'ignoreParam' | 'exhaustive'>;
 
 export interface DecisionContext {
   readonly learned: Learned;
@@ -67,8 +67,10 @@ export interface PageDecision {
   readonly replacedIds: readonly number[];
   /** A better address for the same content: the route that this address names a place in, or the canonical one. */
   readonly preferredUrl?: NewUrl;
-  /** A URL of each pattern that is no trap after all. */
-  readonly reopened: readonly string[];
+  /** What the visit gave. Absent if that says nothing of its pattern, as when a recrawl finds no news. */
+  readonly yielded?: VisitYield;
+  /** The hashes of the parts that it is the first page to have. */
+  readonly newParts: readonly number[];
   readonly linked: LinkedUrls;
   /** Absent if its links are not followed. */
   readonly inherited?: InheritedState;
@@ -100,13 +102,16 @@ export function wantsSecondLoad(row: UrlRow, page: AnalysedPage, facts: PageFact
   if (page.firstLoad || page.skipped || page.capture.kind === 'file' || facts.original || facts.wasSaved) return false;
   if (page.capture.isScripted || facts.aliases.length) return false;
   if (facts.similar && isWorthSecondLoad(learned.secondLoads, row.url)) return true;
-  return facts.hasSameWords && new TrapDetector(learned.patternYields).wantsSecondLoad(row);
+  const pattern = facts.hasSameWords && row.pagesWithNothingNew > 0 ? patternOfRow(row, facts.parent) : undefined;
+  return pattern !== undefined && new PatternYields(learned.patternYields).wantsSecondLoad(pattern);
 }
 
 function originalOf(row: UrlRow, page: AnalysedPage, facts: PageFacts, learned: Learned): Original | undefined {
   if (facts.original || !page.firstLoad) return facts.original;
   const content = contentOf(page.capture);
-  new TrapDetector(learned.patternYields).learnFromSecondLoad(row.url, page.firstLoad.mainText, content.mainText);
+  const pattern = patternOfRow(row, facts.parent);
+  if (pattern)
+    new PatternYields(learned.patternYields).learnFromSecondLoad(pattern, page.firstLoad.mainText, content.mainText);
   if (!facts.similar) return undefined;
   const isDuplicate = differsOnlyByLoad(facts.similar, page.firstLoad, content);
   learnFromSecondLoad(learned.secondLoads, row.url, isDuplicate);
@@ -121,14 +126,11 @@ function relevanceOf({ topic }: Analysis, isNew: boolean, focus: Focus, learned:
   return Math.round(1000 * relevance) / 1000;
 }
 
-/** Gives a URL of each pattern that has ceased to be a trap. `sameWordsIn` is the text of a page with no new words. */
-function learnYield(row: UrlRow, parent: UrlRow | undefined, learned: Learned, sameWordsIn?: string): string[] {
-  const traps = new TrapDetector(learned.patternYields);
-  if (sameWordsIn !== undefined)
-    return row.digest === null && traps.learnSameWords(row.url, sameWordsIn) ? [row.url] : [];
-  // A list of bare numbers says nothing new itself, yet what it lists does.
-  const urls = row.pagesWithNothingNew > 0 && parent ? [row.url, parent.url] : [row.url];
-  return urls.filter((url) => traps.learnNew(url));
+function yieldOf({ capture, analysis, skipped }: AnalysedPage, facts: PageFacts, isCopy: boolean): VisitYield {
+  if (skipped || isCopy) return 'nothing';
+  if (facts.hasSameWords) return { mainText: contentOf(capture, analysis.file).mainText };
+  if (!facts.isNovel) return 'nothing';
+  return facts.isRepetitive || (capture.kind === 'page' && capture.content.kind === 'listing') ? 'little' : 'content';
 }
 
 function transitionOf(page: AnalysedPage, facts: PageFacts, original?: Original, offTopic?: string): Transition {
@@ -170,8 +172,9 @@ export function decidePage(row: UrlRow, page: AnalysedPage, facts: PageFacts, co
     original,
     offTopic,
   );
-  const sameWordsIn = original ? '' : facts.hasSameWords ? content.mainText : undefined;
-  const reopened = learnYield(row, facts.parent, learned, sameWordsIn);
+  const hasOwnWords = !original && !facts.hasSameWords;
+  const yielded = yieldOf(page, facts, original !== undefined);
+  const isGood = yielded === 'content' || yielded === 'little';
 
   const parameters = new UrlParameters(learned);
   const result = { url: row.url, digest: original?.digest ?? digest, bareDigests: facts.bareDigests };
@@ -179,21 +182,18 @@ export function decidePage(row: UrlRow, page: AnalysedPage, facts: PageFacts, co
   const wasSeen = !rules.keepDuplicates && parameters.learnFromTokens(result);
   const linked = linkedUrlsOf(
     capture.kind === 'page' ? capture.content.links : (analysis.file?.links ?? []),
-    (href) => {
-      const url = normalise(href, rules.ignoreParam);
+    (link) => {
+      const url = normalise(link.url, rules.ignoreParam, link.isRoute);
       return url && parameters.withoutSessionIds(url);
     },
   );
 
-  if (row.digest === null && capture.kind === 'page') {
-    const view = { url: row.url, parentUrl: facts.parent?.url, mainText: content.mainText, links: [...linked.keys()] };
-    new ListParameters(learned).learn({ ...view, isDuplicate: original !== undefined });
-  }
-
   const worth = original ? 0 : worthOf(relevance ?? 0);
   const inherited = {
     tunnel: isOffTopic ? row.tunnel + 1 : 0,
-    pagesWithNothingNew: sameWordsIn === undefined ? 0 : row.pagesWithNothingNew + 1,
+    pagesWithNothingNew: hasOwnWords && facts.isNovel ? 0 : row.pagesWithNothingNew + 1,
+    vouches: isGood,
+    isKept: transition.kind === 'save',
     referrer: focus?.extractor.referrerOf(row, content.title, worth, linked),
   };
   const isOriginal = transition.kind === 'save' && !rules.keepDuplicates;
@@ -214,13 +214,14 @@ export function decidePage(row: UrlRow, page: AnalysedPage, facts: PageFacts, co
     learned,
     isNew,
     keys: [
-      ...(sameWordsIn === undefined ? [facts.wordsKey] : []),
+      ...(hasOwnWords ? [facts.wordsKey] : []),
       ...(isOriginal ? [digest, untitledDigest, ...minHashKeys, ...addressKeys] : []),
     ],
     // One that waits for a recrawl may have changed, and is judged at its own visit.
     replacedIds: transition.kind === 'save' ? lesser.flatMap(({ id, state }) => (state === 'done' ? id : [])) : [],
     preferredUrl: preferred ? plannerFor(context, scorerFor(context, learned)).inPlaceOf(row, preferred) : undefined,
-    reopened,
+    yielded: isGood || row.digest === null ? yielded : undefined,
+    newParts: facts.newParts,
     linked,
     inherited: follows ? inherited : undefined,
     reward: rewardFor(row, facts.parent, worth, context, learned),

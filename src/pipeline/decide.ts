@@ -2,6 +2,7 @@
 import type { Options } from '../config/options.js';
 import type { Admission } from '../discovery/admission.js';
 import { mediaType } from '../extract/parse.js';
+import type { LaterTurn } from '../frontier/priority.js';
 import type { Observation } from '../frontier/url-states.js';
 import type { Capture, SkipReason, State } from '../model.js';
 import { backOffMs } from '../net/retries.js';
@@ -18,6 +19,9 @@ export type Transition =
   | { readonly kind: 'second-load'; readonly notBefore: number }
   | { readonly kind: 'requeue'; readonly fullLoad?: 1 }
   | { readonly kind: 'restart' }
+  | { readonly kind: 'postpone'; readonly turn: LaterTurn; readonly pattern: string }
+  | { readonly kind: 'set-aside'; readonly pattern: string; readonly message: string }
+  | { readonly kind: 'reopen' }
   | { readonly kind: 'redirect'; readonly to: string }
   | { readonly kind: 'retry'; readonly failures: number; readonly message: string; readonly notBefore: number }
   | ({ readonly kind: 'fail'; readonly failures: number } & SkipReason)
@@ -29,6 +33,7 @@ const END_STATES: Partial<Record<Transition['kind'], State>> = {
   unchanged: 'done',
   fail: 'failed',
   skip: 'discarded',
+  'set-aside': 'discarded',
   duplicate: 'discarded',
 };
 
@@ -58,7 +63,7 @@ export function observationOf(row: UrlRow, capture: Capture, ignoreParam: readon
   return {
     fetchedAt: now,
     fetchedBy: capture.fetchedBy,
-    finalUrl: normalise(reached, ignoreParam) ?? addressOf(row),
+    finalUrl: normalise(reached, ignoreParam, reached === addressOf(row)) ?? addressOf(row),
     status: answer?.status ?? null,
     contentType: mediaType(answer?.headers['content-type'])?.essence ?? null,
   };

@@ -1,6 +1,7 @@
 /** The second stage: puts together all that follows from a visit. It reads the store, and writes nothing. */
 import type { Clock } from '../clock.js';
 import type { Options } from '../config/options.js';
+import type { LinkPlan } from '../discovery/link-planner.js';
 import type { Observation } from '../frontier/url-states.js';
 import type { Attempt } from '../store/attempts.js';
 import type { FilePaths } from '../store/files.js';
@@ -9,7 +10,7 @@ import type { Store } from '../store/store.js';
 import { addressOf, NO_DATA, type UrlRow } from '../store/urls.js';
 import { normalise } from '../urls/normalise.js';
 import { decideFailure, decideRedirect, observationOf, samePageAs, type Transition } from './decide.js';
-import { mayBeRefiled, movesOfCopies, movesOfDisproved, movesOfReplaced, movesOfTrapped } from './decide-others.js';
+import { mayBeRefiled, movesOfCopies, movesOfDisproved, movesOfReplaced, movesOfYield } from './decide-others.js';
 import {
   type AnalysedPage,
   type DecisionContext,
@@ -28,6 +29,11 @@ const BETWEEN_LOADS_MS = 1100;
 const MAX_FIRST_LOADS = 50;
 
 type Verdict = Decision & Pick<VisitDecision, 'page' | 'saved'>;
+
+/** A visit led to a saved page, out of the crawl or to a wall. A dead link or an error says nothing of its neighbours. */
+const isMiss = (transition: Transition): boolean =>
+  transition.kind === 'duplicate' ||
+  ('reason' in transition && ['blocked', 'out-of-scope', 'excluded'].includes(transition.reason));
 
 function attemptOf({ row, transition, seen }: Decision, { capture, outcome, startedAt }: VisitResult): Attempt {
   const { kind } = transition;
@@ -75,19 +81,33 @@ export class Decider {
     return { ...decision, attempt: attemptOf(decision, result) };
   }
 
+  /** What a page's links would add to the frontier. What the page teaches is left for its visit's end. */
+  links(row: UrlRow, page: AnalysedPage): LinkPlan | undefined {
+    const { store, context } = this;
+    const decided = decidePage(row, page, readPageFacts(store, row, page, context.rules), context);
+    return decideLinks(row, decided, readKnownLinks(store, row, decided.linked), context);
+  }
+
   /** What follows from a transition for which no page was weighed. */
   ending(row: UrlRow, transition: Transition, seen?: Observation): Decision {
     const { store, context } = this;
-    const decision = { row, transition, seen, moves: movesOfCopies(store, row, transition, seen) };
+    const learned = draftOf(store.learned);
+    const missed =
+      seen && row.digest === null && isMiss(transition) ? movesOfYield(store, row, 'nothing', learned) : [];
+    const decision = {
+      row,
+      transition,
+      seen,
+      learned,
+      moves: [...movesOfCopies(store, row, transition, seen), ...missed],
+    };
     if (transition.kind === 'duplicate') {
       const original = store.urls.get(transition.originalId);
       const isOwnAddress = store.urls.savedAt(row.url)?.id === original.id && mayBeRefiled(store, original, row);
       return { ...decision, refiledIds: isOwnAddress ? [original.id] : [] };
     }
     if (transition.kind !== 'fail') return decision;
-    const learned = draftOf(store.learned);
-    const parent = row.parentId ? store.urls.get(row.parentId) : undefined;
-    return { ...decision, learned, reward: rewardFor(row, parent, 0, context, learned) };
+    return { ...decision, reward: rewardFor(row, store.urls.parentOf(row), 0, context, learned) };
   }
 
   #ofPage(row: UrlRow, result: VisitResult, page: AnalysedPage, observed: Observation, paths: FilePaths): Verdict {
@@ -119,7 +139,7 @@ export class Decider {
     const moves: Move[] = [
       ...movesOfCopies(store, row, transition, seen),
       ...movesOfReplaced(store, row, decided.replacedIds),
-      ...movesOfTrapped(store, decided.reopened),
+      ...(decided.yielded ? movesOfYield(store, row, decided.yielded, learned) : []),
       ...(own?.state === 'waiting' && own.id !== row.id ? [[own.id, samePageAs(row)] as const] : []),
     ];
     return {

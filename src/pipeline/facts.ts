@@ -3,6 +3,7 @@ import type { Options } from '../config/options.js';
 import { isNearCopy } from '../dedup/duplicates.js';
 import { addressKey } from '../dedup/fingerprint.js';
 import { KEYS_SHARED_IF_SIMILAR } from '../dedup/min-hash.js';
+import { type Novelty, noveltyOf } from '../dedup/novelty.js';
 import { bareUrlsOf } from '../dedup/url-parameters.js';
 import type { KnownLinks } from '../discovery/link-planner.js';
 import type { LinkedUrls } from '../discovery/linked-urls.js';
@@ -16,7 +17,7 @@ import { normalise } from '../urls/normalise.js';
 import { routeVariantOf } from '../urls/parameters.js';
 import { type Analysis, contentOf } from './analyse.js';
 
-export interface PageFacts {
+export interface PageFacts extends Novelty {
   readonly parent?: UrlRow;
   /** The URL has a saved page already, as in a recrawl. */
   readonly wasSaved: boolean;
@@ -49,7 +50,7 @@ function bareDigestsOf(urls: Store['urls'], url: string): Map<string, number> {
 }
 
 export function readPageFacts(
-  { urls, fingerprints }: Pick<Store, 'urls' | 'fingerprints'>,
+  { urls, fingerprints, seenParts }: Pick<Store, 'urls' | 'fingerprints' | 'seenParts'>,
   row: UrlRow,
   { capture, analysis }: { readonly capture: PageCapture | FileCapture; readonly analysis: Analysis },
   { keepDuplicates, ignoreParam }: Pick<Options, 'keepDuplicates' | 'ignoreParam'>,
@@ -74,7 +75,8 @@ export function readPageFacts(
     savedUnder([untitledDigest]).find(isAnchorApart);
   const wordsKey = mix(hashText(row.host), wordsHash);
   return {
-    parent: row.parentId ? urls.get(row.parentId) : undefined,
+    ...noveltyOf(row.host, analysis.fingerprint, seenParts),
+    parent: urls.parentOf(row),
     wasSaved: fingerprints.original(row.id) !== undefined,
     canonical,
     // A seed stays the page that its user asked for.

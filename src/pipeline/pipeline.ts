@@ -60,7 +60,7 @@ export class Pipeline {
     this.safety = new LastSafetyCheck(store, admission);
     this.#decider = new Decider(store, parts.clock, this.#context, rules);
     this.#committer = new Committer(store, states, this.discovery, this.#context);
-    this.#screening = new Screening(store, this.discovery, rules);
+    this.#screening = new Screening(store, this.discovery, rules, focus !== undefined);
   }
 
   analysisSettingsFor(host: string): AnalysisSettings {
@@ -94,12 +94,26 @@ export class Pipeline {
     }
   }
 
+  /** Follows the links of a page whose visit goes on, for as long as it `isLoading`. Nothing else of the page is kept. */
+  async followLinks(leased: UrlRow, result: VisitResult, isLoading: () => boolean): Promise<void> {
+    const { store, signal } = this.parts;
+    const found = pageIn(result);
+    if (!found?.follow) return;
+    this.#noteSession(leased, result.capture);
+    const analysis = await analyse(found.capture, this.analysisSettingsFor(leased.host), { run: this.#pool.run });
+    if (signal.aborted || !isLoading()) return;
+    if (leased.via === 'seed') this.#widenScope(addressOf(leased));
+    const row = store.urls.get(leased.id);
+    const plan = this.#decider.links(row, { ...found, analysis });
+    if (plan) store.db.transaction(() => this.discovery.addLinks(row, plan));
+  }
+
   /** Gives the row of a URL whose turn has come, if it has been ended or postponed and is not to be visited now. */
   screen(row: UrlRow): UrlRow | undefined {
     const unsafe = row.via === 'seed' ? undefined : this.safety.refuse(row, addressOf(row));
     if (unsafe) return this.skip(row, unsafe);
     const verdict = this.#screening.screen(row);
-    return verdict === 'postpone' ? this.parts.states.postpone(row) : verdict && this.#end(row, verdict);
+    return verdict && this.#end(row, verdict);
   }
 
   /** Ends a URL without a visit. */

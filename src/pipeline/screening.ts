@@ -1,38 +1,39 @@
-/** At a URL's turn: whether the crawl has learned by now that it needs no visit, or should wait for all others. */
-import { LRUCache } from 'lru-cache';
-import { ListParameters } from '../dedup/list-parameters.js';
-import { TrapDetector } from '../dedup/trap-detector.js';
+/** At a URL's turn: whether the crawl has learned by now that it needs no visit, or should wait for others. */
+import { PatternYields, patternOfRow } from '../dedup/pattern-yields.js';
 import { type BareRoute, UrlParameters } from '../dedup/url-parameters.js';
 import type { Discovery } from '../discovery/discovery.js';
 import { missedThreshold } from '../discovery/thresholds.js';
-import { POSTPONED } from '../frontier/priority.js';
+import { postponedPriority } from '../frontier/priority.js';
+import type { SkipReason } from '../model.js';
 import type { Store } from '../store/store.js';
 import type { UrlRow } from '../store/urls.js';
+import { loopBelow } from '../urls/traps.js';
 import { duplicateOf, samePageAs, type Transition } from './decide.js';
 import type { PageRules } from './decide-page.js';
 
+/** One copy below its original may be an alias. */
+const COPIES_IN_A_LOOP = 2;
+
 export class Screening {
-  readonly #traps: TrapDetector;
+  readonly #yields: PatternYields;
   readonly #parameters: UrlParameters;
-  readonly #lists: ListParameters;
-  /** By an address that no page links to: the URL that was let through in its place. */
-  readonly #standIns = new LRUCache<string, number>({ max: 10_000 });
 
   constructor(
     private readonly store: Pick<Store, 'urls' | 'fingerprints' | 'records' | 'learned'>,
     private readonly discovery: Pick<Discovery, 'addInPlaceOf'>,
     private readonly rules: PageRules,
+    private readonly hasTopic: boolean,
   ) {
-    this.#traps = new TrapDetector(store.learned.patternYields);
+    this.#yields = new PatternYields(store.learned.patternYields);
     this.#parameters = new UrlParameters(store.learned);
-    this.#lists = new ListParameters(store.learned);
   }
 
   /** Nothing if it is to be visited now. A URL that it is another address of joins the frontier. */
-  screen(row: UrlRow): Transition | 'postpone' | undefined {
+  screen(row: UrlRow): Transition | undefined {
     if (row.visitOrder !== null || row.via === 'seed' || row.data !== null) return undefined;
     const { rules } = this;
-    const skipped = missedThreshold(row, rules) ?? this.#traps.trapReason(row, this.#copiedParent(row));
+    const parent = this.store.urls.parentOf(row);
+    const skipped = missedThreshold(row, rules) ?? this.#loop(row, parent);
     if (skipped) return { kind: 'skip', ...skipped };
     const owner = this.store.urls.savedAt(row.url);
     if (owner) return samePageAs(owner);
@@ -40,27 +41,25 @@ export class Screening {
     const other = url ? this.discovery.addInPlaceOf(row, url) : undefined;
     const isUsable = other && (other.state === 'waiting' || other.state === 'processing' || other.digest !== null);
     if (isUsable && other.state !== 'failed') return duplicateOf(other, 'it is another address of');
-    // An order that the user has chosen stands.
-    const mayWait =
-      rules.strategy === 'best-first' && !rules.compare && !rules.scoreLink && row.priority < POSTPONED / 2;
-    return mayWait && (this.#traps.yieldsLittle(row) || this.#isAnotherView(row)) ? 'postpone' : undefined;
+    return this.#byPattern(row, parent);
   }
 
-  /** But for parameters that sort or filter, it is a URL that the crawl has. The only link to a page never is. */
-  #isAnotherView({ id, url }: UrlRow): boolean {
-    const plain = this.#lists.withoutIdle(url);
-    if (!plain) return false;
-    const known = this.store.urls.find(plain);
-    if (known && (known.state === 'waiting' || known.visitOrder !== null)) return true;
-    if (!this.#standIns.has(plain)) this.#standIns.set(plain, id);
-    return this.#standIns.get(plain) !== id;
+  #byPattern(row: UrlRow, parent?: UrlRow): Transition | undefined {
+    const { strategy, compare, scoreLink, exhaustive } = this.rules;
+    const own = patternOfRow(row, parent);
+    const standing = own && this.#yields.standingOf(row.url, own, !row.maySetAside, exhaustive);
+    if (!standing) return undefined;
+    const { turn, pattern, misses } = standing;
+    if (turn === 'never')
+      return { kind: 'set-aside', pattern, message: `the last ${misses} pages like ${pattern} had nothing new` };
+    // An order that the user has chosen stands, and a topic has its own way of weighing lists.
+    const mayWait = strategy === 'best-first' && !compare && !scoreLink && !(this.hasTopic && turn === 'after-content');
+    return mayWait && row.priority < postponedPriority(turn, 1) ? { kind: 'postpone', turn, pattern } : undefined;
   }
 
-  #copiedParent({ parentId, pagesWithNothingNew }: UrlRow): { url: string; originalUrl: string } | undefined {
-    const parent = parentId && pagesWithNothingNew > 0 ? this.store.urls.get(parentId) : undefined;
-    return parent?.duplicateOf
-      ? { url: parent.url, originalUrl: this.store.urls.get(parent.duplicateOf).url }
-      : undefined;
+  #loop({ url, pagesWithNothingNew }: UrlRow, parent?: UrlRow): SkipReason | undefined {
+    if (pagesWithNothingNew < COPIES_IN_A_LOOP || !parent?.duplicateOf) return undefined;
+    return loopBelow(url, { url: parent.url, originalUrl: this.store.urls.get(parent.duplicateOf).url });
   }
 
   readonly #bareRoute = (url: string): BareRoute | undefined => {

@@ -27,9 +27,11 @@ function whyUnknown({ meta, stats, urls }: Store, url: string, options: Options)
 export function rowOf(store: Store, typed: string): UrlRow {
   const options = parseOptions(store.meta.get('options') ?? {});
   const base = typed.startsWith('/') ? options.seeds[0] : undefined;
-  const url = normalise((base ? URL.parse(typed, base)?.href : seedUrl(typed)) ?? '', options.ignoreParam);
+  const href = (base ? URL.parse(typed, base)?.href : seedUrl(typed)) ?? '';
+  const url = normalise(href, options.ignoreParam);
   if (!url) throw new UsageError(`expected an http or https URL, but got "${typed}"`);
-  const row = store.urls.find(url) ?? store.urls.savedAt(url);
+  const asRoute = normalise(href, options.ignoreParam, true) ?? url;
+  const row = store.urls.find(asRoute) ?? store.urls.find(url) ?? store.urls.savedAt(url);
   if (row) return row;
   const passedThrough = store.attempts.urlIdAt(url);
   if (passedThrough) return store.urls.get(passedThrough);

@@ -147,6 +147,7 @@ export function concludeRecrawl(store: Store, outage?: string): boolean {
   const { dropped } = store.db.transaction(() => {
     const comparison = new Comparison(store, recrawls, id, outage);
     recrawls.end(id, comparison.unchecked);
+    store.meta.set({ quickSince: null });
     for (const urlId of comparison.dropped.keys()) {
       store.pages.drop(urlId);
       recrawls.pruneLinks(urlId);

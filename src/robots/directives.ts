@@ -1,3 +1,4 @@
+import type { HeaderMap } from '../model.js';
 import { ROBOTS_TOKEN } from '../version.js';
 
 export interface Directives {
@@ -22,3 +23,9 @@ export function directivesOf(values: readonly string[]): Directives {
   }
   return { noindex: words.has('noindex') || words.has('none'), nofollow: words.has('nofollow') || words.has('none') };
 }
+
+/** What an answer asks, by its header and by the meta tags of its page. */
+export const directivesIn = (
+  { headers, content }: { readonly headers: HeaderMap; readonly content?: { readonly robots: readonly string[] } },
+  { ignoreRobots }: { readonly ignoreRobots: boolean },
+): Directives => directivesOf(ignoreRobots ? [] : [headers['x-robots-tag'] ?? '', ...(content?.robots ?? [])]);

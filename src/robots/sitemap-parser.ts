@@ -8,6 +8,8 @@ import { LIMITS, TooLargeError } from '../limits.js';
 export interface SitemapEntry {
   readonly kind: 'page' | 'sitemap';
   readonly url: string;
+  /** The latest moment at which the page may have changed, where the entry has a date. */
+  readonly modifiedAt?: number;
 }
 
 interface Reader {
@@ -23,11 +25,19 @@ const URL_ELEMENTS: Readonly<Record<string, SitemapEntry['kind']>> = {
   'sitemap>loc': 'sitemap',
   'item>link': 'page',
 };
+const ENTRY = /^(url|sitemap|item|entry)$/;
+const DATE = /^(url|item|entry)>(lastmod|pubdate|date|updated|published)$/;
 const MOST_DEPTH = 100;
+/** A day with no time lasts until its end in the westernmost time zone. */
+const WHOLE_DAY_MS = 36 * 3_600_000;
+
+const timeOf = (date: string): number => Date.parse(date) + (date.includes(':') ? 0 : WHOLE_DAY_MS);
 
 function xmlReader(emit: Emit): Reader {
   const open: string[] = [];
   let text = '';
+  let found: SitemapEntry[] = [];
+  let modifiedAt = 0;
   const parser = new Parser(
     {
       onopentag(name, attributes): void {
@@ -35,7 +45,7 @@ function xmlReader(emit: Emit): Reader {
         const isAtomLink =
           local === 'link' && open.at(-1) === 'entry' && (attributes.rel ?? 'alternate') === 'alternate';
         const isTranslation = local === 'link' && open.at(-1) === 'url' && 'hreflang' in attributes;
-        if ((isAtomLink || isTranslation) && attributes.href) emit({ kind: 'page', url: attributes.href });
+        if ((isAtomLink || isTranslation) && attributes.href) found.push({ kind: 'page', url: attributes.href });
         if (open.push(local) > MOST_DEPTH) throw new TooLargeError(`it nests more than ${MOST_DEPTH} elements`);
         text = '';
       },
@@ -43,9 +53,13 @@ function xmlReader(emit: Emit): Reader {
         if (text.length <= LIMITS.urlLength) text += text ? part : part.trimStart();
       },
       onclosetag(_name, isImplied): void {
-        const kind = URL_ELEMENTS[open.slice(-2).join('>')];
-        if (kind && text && !isImplied) emit({ kind, url: text.trim() });
-        open.pop();
+        const path = open.slice(-2).join('>');
+        const kind = URL_ELEMENTS[path];
+        if (kind && text && !isImplied) found.push({ kind, url: text.trim() });
+        if (DATE.test(path)) modifiedAt = Math.max(modifiedAt, timeOf(text.trim()) || 0);
+        if (!ENTRY.test(open.pop() ?? '') || open.some((name) => ENTRY.test(name))) return;
+        for (const entry of found) emit(modifiedAt ? { ...entry, modifiedAt } : entry);
+        [found, modifiedAt] = [[], 0];
       },
     },
     { xmlMode: true },

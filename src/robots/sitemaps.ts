@@ -23,7 +23,9 @@ export interface SitemapWalk {
   pauseHost(url: string, ms: number): void;
   /** Whether robots.txt lets the crawler fetch a sitemap. */
   allows(url: string): Promise<boolean>;
-  onPages(urls: readonly string[], sitemap: string): void;
+  /** Feeds to read as well. */
+  readonly feeds?: readonly string[];
+  onPages(pages: readonly SitemapEntry[], sitemap: string): void;
   onProblem(sitemap: string, message: string, isRetryable: boolean): void;
 }
 
@@ -71,7 +73,7 @@ class SitemapWalker {
     const usual = `${origin}/sitemap.xml`;
     this.#named = new Set(rules.sitemaps.flatMap((url) => resolve(url, origin)));
     this.#llmsTxt = `${origin}/llms.txt`;
-    this.#sitemaps = new Set([...this.#named, usual, this.#llmsTxt]);
+    this.#sitemaps = new Set([...this.#named, usual, ...(walk.feeds ?? []), this.#llmsTxt]);
     this.#guessed = this.#named.has(usual) ? undefined : usual;
   }
 
@@ -134,7 +136,9 @@ class SitemapWalker {
   async #take(url: string, base: string, batches: AsyncIterable<SitemapEntry[]>): Promise<void> {
     let count = 0;
     for await (const entries of batches) {
-      const pages = entries.flatMap((entry) => (entry.kind === 'page' ? resolve(entry.url, base) : []));
+      const pages = entries.flatMap((entry) =>
+        entry.kind === 'page' ? resolve(entry.url, base).map((each) => ({ ...entry, url: each })) : [],
+      );
       this.walk.onPages(pages, url);
       for (const entry of entries) {
         if (entry.kind !== 'sitemap' || this.#sitemaps.size >= LIMITS.sitemapsPerSite) continue;

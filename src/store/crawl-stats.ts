@@ -19,6 +19,12 @@ export interface HostCount {
   readonly delayMs: number | null;
 }
 
+export interface PatternCount {
+  /** An address with `*` for its varying parts. */
+  readonly pattern: string;
+  readonly count: number;
+}
+
 export class CrawlStats {
   constructor(private readonly db: Database) {}
 
@@ -61,6 +67,13 @@ export class CrawlStats {
         .sql<{ url: string; message: string }>(`SELECT url, details ->> 'cutShort' AS message FROM ${pages} LIMIT 1`)
         .get(),
     };
+  }
+
+  /** The patterns with which most URLs were set aside. */
+  setAside(most: number): PatternCount[] {
+    const source = `SELECT pattern, count(*) AS count FROM urls INDEXED BY urlsByPattern
+      WHERE pattern IS NOT NULL AND visitOrder IS NULL AND reason = 'low-yield' GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?`;
+    return this.db.sql<PatternCount>(source).all(most);
   }
 
   ways(): Partial<Record<FetchedBy, number>> {

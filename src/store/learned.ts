@@ -20,11 +20,14 @@ export interface LearnedRows {
   tokenWeights: { readonly weight: number };
   /** By URL pattern. */
   patternYields: {
-    /** How many pages in a row had only the words of an earlier page. */
-    readonly sameWords: number;
-    /** How many pages in a row also had no figure of their own. */
-    readonly nothingNew: number;
-    /** The hashes of the figures of the latest such pages. */
+    /** How many of its visits gave something new, and how many of those were mostly new content. */
+    readonly yields: number;
+    readonly withContent: number;
+    /** How many of its latest visits in a row gave nothing. */
+    readonly misses: number;
+    /** The same, counting also the pages that were new only by a figure. */
+    readonly withoutNewText: number;
+    /** The hashes of the figures of the latest pages that had only the words of an earlier one. */
     readonly recentFigures: readonly (readonly number[])[];
     /** The places of the figures that differ between two loads of one URL. */
     readonly changingPlaces: readonly number[];
@@ -37,10 +40,6 @@ export interface LearnedRows {
   tokenParameters: { readonly matters: 0 | 1; readonly samePages: readonly string[] };
   /** By origin: the parameters that have proved to be session ids. */
   sessionParameters: { readonly names: readonly string[] };
-  /** By path: the hashes of the lines and links that its pages have shown, under any query. */
-  listContents: { readonly hashes: readonly number[] };
-  /** By parameter and pattern of paths: how many of its pages showed nothing new, and how many did. */
-  listParameters: { readonly inVain: number; readonly fruitful: number };
   /** By parameter and page: the first value that was visited, and the digest of what it gave. */
   firstVariants: { readonly value: string; readonly digest: number };
 }
@@ -62,8 +61,6 @@ const JSON_COLUMNS: { readonly [name in Name]: readonly (keyof LearnedRows[name]
   anchorParameters: [],
   tokenParameters: ['samePages'],
   sessionParameters: ['names'],
-  listContents: ['hashes'],
-  listParameters: [],
   firstVariants: [],
 };
 

@@ -6,7 +6,7 @@ import { SAVED_AT_FINAL_URL, type UrlRow } from './urls.js';
 export interface LinkTarget
   extends Pick<
     UrlRow,
-    'id' | 'depth' | 'inlinks' | 'rank' | 'tunnel' | 'pagesWithNothingNew' | 'reason' | 'linkFeatures'
+    'id' | 'depth' | 'inlinks' | 'rank' | 'tunnel' | 'pagesWithNothingNew' | 'maySetAside' | 'reason' | 'linkFeatures'
   > {
   /** It has not been visited, and waits or may yet be let in. */
   readonly isOpen: 0 | 1;
@@ -17,12 +17,14 @@ export interface LinkTarget
 }
 
 const IS_OPEN = `visitOrder IS NULL AND via <> 'seed'
-  AND (state = 'waiting' OR reason IN ('too-deep', 'off-topic', 'low-score')
-    OR (reason = 'trap' AND pagesWithNothingNew > 0) OR (reason = 'unsafe' AND via = 'action'))`;
+  AND (state = 'waiting' OR reason IN ('too-deep', 'off-topic', 'low-score', 'low-yield')
+    OR (reason = 'trap' AND pagesWithNothingNew > 0) OR (reason = 'unsafe' AND via = 'action')
+    OR (reason = 'duplicate' AND duplicateOf IS NULL))`;
 
 /** One JSON text crosses from SQLite several times as fast as an object for each row. */
 const TARGETS = `SELECT json_group_array(json_array(j.key, u.id, depth, inlinks, rank, tunnel, pagesWithNothingNew, reason,
-    iif(visitOrder IS NULL, linkFeatures, NULL), ifnull(${IS_OPEN}, 0), via = 'sitemap' AND parentId IS NULL, u.url <> j.value))
+    iif(visitOrder IS NULL, linkFeatures, NULL), ifnull(${IS_OPEN}, 0), via = 'sitemap' AND parentId IS NULL, u.url <> j.value,
+    maySetAside))
   FROM json_each(?) j CROSS JOIN urls u ON u.id = ifnull(
     (SELECT id FROM urls WHERE finalUrl = j.value AND ${SAVED_AT_FINAL_URL}),
     (SELECT id FROM urls WHERE url = j.value))`;
@@ -32,7 +34,7 @@ export function linkTargetsIn(db: Database, urls: readonly string[]): (LinkTarge
   const rows = JSON.parse(db.sql<string>(TARGETS).pluck().get(JSON.stringify(urls)) ?? '[]');
   const targets = new Array<LinkTarget | undefined>(urls.length);
   for (const [at, id, depth, inlinks, rank, tunnel, pagesWithNothingNew, reason, linkFeatures, ...flags] of rows) {
-    const [isOpen, lacksParent, isRedirected] = flags;
+    const [isOpen, lacksParent, isRedirected, maySetAside] = flags;
     targets[at] = {
       id,
       depth,
@@ -40,6 +42,7 @@ export function linkTargetsIn(db: Database, urls: readonly string[]): (LinkTarge
       rank,
       tunnel,
       pagesWithNothingNew,
+      maySetAside,
       reason,
       linkFeatures,
       isOpen,

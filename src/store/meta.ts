@@ -33,6 +33,8 @@ export interface MetaValues {
   landings: string[];
   /** The origins whose sitemaps have been read to the end. */
   sitemapsRead: string[];
+  /** When the unfinished recrawl began, if it is a quick one. */
+  quickSince: number | null;
   /** The sitemaps that met a retryable error in the latest run. The next run asks for them again. */
   unreadSitemaps: Notice[];
   /** The selectors and rules that had matched nothing when the latest run ended. */

@@ -10,6 +10,7 @@ import { LinkGraph } from './link-graph.js';
 import { Meta } from './meta.js';
 import { Pages } from './pages.js';
 import { Records } from './records.js';
+import { SeenParts } from './seen-parts.js';
 import { Shortcuts } from './shortcuts.js';
 import { Urls } from './urls.js';
 
@@ -22,6 +23,7 @@ export interface Store {
   readonly links: LinkGraph;
   readonly learned: Learned;
   readonly fingerprints: Fingerprints;
+  readonly seenParts: SeenParts;
   readonly attempts: Attempts;
   readonly hosts: Hosts;
   readonly pages: Pages;
@@ -41,6 +43,7 @@ export function storeOn(db: Database): Store {
     links: new LinkGraph(db),
     learned,
     fingerprints: new Fingerprints(db),
+    seenParts: new SeenParts(db),
     attempts: new Attempts(db),
     hosts: new Hosts(db),
     pages: new Pages(db, learned),

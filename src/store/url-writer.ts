@@ -56,8 +56,13 @@ export class UrlWriter {
     // Without a saved page, "not modified" would be no answer.
     this.db
       .sql(`UPDATE urls SET validators = iif(state = 'done', validators, NULL), ${WAIT_FROM_THE_START}
-        WHERE visitOrder IS NOT NULL OR reason = 'robots' OR state = 'failed'`)
+        WHERE (visitOrder IS NOT NULL OR reason = 'robots' OR state = 'failed') AND NOT (
+          state <> 'done' AND maySetAside AND ifnull(pattern, '') IN (SELECT pattern FROM urls WHERE reason = 'low-yield'))`)
       .run();
+  }
+
+  requeueSetAside(): void {
+    this.db.sql("UPDATE urls SET state = 'waiting', reason = NULL, message = NULL WHERE reason = 'low-yield'").run();
   }
 
   limitDepth(depth: number, message: string): void {

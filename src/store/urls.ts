@@ -25,8 +25,12 @@ export interface UrlRow {
   readonly linkFeatures: string | null;
   /** The fewest off-topic pages in a row that lead here. */
   readonly tunnel: number;
-  /** The fewest pages in a row with no new words that lead here. */
+  /** The fewest pages in a row with nothing new that lead here. */
   readonly pagesWithNothingNew: number;
+  /** Neither a sitemap nor the content of a page with something new has named it. */
+  readonly maySetAside: 0 | 1;
+  /** The pattern for whose low yield it was last postponed or set aside. */
+  readonly pattern: string | null;
   /** The lowest goes first. */
   readonly priority: number;
   /** Set at the first lease, which charges the URL to the page budget. */
@@ -129,11 +133,15 @@ export class Urls {
     return this.db.sql<string>(source).pluck().all();
   }
 
-  /** The URLs that start with `stem` and were discarded because the pages before them had nothing new. */
-  trappedUnder(stem: string): UrlRow[] {
-    const source = `SELECT * FROM urls INDEXED BY urlsTrapped
-      WHERE url >= ? AND url < ? AND reason = 'trap' AND pagesWithNothingNew > 0 AND visitOrder IS NULL`;
-    return this.db.sql<UrlRow>(source).all(stem, `${stem}\x7f`);
+  /** The URLs that were postponed or set aside with a pattern. */
+  heldBackWith(pattern: string): UrlRow[] {
+    const source = `SELECT * FROM urls INDEXED BY urlsByPattern
+      WHERE pattern = ? AND visitOrder IS NULL AND (state = 'waiting' OR reason = 'low-yield')`;
+    return this.db.sql<UrlRow>(source).all(pattern);
+  }
+
+  parentOf({ parentId }: Pick<UrlRow, 'parentId'>): UrlRow | undefined {
+    return parentId ? this.get(parentId) : undefined;
   }
 
   /** How many URLs have been charged to the page budget. */

@@ -35,13 +35,15 @@ function withoutParams(query: string, ignored: readonly string[]): string {
 
 /**
  * The one spelling of a page's URL, or undefined if it is not an http or https URL. Case, trailing slashes and the
- * order of parameters are kept, since servers may tell them apart. Credentials are dropped.
+ * order of parameters are kept, since servers may tell them apart. Credentials are dropped. So is a fragment that looks
+ * like an anchor, unless it `isRoute` by other evidence.
  */
-export function normalise(href: string, ignoredParams: readonly string[] = []): string | undefined {
+export function normalise(href: string, ignoredParams: readonly string[] = [], isRoute = false): string | undefined {
   const url = URL.parse(href);
   if (!url || (url.protocol !== 'http:' && url.protocol !== 'https:')) return undefined;
   const query = url.search || (/^[^#]*\?/.test(url.href) ? '?' : '');
-  const [, route = '', routeQuery = ''] = /^([^?]*)(.*)$/.exec(routeOf(url.hash)) ?? [];
+  const [, route = '', routeQuery = ''] =
+    /^([^?]*)(.*)$/.exec(routeOf(url.hash) || (isRoute && !NOT_A_ROUTE.test(url.hash) ? url.hash : '')) ?? [];
   return (
     url.origin +
     normaliseEscapes(url.pathname) +
@@ -50,6 +52,12 @@ export function normalise(href: string, ignoredParams: readonly string[] = []): 
     withoutParams(routeQuery, ignoredParams)
   );
 }
+
+/** `#4f2a9c`, `#k7x2p` or `#1042`, but not `#section2`. */
+const RECORD_ID = /#(\d+|(?=[a-f-]*\d)[\da-f-]{6,}|[a-z]*\d+[a-z][a-z\d]{2,})$/i;
+
+/** Whether a typed address may well be a route of an app, though its fragment is not spelled like one. */
+export const endsInRecordId = (href: string): boolean => RECORD_ID.test(href);
 
 export const withoutFragment = (url: string): string => url.split('#', 1)[0] ?? url;
 

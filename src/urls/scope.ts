@@ -1,5 +1,6 @@
 import { getDomain } from 'tldts';
 import type { Options } from '../config/options.js';
+import { normalise } from './normalise.js';
 
 type Kind = Options['scope'];
 
@@ -32,7 +33,7 @@ export class Scope {
 
   #keyOf(url: URL): string {
     if (this.kind === 'any') return '';
-    if (this.kind === 'page') return url.href;
+    if (this.kind === 'page') return normalise(url.href) ?? url.href;
     if (this.kind === 'domain') return getDomain(url.hostname, { allowPrivateDomains: true }) ?? url.hostname;
     return url.host;
   }

@@ -38,14 +38,14 @@ export function trapIn({ pathname, search, hash }: URL): SkipReason | undefined 
   return NESTED_ESCAPE.test(search) ? trap('its query holds addresses within addresses') : undefined;
 }
 
-/** The family of a normalised URL: `*` stands for any query, and for each part of the path that has a digit. */
-export function patternOf(url: string): string {
-  const pathAt = url.indexOf('/', 8);
-  const path = url.slice(pathAt).replace(/\?[^#]*/g, '?*');
-  // Escapes have digits too, yet spell words.
-  const masked = path.split('/').map((part) => (/\d/.test(part.replace(/%[\dA-F]{2}/g, '')) ? '*' : part));
-  return url.slice(0, pathAt) + masked.join('/').replace(/\*(\/\*)+/g, '*');
+/** Relative links on a page that answers every path fan out without end. `copy` is such a page, and links to `url`. */
+export function loopBelow(url: string, copy: { url: string; originalUrl: string }): SkipReason | undefined {
+  const folderOf = (each: string): string => each.slice(0, each.lastIndexOf('/') + 1);
+  const folder = folderOf(copy.url);
+  // A mirror's pages repeat those of another folder. These repeat a page above themselves.
+  const isBelow = (path: string, above: string): boolean => path.startsWith(above) && path.includes('/', above.length);
+  const isLoop = isBelow(url, folder) && isBelow(folder, folderOf(copy.originalUrl));
+  return isLoop
+    ? { reason: 'trap', message: `its path grows while the content stays that of ${copy.originalUrl}` }
+    : undefined;
 }
-
-/** What every URL of a pattern starts with. */
-export const stemOf = (pattern: string): string => pattern.split('*', 1)[0] ?? pattern;

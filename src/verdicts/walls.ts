@@ -39,6 +39,13 @@ function isChallenge({ content, status, headers, html }: PageCapture): boolean {
 
 const pathOf = (url: string): string => placeOf(url).replace(/^\w+:\/\/[^/]*/, '');
 
+/** By its path, or by a parameter that chooses the page, as `?do=login` and `?title=UserLogin` do. */
+function namesSignIn(url: string): boolean {
+  const values = [...new URL(url).searchParams.values()].filter((value) => !value.includes('/'));
+  const words = values.map((value) => `/${value.replace(/:|(?<=[a-z])(?=Log|Sign)/g, '/')}`);
+  return [pathOf(url), ...words].some((name) => SIGN_IN_ADDRESS.test(name));
+}
+
 /** What a page calls itself. A box may stand before the page's own heading, which is the one that its title repeats. */
 function namesOf({ title, headings, mainText }: Content): string[] {
   const parts = titleParts(title);
@@ -49,9 +56,9 @@ function namesOf({ title, headings, mainText }: Content): string[] {
 export function isSignInWall({ content, status, html, url }: PageCapture, linkedUrl: string): boolean {
   if (status === 401) return true;
   const { mainText, hasPasswordField } = content;
-  // A sign-in page that was linked as such is what was asked for.
-  if (SIGN_IN_ADDRESS.test(pathOf(linkedUrl)) || mainText.length > SIGN_IN_PAGE_CHARS) return false;
   if (!hasPasswordField && !ACCOUNT_FIELD.test(html)) return false;
+  // A sign-in page that was linked as such is what was asked for.
+  if (namesSignIn(linkedUrl) || mainText.length > SIGN_IN_PAGE_CHARS) return false;
   const wasSentAway = placeOf(url) !== placeOf(linkedUrl);
   const isBrief = mainText.length <= BRIEF_CHARS;
   const isNamedSignIn = namesOf(content).some(

@@ -1,5 +1,5 @@
 /** A crawl's side of the shared pace: a leased visit goes to the renderer only once its host's turn has come. */
-import type { Capture, Visit, VisitSource } from '../model.js';
+import type { Capture, PageCapture, Visit, VisitSource } from '../model.js';
 import type { AskedPace } from '../store/hosts.js';
 import type { PaceReport, TurnAnswer } from './messages.js';
 
@@ -38,6 +38,10 @@ export class PacedSource implements VisitSource {
   started(visit: Visit): void {
     this.#noteSent(visit);
     this.source.started(visit);
+  }
+
+  preview(visit: Visit, page: PageCapture): void {
+    this.source.preview?.(visit, page);
   }
 
   async settle(visit: Visit, capture: Capture): Promise<void> {

@@ -1,5 +1,6 @@
 // Runs a crawl's frontier and pipeline on a real store, with made-up captures in place of a renderer and a clock of its own.
 import { EventEmitter } from 'node:events';
+import { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type CrawlOptions, parseOptions } from '../../dist/config/options.js';
 import { readHtml } from '../../dist/content/page.js';
@@ -62,7 +63,8 @@ export function cannedCrawl(given: CrawlOptions = {}) {
   /** One run, with `atOnce` visits in flight. Gives the origins that it has left out of reach. */
   async function run(site: CannedSite, atOnce = 1) {
     const stop = new AbortController();
-    const client = { identity: { headersByOrigin: {} } } as never;
+    const follow = async (url: string) => ({ url, status: 404, headers: {}, body: Readable.from([]) });
+    const client = { identity: { headersByOrigin: {} }, follow } as never;
     const { scheduler, frontier, outages } = wire({ store, options, clock, events: new EventEmitter() }, client, stop);
     for (let round = 0; !scheduler.done(); round++) {
       const visits = Array.from({ length: atOnce }, () => scheduler.take()).filter((visit) => visit !== undefined);

@@ -44,7 +44,7 @@ test('an empty calendar ends in both directions, though its months have names', 
   const site = await serve({ '/': doc('home', anchors('/month/0')), rest: month });
   const { status, records } = await crawlSite(site, HTTP);
   expect(status.phase).toBe('complete');
-  expect(records.find(({ reason }) => reason === 'trap')?.message).toContain('had nothing new');
+  expect(records.find(({ reason }) => reason === 'low-yield')?.message).toContain('had nothing new');
   expect(site.paths(/^\/month/).length).toBeLessThan(50);
 });
 

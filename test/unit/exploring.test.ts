@@ -14,7 +14,7 @@ const control = (id: number, more = {}) => ({
   ...more,
 });
 const gainOf = (texts: string[], urls: string[] = []) => ({
-  lines: texts.map((text) => ({ text })),
+  lines: texts.map((text) => ({ text, mainText: text })),
   links: urls.map((url) => ({ url })),
   placedLines: texts.length,
   isReal: true,
@@ -110,6 +110,7 @@ function pagesPressed(pressed, gainOnPage, stats = new ActionStats()) {
     const page = stats.forPage(PAGE, true);
     const isPressed = page.favours(pressed.at(-1));
     if (isPressed) page.learn(pressed, gainOnPage(n), false);
+    page.share();
     return isPressed;
   }).filter(Boolean).length;
 }
@@ -119,34 +120,62 @@ test("a menu's controls are given up after two pages, and content never is", () 
   expect(pagesPressed(inMenu, () => NO_GAIN)).toBe(2);
   expect(pagesPressed(inMenu, () => gainOf(['Guides'], ['http://a.test/guides']))).toBe(2);
   expect(pagesPressed(inMenu, (n) => gainOf([`Part ${n}`], [`http://a.test/${n}`]))).toBe(10);
-  expect(pagesPressed([control(0)], () => NO_GAIN)).toBe(4);
+  expect(pagesPressed([control(0, { showsMore: true })], () => NO_GAIN)).toBe(4);
+  expect(pagesPressed([control(0, { role: 'plain' })], () => NO_GAIN)).toBe(2);
   expect(pagesPressed([control(0)], () => gainOf(['The same terms of delivery stand on every product page.']))).toBe(
     10,
   );
 });
 
-test("a tab drops a menu's control as soon as other tabs have found it useless", () => {
+test("a tab drops a menu's control once other tabs have ended and found it useless", () => {
   const stats = new ActionStats();
   const [theme, pages] = [control(0, { inMenu: true }), [1, 2, 3].map(() => stats.forPage(PAGE, true))];
-  expect(pages.map((page) => page.favours(theme))).toEqual([true, true, true]);
   for (const page of pages.slice(0, 2)) page.learn([theme], NO_GAIN, false);
+  expect(pages[2].favours(theme)).toBe(true);
+  for (const page of pages.slice(0, 2)) page.share();
   expect(pages[2].favours(theme)).toBe(false);
 });
 
-test('so it does one that is in no marked menu, once that has shown the same links on two pages', () => {
+test('pages that find the same side by side count as one find', () => {
   const stats = new ActionStats();
-  const [[tree, idle], pages] = [many(2, { role: 'plain' }), [1, 2, 3, 4, 5].map(() => stats.forPage(PAGE, true))];
-  expect(pages.every((page) => page.favours(tree) && page.favours(idle))).toBe(true);
-  for (const page of pages.slice(0, 2)) page.learn([tree], gainOf(['Guides'], ['http://a.test/guides']), false);
-  for (const page of pages.slice(0, 4)) page.learn([idle], NO_GAIN, false);
-  expect([pages[4].favours(tree), pages[4].favours(idle)]).toEqual([false, true]);
+  const [tree, pages] = [control(0, { role: 'plain' }), [1, 2, 3].map(() => stats.forPage(PAGE, true))];
+  for (const page of pages) page.learn([tree], gainOf(['Guides'], ['http://a.test/guides']), false);
+  for (const page of pages) page.share();
+  expect(stats.forPage(PAGE, true).favours(tree)).toBe(false);
+});
+
+test('a branch of a tree is opened although the arrows of other branches were given up', () => {
+  const stats = new ActionStats();
+  const arrow = (place: string) => control(0, { role: 'plain', label: '►', place });
+  const opened = pagesPressed([arrow('► Birds')], () => gainOf(['Heron'], ['http://a.test/heron']), stats);
+  expect([opened, stats.forPage(PAGE, true).favours(arrow('► Fish'))]).toEqual([2, true]);
+});
+
+test('a tooltip is no find, whatever it says', () => {
+  const tooltip = (n: number) => ({ ...gainOf([]), lines: [{ text: `Posted on day ${n}`, mainText: '' }] });
+  expect(pagesPressed([control(0, { role: 'hover' })], tooltip)).toBe(2);
+});
+
+test('a few empty branches do not end the opening of a tree', () => {
+  const arrows = many(9, { role: 'plain', label: '►' }).map((each) => ({ ...each, place: `branch ${each.id}` }));
+  const made = presses(arrows, ({ id }) => ({ hasGained: id === 0, keepsPrevious: undefined }));
+  expect(new Set(made.flat()).size).toBe(9);
+});
+
+test('unknown controls in a dialog are soon left alone, and its tabs are not', () => {
+  const inDialog = { inDialog: true };
+  const tabs = many(5, { ...inDialog, kind: 'tab', role: 'switch', showsMore: true }, 100);
+  const made = presses([...many(10, { ...inDialog, role: 'plain' }), ...tabs], () => ({ hasGained: false }));
+  expect(made.flat()).toEqual([0, 1, 100, 101, 102, 103, 104]);
 });
 
 test('names each control with the links that it revealed, and again where it is passed over', () => {
   const [stats, menu, revealed] = [new ActionStats(), control(0, { inMenu: true }), new Map()];
   const gain = gainOf(['Guides'], ['http://a.test/guides']);
-  for (const _ of [1, 2])
-    stats.forPage(PAGE, true, (name, links) => revealed.set(name, links)).learn([menu], gain, false);
+  for (const page of [1, 2].map(() => stats.forPage(PAGE, true, (name, links) => revealed.set(name, links)))) {
+    page.learn([menu], gain, false);
+    page.share();
+  }
   const [withMenu, without] = [stats.forPage(PAGE, true), stats.forPage(PAGE, true)];
   expect([withMenu.favours(menu), without.passedOver]).toEqual([false, []]);
   expect(withMenu.passedOver.map((name) => revealed.get(name))).toEqual([gain.links]);

@@ -46,3 +46,17 @@ test('translations are links, and feeds and other style sheets are not', () => {
     <link rel="alternate stylesheet" href=/dark.css>`;
   expect(found(html)).toEqual(['/zh/']);
 });
+
+test.each([
+  ['a hidden page number', '<input type=hidden name=page value=2><button>Next</button>', ['/app?page=2']],
+  [
+    'a button for each page',
+    '<input type=hidden name=q value=tea><button name=p value=2>2</button><button name=p value=3>下一页</button>',
+    ['/app?q=tea&p=2', '/app?q=tea&p=3'],
+  ],
+  ['a button that is switched off', '<input type=hidden name=page value=9><button disabled>Next</button>', []],
+  ['a button that turns no page', '<input type=hidden name=id value=2><button>Reserve</button>', []],
+])('a GET form with %s gives the pages that it turns to', (_name, fields, pages) => {
+  expect(found(`<form>${fields}</form>`)).toEqual(pages);
+  expect(found(`<form method=post>${fields}</form>`)).toEqual([]);
+});

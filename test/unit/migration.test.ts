@@ -23,7 +23,7 @@ function migrated(fill: (db: Sqlite.Database, dir: string) => void, format = 1) 
   return store;
 }
 
-test('all that a crawl of format 1 had learned is in the tables of format 2', () => {
+test('what a crawl of format 1 had learned is in the tables of today', () => {
   const lessons = {
     'lines a.test': { pages: 3, lines: { 7: 3 } },
     'repeated a.test': [7],
@@ -56,7 +56,6 @@ test('all that a crawl of format 1 had learned is in the tables of format 2', ()
     ['groupYields', 'on 3 17', { visits: 1, worth: 0.5, breadth: 0.125 }],
     ['tokenWeights', 'url otter', { weight: 0.375 }],
     ['tokenWeights', 'anchor otter', { weight: -0.5 }],
-    ['patternYields', 'http://a.test/*', { sameWords: 40, nothingNew: 40 }],
     ['anchorParameters', 'id http://a.test', { same: 2, different: 1 }],
     ['tokenParameters', 's http://a.test', { matters: 0, samePages: ['http://a.test/p'] }],
     ['tokenParameters', 'id http://a.test', { matters: 1, samePages: [] }],
@@ -139,4 +138,15 @@ test('the changes that format 2 found keep their diffs', () => {
     ['-first', '+second'],
     ['-second', '+third'],
   ]);
+});
+
+test('a URL that format 2 took for a trap by its yield is set aside, and one with a looping path stays a trap', () => {
+  const { urls, stats } = migrated((db) => {
+    const insert = db.prepare(`INSERT INTO urls (url, host, state, reason, message, depth, via, pagesWithNothingNew)
+      VALUES (?, 'a.test', 'discarded', 'trap', ?, 9, 'link', 3)`);
+    insert.run('http://a.test/day/41', 'the last 40 pages like http://a.test/day/* had nothing new');
+    insert.run('http://a.test/x/x/x/', 'its path grows while the content stays that of http://a.test/x/');
+  }, 2);
+  expect([1, 2].map((id) => urls.get(id).reason)).toEqual(['low-yield', 'trap']);
+  expect(stats.setAside(5)).toEqual([{ pattern: 'http://a.test/day/*', count: 1 }]);
 });

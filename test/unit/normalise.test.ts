@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { normalise } from '../../dist/urls/normalise.js';
 import { withoutSessionId } from '../../dist/urls/parameters.js';
-import { patternOf, stemOf, trapIn } from '../../dist/urls/traps.js';
+import { trapIn } from '../../dist/urls/traps.js';
 
 const SEEDED = { seed: 7, numRuns: 400 };
 const pieces = [
@@ -76,16 +76,6 @@ describe('normalising', () => {
   test('well-known session ids are dropped from links', () => {
     expect(withoutSessionId('http://site.test/a;jsessionid=9F2?x=1&PHPSESSID=ab#/b')).toBe('http://site.test/a?x=1#/b');
     expect(withoutSessionId('http://site.test/story?sid=1042')).toBe('http://site.test/story?sid=1042');
-  });
-
-  test("every URL starts with its pattern's stem", () => {
-    fc.assert(
-      fc.property(anyUrl, (href) => {
-        const url = normalise(href) as string;
-        expect(url.startsWith(stemOf(patternOf(url)))).toBe(true);
-      }),
-      SEEDED,
-    );
   });
 
   test.for([

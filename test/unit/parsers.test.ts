@@ -138,3 +138,26 @@ test('a seed file with several columns gives the one that holds the URLs', () =>
   expect(parseSeedList('Name\tHome\nOne, Inc.\thttps://example.com/a?x=1,2\nTwo\texample.org', 'f')).toEqual(seeds);
   expect(() => parseSeedList('url,note\nexample.com,a\nnone,b', 'f')).toThrow('f, line 3');
 });
+
+test.each([
+  ['a sitemap', '<urlset><url><loc>http://a.test/p</loc><lastmod>2020-03-04T05:00:00+01:00</lastmod></url></urlset>'],
+  [
+    'RSS',
+    '<rss><channel><item><pubDate>Wed, 04 Mar 2020 04:00:00 GMT</pubDate><link>http://a.test/p</link></item></channel></rss>',
+  ],
+  [
+    'Atom',
+    '<feed><entry><link href="http://a.test/p"/><updated>2020-03-04T04:00:00Z</updated><published>2019-01-01T00:00:00Z</published></entry></feed>',
+  ],
+  [
+    'a day with no time',
+    '<urlset><url><loc>http://a.test/p</loc><lastmod>2020-03-03</lastmod></url></urlset>',
+    '2020-03-04T12:00:00Z',
+  ],
+])(
+  '%s gives the latest moment at which a page may have changed',
+  async (_name, xml, moment = '2020-03-04T04:00:00Z') => {
+    const found = await Readable.from(parseSitemap(Readable.from([Buffer.from(xml)]))).toArray();
+    expect(found.flat()).toEqual([{ kind: 'page', url: 'http://a.test/p', modifiedAt: Date.parse(moment) }]);
+  },
+);

@@ -48,7 +48,7 @@ class Site {
       url,
       original,
       encoding,
-      first,
+      first: { ...first, url },
       explored,
       answers,
       bodyOf,

@@ -36,10 +36,10 @@ test.for<[string, (day: number, now: number) => string]>([
       `<p>${dateOf(day).toISOString().slice(0, 10)} ${dateOf(day).toLocaleDateString('zh', { dateStyle: 'long' })}`,
   ],
   ['a figure that changes at each load', (_day, now) => `<p>No events. Page made in ${now + 500} ms`],
-])('an endless calendar whose pages differ in %s ends as a trap', async ([, body]) => {
+])('an endless calendar whose pages differ in %s is set aside', async ([, body]) => {
   const crawl = await crawlChain(body);
   expect(crawl.days.length).toBeLessThan(55);
-  expect(crawl.paths('discarded').map((path) => crawl.at(path)?.reason)).toEqual(['trap']);
+  expect(crawl.paths('discarded').map((path) => crawl.at(path)?.reason)).toEqual(['low-yield']);
 });
 
 test('a pattern that brings no new words waits until all else is done', async () => {

@@ -52,6 +52,12 @@ test.for<Case>([
     { url: `${SITE}/login`, linked: '/login' },
   ],
   [
+    'a sign-in page that a parameter of its link names',
+    'save',
+    `<h1>Sign in</h1>${PASSWORD}`,
+    { url: `${SITE}/w?title=Special:UserLogin`, linked: '/w?title=Special:UserLogin' },
+  ],
+  [
     'a page with a sign-in box in its header',
     'save',
     `<header>${PASSWORD}</header>${entry('Photo', '<p>Please log in to continue the thread.')}`,

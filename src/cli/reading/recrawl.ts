@@ -10,6 +10,7 @@ import { checked, printJson, storedCommand, withCrawl } from './stored.js';
 
 interface Flags extends ChangeOptions {
   readonly json?: boolean;
+  readonly quick?: boolean;
 }
 
 const UNCHECKED_SHOWN = 10;
@@ -34,7 +35,7 @@ function printChanges(dir: string, { json, diff, recrawl }: Flags): Promise<void
 
 async function recrawl(dir: string, flags: Flags, command: Command): Promise<void> {
   const { startRecrawl } = await import('../../crawl/recrawl.js');
-  const running = startRecrawl(dir, typedOptions(command), { label: flagOf });
+  const running = startRecrawl(dir, { ...typedOptions(command), quick: flags.quick }, { label: flagOf });
   const undos = [stopOnSignals(() => void running.stop()), showProgress(running)];
   const { isConcluded, unchecked, phase } = await running.finished.finally(() => {
     for (const undo of undos) undo();
@@ -56,6 +57,7 @@ export function addRecrawlCommands(program: Command): void {
     'recrawl',
     'visit again, and print the pages that are new, changed, restyled or gone',
   );
+  command.option('--quick', 'visit only the seeds, what is new, and what a sitemap or feed dates as changed');
   addFlags(withChangeFlags(command).action(recrawl), ({ resumable }) => resumable === true);
   withChangeFlags(storedCommand(program, 'changes', 'print again what a recrawl found'))
     .option('--recrawl <n>', 'which recrawl; the first is 1 (default: the latest)', checked(count(1)))

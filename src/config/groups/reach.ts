@@ -48,6 +48,11 @@ export const reachOptions = {
     choices: SITEMAP_USES,
     shown: 'include',
   }),
+  exhaustive: option(toggle().default(false), {
+    flag: '--exhaustive',
+    help: 'set aside no pattern of addresses, even if its pages give nothing new',
+    resumable: true,
+  }),
   ignoreRobots: option(toggle().default(false), {
     flag: '--ignore-robots',
     help: 'disregard robots.txt, meta robots and X-Robots-Tag',

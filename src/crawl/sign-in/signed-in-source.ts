@@ -5,7 +5,7 @@
 import type { Account } from '../../config/credentials.js';
 import { CrawlError } from '../../errors.js';
 import type { SessionVisit, SignedIn, SignInFailure, SignInPage } from '../../fetch/sign-in/visits.js';
-import type { Capture, Notice, Visit, VisitSource } from '../../model.js';
+import type { Capture, Notice, PageCapture, Visit, VisitSource } from '../../model.js';
 import { metSignIn } from './session-end.js';
 
 export interface SignInParts {
@@ -69,6 +69,10 @@ export class SignedInSource implements VisitSource {
 
   started(visit: Visit): void {
     if (visit.id > OWN_IDS) this.source.started(visit);
+  }
+
+  preview(visit: Visit, page: PageCapture): void {
+    if (this.#inFlight.has(visit.id)) this.source.preview?.(visit, page);
   }
 
   async settle(visit: Visit, capture: Capture): Promise<void> {

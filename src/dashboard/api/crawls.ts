@@ -16,7 +16,7 @@ export interface CrawlList {
 
 export interface CrawlDetail
   extends CrawlSummary,
-    Pick<Status, 'reasons' | 'omissions' | 'ways' | 'hosts' | 'workers' | 'items' | 'unmatched'> {
+    Pick<Status, 'reasons' | 'omissions' | 'ways' | 'hosts' | 'workers' | 'items' | 'unmatched' | 'setAside'> {
   /** How many recrawls have concluded. */
   readonly recrawls: number;
 }
@@ -26,11 +26,11 @@ export function crawlRoutes(workspace: Workspace): Hono {
   const detailOf = (id: string): CrawlDetail => {
     const summary = workspace.summary(id);
     return folders.read(id, (store) => {
-      const { reasons, omissions, ways, hosts, workers, items, unmatched } = statusOf(store, false);
+      const { reasons, omissions, ways, hosts, workers, items, unmatched, setAside } = statusOf(store, false);
       const { delay = 0 } = new Overview(store.db).options();
       const paced = hosts.map((host) => ({ ...host, delayMs: Math.max(delay, host.delayMs ?? 0) }));
       const recrawls = new Recrawls(store.db).all().filter(({ endedAt }) => endedAt).length;
-      return { ...summary, reasons, omissions, ways, hosts: paced, workers, items, unmatched, recrawls };
+      return { ...summary, reasons, omissions, ways, hosts: paced, workers, items, unmatched, setAside, recrawls };
     });
   };
   const action =

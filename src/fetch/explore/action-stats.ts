@@ -5,27 +5,31 @@ import type { Link } from '../../model.js';
 import { hashText } from '../../text/hash.js';
 import type { Control } from '../page/agent/explore/controls.js';
 import type { Scroller } from '../page/agent/explore/scrolling.js';
-import { charsOf, type Gain } from './findings.js';
+import type { Gain } from './findings.js';
 
 interface ActionStat {
-  waste: number;
+  /** On how many pages it found something that no other page had shown. */
+  finds: number;
+  /** The pages since then on which it found nothing. */
+  misses: number;
   skips: number;
-  /** What the action last showed, to tell news from the same menu on every page. */
-  lastGain?: string;
-  /** It has shown the same links on two pages, as a menu does, though nothing marks it as one. */
-  isMenu?: boolean;
 }
 
-/** How much waste ends the trying: of one control, of a whole kind whatever its labels, and of scrolling. */
-const MAX_WASTE = { control: 4, kind: 40, scroller: 3 };
-/** One find pays for this many tries in vain. */
+/** What the presses of one control did on one page. */
+interface Try {
+  readonly kind: string;
+  /** The hashes of the content and the links that they showed. */
+  readonly pieces: number[];
+  /** What it counts as if other pages have shown all of those. */
+  miss: number;
+}
+
+/** The misses that end the trying of one control, of a kind that has never shown anything, and of scrolling. */
+const MAX_MISSES = { control: 2, kind: 12, scroller: 3 };
+/** One find may be the menu that every page has. An action with more is tried for this many further misses. */
 const CREDIT = 20;
-/** An action that asked the server for data may find some on the next page, so its failure counts for little. */
-const FETCHED_WASTE = 0.1;
-/** A menu is the same on every page, so a control in one is given up after two pages. */
-const MENU_WASTE = 2;
-/** Scrolling that has found something is never given up. */
-const SCROLL_CREDIT = 1e9;
+/** What a try counts as. An action that asked for data, or says that it shows more, may well do so on the next page. */
+const MISS = { found: 0, fetched: 0.1, declared: 0.5, nothing: 1, sameAgain: 2 };
 /** An action that has been given up is still tried on one page in this many. */
 const RETRY_EVERY = 25;
 /** Shorter text that comes on every page is a notice, not content. */
@@ -33,6 +37,19 @@ const NOTICE_CHARS = 40;
 
 /** Is told of the links that a press has revealed, with the name of the control. */
 type LinkListener = (control: string, links: readonly Link[]) => void;
+
+/** The arrows of a tree all have one label, and are told apart by the entries beside them. */
+const nameOf = ({ kind, label, place, inMenu }: Control): string =>
+  `${kind} ${label.replace(/\d+/g, '0')} ${inMenu || !/\p{L}/u.test(label) ? place : ''}`;
+
+/** What a press counts as if it adds no content and no link that is new to the site. */
+function missOf(control: Control, texts: readonly string[], links: readonly Link[], hasFetched: boolean): number {
+  const { role, inMenu, hasPopup, showsMore } = control;
+  // Each page needs its own panel, even if that says what it does on every other.
+  if (!inMenu && (role === 'open' || role === 'switch') && texts.join('').length > NOTICE_CHARS) return MISS.found;
+  if (links.length) return MISS.sameAgain;
+  return inMenu || hasPopup ? MISS.nothing : hasFetched ? MISS.fetched : showsMore ? MISS.declared : MISS.nothing;
+}
 
 export class ActionStats {
   readonly #stats = new LRUCache<string, ActionStat>({ max: 20_000 });
@@ -44,7 +61,7 @@ export class ActionStats {
     const { origin } = new URL(url);
     const statOf = (name: string): ActionStat => {
       const key = hash('sha1', `${origin} ${name}`, 'base64');
-      const stat = this.#stats.get(key) ?? { waste: 0, skips: 0 };
+      const stat = this.#stats.get(key) ?? { finds: 0, misses: 0, skips: 0 };
       this.#stats.set(key, stat);
       return stat;
     };
@@ -53,8 +70,8 @@ export class ActionStats {
 }
 
 export class PageActionStats {
-  /** An answer is final if the action had been given up when it was made. */
-  readonly #answers = new Map<string, { stat: ActionStat; isWorthIt: boolean; isFinal: boolean }>();
+  readonly #answers = new Map<string, { stat: ActionStat; isWorthIt: boolean; isRetry: boolean }>();
+  readonly #tries = new Map<string, Try>();
   hasPassedOverMenu = false;
 
   constructor(
@@ -64,10 +81,11 @@ export class PageActionStats {
     private readonly onLinks?: LinkListener,
   ) {}
 
-  favours({ kind, label, role, inMenu }: Control): boolean {
+  favours(control: Control): boolean {
+    const { kind, role, inMenu } = control;
     if (role === 'chosen') return true;
-    const isKindWorthIt = role === 'onward' || this.#isWorthIt(kind, MAX_WASTE.kind);
-    const isWorthIt = isKindWorthIt && this.#isWorthIt(`${kind} ${label}`, MAX_WASTE.control, inMenu);
+    const isKindWorthIt = role === 'onward' || this.#isWorthIt(kind, MAX_MISSES.kind);
+    const isWorthIt = isKindWorthIt && this.#isWorthIt(nameOf(control), MAX_MISSES.control);
     this.hasPassedOverMenu ||= inMenu && this.isFree && !isWorthIt;
     return isWorthIt;
   }
@@ -79,62 +97,63 @@ export class PageActionStats {
 
   /** A page is scrolled while any of its features is too new to have been given up. */
   favoursScrolling({ features }: Scroller): boolean {
-    const [box, ...others] = features.map((feature) => `scroll ${feature}`);
-    const isNew = (name: string): boolean => this.statOf(name).waste < MAX_WASTE.scroller;
-    return this.#isWorthIt(box ?? '', MAX_WASTE.scroller) || (this.isFree && others.some(isNew));
+    const [box = '', ...others] = features.map((feature) => `scroll ${feature}`);
+    const isNew = (name: string): boolean => this.statOf(name).misses < MAX_MISSES.scroller;
+    return this.#isWorthIt(box, MAX_MISSES.scroller) || (this.isFree && others.some(isNew));
   }
 
   /** `controls` are of one kind, and were pressed together. */
   learn(controls: readonly Control[], gain: Gain, hasFetched: boolean): void {
-    const [{ kind, role, inMenu }] = controls as [Control];
-    const texts = gain.lines.map(({ text }) => text);
-    const digest = hash('sha1', JSON.stringify([texts, gain.links.map(({ url }) => url)]), 'base64');
-    const isContent = !inMenu && (role === 'open' || role === 'switch') && charsOf(gain.lines) > NOTICE_CHARS;
-    const isKnownMenu = this.#isKnownMenu(gain);
-    const cost = inMenu ? MENU_WASTE : hasFetched ? FETCHED_WASTE : 1;
-    for (const [index, label] of [...new Set(controls.map((control) => control.label))].entries()) {
-      const own = this.statOf(`${kind} ${label}`);
-      // The first find proves nothing yet: it may be the menu that every page has.
-      const isFirst = gain.isReal && own.lastGain === undefined;
-      const isNews = gain.isReal && !isFirst && !isKnownMenu && digest !== own.lastGain;
-      const isSameAgain = gain.isReal && !isFirst && !isNews;
-      if (gain.isReal) own.lastGain = digest;
-      if (gain.links.length) this.onLinks?.(`${kind} ${label}`, gain.links);
-      for (const stat of index ? [own] : [own, this.statOf(kind)]) {
-        if (isNews || isContent) stat.waste = -CREDIT;
-        else if (isFirst) stat.waste = Math.min(stat.waste, 0);
-        else if (isSameAgain && isKnownMenu && stat === own)
-          Object.assign(stat, { waste: MAX_WASTE.control, isMenu: true });
-        else stat.waste += stat === own || !inMenu ? cost : 1;
-      }
+    const texts = gain.isReal ? gain.lines.flatMap(({ mainText }) => mainText || []) : [];
+    const pieces = [...texts, ...gain.links.map(({ url }) => url)].map(hashText);
+    const miss = missOf(controls[0] as Control, texts, gain.links, hasFetched);
+    for (const [name, { kind }] of new Map(controls.map((control) => [nameOf(control), control]))) {
+      if (gain.links.length) this.onLinks?.(name, gain.links);
+      const earlier = this.#tries.get(name);
+      this.#tries.set(name, {
+        kind,
+        pieces: earlier?.pieces.concat(pieces) ?? pieces,
+        miss: Math.min(miss, earlier?.miss ?? miss),
+      });
     }
   }
 
   learnScrolling({ features }: Scroller, hasGained: boolean, hasFetched: boolean): void {
     const stats = features.map((feature) => this.statOf(`scroll ${feature}`));
-    // What pages with no feed have had is not the feed, unless this page has nothing else.
-    const suspects = stats.filter(({ waste }) => waste < MAX_WASTE.scroller);
-    if (hasGained) for (const stat of suspects.length ? suspects : stats) stat.waste = -SCROLL_CREDIT;
-    else for (const stat of stats) stat.waste += hasFetched ? FETCHED_WASTE : 1;
+    // The features that pages with no feed have had are not the feed, unless this page has no others.
+    const suspects = stats.filter(({ misses }) => misses < MAX_MISSES.scroller);
+    if (hasGained) for (const stat of suspects.length ? suspects : stats) stat.misses = Number.NEGATIVE_INFINITY;
+    else for (const stat of stats) stat.misses += hasFetched ? MISS.fetched : MISS.nothing;
   }
 
-  /** Whether other pages have revealed all these links and lines, as they have a tree in the sidebar. Notes them. */
-  #isKnownMenu({ lines, links }: Gain): boolean {
-    const pieces = links.length ? [...lines.map(({ text }) => text), ...links.map(({ url }) => url)].map(hashText) : [];
-    const isKnown = pieces.length > 0 && pieces.every((piece) => this.revealed.has(piece));
-    for (const piece of pieces) this.revealed.set(piece, true);
-    return isKnown;
+  /**
+   * Tells other pages what this one has learned. That waits for the end of its exploring, so that no tab leaves a branch
+   * of a tree closed because another has only begun to open it.
+   */
+  share(): void {
+    // The controls of a batch share one list.
+    const lists = new Set([...this.#tries.values()].map(({ pieces }) => pieces));
+    const withNews = new Set([...lists].filter((pieces) => pieces.some((piece) => !this.revealed.has(piece))));
+    for (const pieces of withNews) for (const piece of pieces) this.revealed.set(piece, true);
+    for (const [name, { kind, pieces, miss: ifKnown }] of this.#tries) {
+      const miss = withNews.has(pieces) ? MISS.found : ifKnown;
+      const [own, ofKind] = [this.statOf(name), this.statOf(kind)];
+      own.misses = miss === MISS.found ? -CREDIT * Math.min(own.finds++, 1) : own.misses + miss;
+      // Another control of a kind that shows things may show others.
+      if (miss === MISS.found || miss === MISS.sameAgain) ofKind.misses = -CREDIT;
+      else ofKind.misses += miss;
+    }
   }
 
-  /** The answer holds for the whole page, but a menu's control is dropped as soon as any tab finds it useless. */
-  #isWorthIt(name: string, maxWaste: number, inMenu = false): boolean {
+  /** An action is dropped as soon as other pages have shown it to be useless, unless it has shown something here. */
+  #isWorthIt(name: string, maxMisses: number): boolean {
     if (!this.isFree) return false;
     const known = this.#answers.get(name);
     const stat = known?.stat ?? this.statOf(name);
-    const isSpent = stat.waste >= maxWaste;
-    if (known && (known.isFinal || !isSpent || !(inMenu || stat.isMenu))) return known.isWorthIt;
+    const isSpent = stat.misses >= maxMisses;
+    if (known && (known.isRetry || !isSpent || this.#tries.get(name)?.pieces.length)) return known.isWorthIt;
     const isWorthIt = !isSpent || ++stat.skips % RETRY_EVERY === 0;
-    this.#answers.set(name, { stat, isWorthIt, isFinal: isSpent });
+    this.#answers.set(name, { stat, isWorthIt, isRetry: isSpent });
     return isWorthIt;
   }
 }

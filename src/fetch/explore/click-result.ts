@@ -70,12 +70,15 @@ export function clickResultOf(
   const { hasDrawn, addedChars, removedChars, keepsPrevious, isInPlace } = changes;
   const isPlace = (to: string): boolean =>
     role === 'open' && hasDrawn && withoutFragment(to) === withoutFragment(findings.url);
-  const addresses = changes.addresses.filter((to) => !isPlace(to));
   const hasReplaced = removedChars > (role === 'switch' ? 0 : MIN_CONTENT_CHARS);
+  const route = hasReplaced && !control.showsMore ? changes.bareRoute : undefined;
+  const addresses = [...changes.addresses.filter((to) => !isPlace(to)), ...(route ? [route] : [])];
   // "Load more" may note its progress in the query. Any other address means that what is drawn is another page.
   const hasLeft = addresses.some((to) => hasReplaced || !hasDrawn || withoutQuery(to) !== withoutQuery(findings.url));
 
   let gain = hasLeft ? findings.weighOtherPage(view, addresses, label) : findings.weigh(view, addresses, label);
+  if (route)
+    gain = { ...gain, links: gain.links.map((link) => (link.url === route ? { ...link, isRoute: true } : link)) };
   gain = withCommands(gain, control, changes);
   const harm = hasLeft ? undefined : harmOf(control, reaction, gain);
   const isLittle = isBrief(gain);

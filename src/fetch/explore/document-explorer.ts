@@ -77,9 +77,9 @@ export class DocumentExplorer {
       this.cutShort ??= `the control "${label}" changed the page's language before all others had been pressed`;
   }
 
-  /** The router has drawn another page although the address stayed. */
+  /** The router has drawn another page. */
   async #comeBack(): Promise<void> {
-    await this.actions.call('announceAddress');
+    await this.actions.call('returnToAddress');
     await this.actions.settle();
     await this.actions.call('undoChanges');
   }

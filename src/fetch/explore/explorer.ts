@@ -32,6 +32,8 @@ export interface Explorable {
   readonly page: PageCapture;
   readonly source: PageReading;
   readonly survey: Survey;
+  /** Whether a control may add to what is wanted of the page. */
+  wants(control: Control): boolean;
   /** Makes the cookies that are set from then on the visit's own. */
   ownCookies(): Promise<ExploringCookies>;
 }
@@ -86,6 +88,7 @@ class Explorer {
       this.#cutShort = whyEnded(error);
     }
     writeBlock.dispose();
+    this.stats.share();
     return this.#composed(main);
   }
 
@@ -108,7 +111,7 @@ class Explorer {
     this.#findings.set(world, findings);
     this.#begun.push(actions);
     await actions.inTime(exposeClosedRoots(tab, world, source.html));
-    await actions.inTime(Promise.all([writeBlock.begin(this.#cookies.noteSet), actions.call('beginExploring')]));
+    await actions.inTime(Promise.all([writeBlock.begin(this.#cookies), actions.call('beginExploring')]));
     for (let move: Move | undefined = first; move; move = plan.next(this.#timeForMove())) {
       const isBatch = 'together' in move && move.together.length > 0;
       this.#count(move);
@@ -150,7 +153,8 @@ class Explorer {
     const isCareful = this.#session.isSignedIn && !this.settings.allowUnsafe;
     const isSafe = (control: Control): boolean =>
       control.role === 'chosen' || ((!isForeign || plainlyShowsMore(control)) && !(isCareful && control.inPostForm));
-    return withoutLanguageChoices(controls.filter(isSafe), this.explorable.page.content.language);
+    const isWanted = (control: Control): boolean => this.explorable.wants(control) || control.role === 'chosen';
+    return withoutLanguageChoices(controls.filter(isSafe).filter(isWanted), this.explorable.page.content.language);
   }
 
   /** A frame is explored as soon as it is met, since the next action may take it away. */

@@ -64,6 +64,8 @@ const SMALL_GROUP = 3;
 const EARLY_SURVEYS = 30;
 /** Tries in vain, in a row, that end a label or a whole kind on this page. */
 const MOST_MISSES = { label: 3, kind: 15, repeat: 4 };
+/** A reader reads a dialog and closes it. Its unknown controls are tried until a kind has missed this often in all. */
+const MAX_MISSES_IN_DIALOG = 2;
 
 const actionOf = ({ id, option, role }: Control): string => `${id} ${option} ${role === 'hover'}`;
 
@@ -174,8 +176,7 @@ export class Plan {
       this.#groups.noteBatch(control, press.together.length + 1, effect.ms, effect.isRepetitive);
     if (isRepeat) this.#noteRepeat(effect);
     else {
-      for (const key of [labelKey(control), control.kind])
-        this.#misses.set(key, hasGained || effect.hasUnhidden ? 0 : (this.#misses.get(key) ?? 0) + 1);
+      this.#noteTry(control, hasGained || effect.hasUnhidden === true);
       if (hasReplaced && !hasLeft) for (const repeater of this.#repeaters) repeater.retraced = new Set();
     }
     if (hasGained || hasReplaced || hasLeft) this.#pressedInVain.clear();
@@ -196,12 +197,23 @@ export class Plan {
     return id !== control.id && present.has(id) && !turnsPages(control) && !this.#pressed.has(actionOf(control));
   }
 
+  #noteTry(control: Control, hasShown: boolean): void {
+    const count = (key: string, ifShown?: number): unknown =>
+      this.#misses.set(key, hasShown ? (ifShown ?? this.#misses.get(key) ?? 0) : (this.#misses.get(key) ?? 0) + 1);
+    // The arrows of a tree share a label, and a few empty branches say nothing of the others.
+    count(labelKey(control), Number.NEGATIVE_INFINITY);
+    count(control.kind, 0);
+    if (control.inDialog) count(`dialog ${control.kind}`);
+  }
+
   #isWorthTrying(key: string, control: Control): boolean {
     if (control.role === 'back')
       return this.#mayGoBack || (!this.#tried.has(key) && this.#born.get(key) === 1 && this.stats.favours(control));
     if (this.#tried.has(key) || this.#pressedInVain.has(actionOf(control))) return false;
     const isSpent = (name: string, most: number): boolean => (this.#misses.get(name) ?? 0) >= most;
-    const isKindSpent = control.role !== 'onward' && isSpent(control.kind, MOST_MISSES.kind);
+    const isKindSpent =
+      (control.role !== 'onward' && isSpent(control.kind, MOST_MISSES.kind)) ||
+      (control.inDialog && !control.showsMore && isSpent(`dialog ${control.kind}`, MAX_MISSES_IN_DIALOG));
     return (
       control.role === 'chosen' ||
       (!isKindSpent && !isSpent(labelKey(control), MOST_MISSES.label) && this.stats.favours(control))

@@ -1,7 +1,7 @@
 /** Keeps a tab from sending anything that could change its site, and notes what the page tried. */
+import type { ExploringCookies } from '../load/cookie-guard.js';
 import type { Control } from '../page/agent/explore/controls.js';
 import type { PausedRequest } from '../tab/paused-request.js';
-import type { RequestFilter } from '../tab/request-interceptor.js';
 import type { Tab } from '../tab/tab.js';
 import { isInert, onlyReads, type ReadRules } from './read-only.js';
 
@@ -22,13 +22,17 @@ export class WriteBlock {
     private readonly rules: ReadRules,
   ) {}
 
-  async begin(onCookies: RequestFilter['onCookies']): Promise<void> {
+  async begin({ noteRequest, noteSet }: ExploringCookies): Promise<void> {
     if (this.#isOn) return;
     this.#isOn = true;
     this.tab.cdp.on('Page.windowOpen', this.#onWindow);
     await this.tab.interceptor.open({
-      allows: (request, resourceType) => this.#allows(request, resourceType),
-      onCookies,
+      allows: (request, resourceType) => {
+        const isAllowed = this.#allows(request, resourceType);
+        if (isAllowed) noteRequest();
+        return isAllowed;
+      },
+      onCookies: noteSet,
       onLeaving: ({ method, url }) => void (method === 'GET' && this.addresses.push(url)),
     });
   }

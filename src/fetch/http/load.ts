@@ -26,7 +26,7 @@ export const isPage = (headers: HeaderMap): boolean =>
   isHtml(headers['content-type']) && !/^\s*attachment/i.test(headers['content-disposition'] ?? '');
 
 export interface HttpOptions {
-  readonly settings: Pick<RenderSettings, 'timeout' | 'maxSize' | 'extract'>;
+  readonly settings: Pick<RenderSettings, 'timeout' | 'maxSize' | 'extract' | 'ignoreRobots'>;
   readonly client: HttpClient;
   readonly signal: AbortSignal;
 }

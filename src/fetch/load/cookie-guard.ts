@@ -13,23 +13,52 @@ import { CookieBridge } from './cookie-bridge.js';
 
 /** A cookie with more values than this records where the visitor has been. Guarding it would load most pages twice. */
 const MOST_VALUES = 50;
+const ADDRESS = /^(\/|%2F|https?(:|%3A))/i;
 
 interface Load {
   readonly hostname: string;
   readonly own: VisitCookies;
   /** By key: the cookies that were set while it was explored, and what each had been before. */
   readonly explored: Map<string, { readonly cookie: BrowserCookie; readonly earlier?: BrowserCookie }>;
-  /** No other load of its host runs beside it. */
-  readonly isAlone: boolean;
-  readonly ended: Promise<void>;
+  /** What it must have to itself on its host: the time until the page has been read, or its whole visit. */
+  readonly alone?: Stage;
+  readonly ends: Record<Stage, Ending>;
   isRunning: boolean;
   /** By key: the values of other visits' cookies that were in the browser while it ran. */
   readonly met: Map<string, string>;
+  /** Those that it had met when its exploring began. Later ones reach it only if it then asks its server for something. */
+  metWhileLoading?: Map<string, string>;
+}
+
+type Stage = 'loading' | 'visit';
+
+interface Ending {
+  readonly promise: Promise<void>;
+  resolve(): void;
+}
+
+function ending(): Ending {
+  let resolve = (): void => {};
+  const promise = new Promise<void>((end) => {
+    resolve = end;
+  });
+  return { promise, resolve };
+}
+
+const hasOwnCookies = ({ own, explored }: Load): boolean => own.held.size + explored.size > 0;
+
+/** Exploring can take a minute, so one load waits for another's only where cookies may pass between them. */
+async function turnAfter(earlier: Load, { alone }: Load): Promise<void> {
+  if (!alone && !earlier.alone) return;
+  await earlier.ends.loading.promise;
+  if (alone === 'visit' || earlier.alone === 'visit' || (alone && hasOwnCookies(earlier)))
+    await earlier.ends.visit.promise;
 }
 
 export interface ExploringCookies {
   /** Those that the page had when exploring began. */
   readonly before: readonly BrowserCookie[];
+  noteRequest(): void;
   noteSet(url: string, setCookie: string): void;
 }
 
@@ -46,7 +75,7 @@ export class CookieGuard {
   readonly bridge: CookieBridge;
   readonly #loads = new Map<Visit, Load>();
   readonly #valuesByCookie = new LRUCache<string, Set<string>>({ max: 1000 });
-  readonly #toRepeat = new LRUCache<number, true>({ max: 10_000 });
+  readonly #toRepeat = new LRUCache<number, Stage>({ max: 10_000 });
 
   constructor(
     private readonly cookies: Cookies,
@@ -57,38 +86,34 @@ export class CookieGuard {
 
   /** Runs a visit in the browser. Gives `needs-browser` if it must be repeated. */
   async run(visit: Visit, work: () => Promise<Capture>): Promise<Capture> {
-    let end = (): void => {};
     const own = this.cookies.ofVisit(visit);
     const load: Load = {
       hostname: new URL(visit.url).hostname,
       own,
       explored: new Map(),
       // A redirect that brings its cookie along depends on it, so no other visit may change it meanwhile.
-      isAlone: this.#toRepeat.delete(visit.id) || own.held.size > 0,
-      ended: new Promise((resolve) => {
-        end = resolve;
-      }),
+      alone: own.held.size > 0 ? 'visit' : this.#toRepeat.get(visit.id),
+      ends: { loading: ending(), visit: ending() },
       isRunning: false,
       met: new Map(),
     };
-    const before = [...this.#loads.values()].filter(
-      (each) => each.hostname === load.hostname && (load.isAlone || each.isAlone),
-    );
+    this.#toRepeat.delete(visit.id);
+    const before = [...this.#loads.values()].filter((each) => each.hostname === load.hostname);
     this.#loads.set(visit, load);
     let capture: Capture;
     try {
-      await Promise.all(before.map(({ ended }) => ended));
+      await Promise.all(before.map((earlier) => turnAfter(earlier, load)));
       load.isRunning = true;
       await this.bridge.put([...own.held.values()]);
       capture = await work();
       await this.#takeBack(load);
     } finally {
       this.#loads.delete(visit);
-      end();
+      for (const { resolve } of Object.values(load.ends)) resolve();
     }
-    if (load.isAlone || !this.#isAffected(load, visit, capture))
+    if (load.alone === 'visit' || !this.#isAffected(load, visit, capture))
       return { ...capture, cookies: this.cookies.all().filter((cookie) => reaches(cookie, load.hostname)) };
-    this.#toRepeat.set(visit.id, true);
+    this.#toRepeat.set(visit.id, load.alone ? 'visit' : 'loading');
     const { fetchedBy, disproved, outdated } = capture;
     return { kind: 'needs-browser', fetchedBy, disproved, outdated };
   }
@@ -98,6 +123,11 @@ export class CookieGuard {
     const load = this.#loads.get(visit) as Load;
     this.bridge.noteBrowsing();
     await this.bridge.takeFromBrowser();
+    load.metWhileLoading = new Map(load.met);
+    load.ends.loading.resolve();
+    const noteRequest = (): void => {
+      load.metWhileLoading = undefined;
+    };
     const before = this.#shared();
     const noteSet = (url: string, setCookie: string): void => {
       for (const cookie of cookiesSetBy(url, setCookie)) {
@@ -108,7 +138,7 @@ export class CookieGuard {
         if (this.#loads.get(visit) !== load) void this.bridge.put([earlier ?? expired(cookie)]);
       }
     };
-    return { before: [...before.values()], noteSet };
+    return { before: [...before.values()], noteRequest, noteSet };
   }
 
   async #takeBack(load: Load): Promise<void> {
@@ -150,14 +180,15 @@ export class CookieGuard {
     return true;
   }
 
-  /** A new id, such as a tracker's, chooses nothing that another page could show. */
+  /** A new id, such as a tracker's, or an address to return to, chooses nothing that another page could show. */
   #noteMet(cookie: BrowserCookie, ...owners: Load[]): void {
-    for (const load of isOpaque(cookie.value) ? [] : this.#running(cookie))
+    for (const load of isOpaque(cookie.value) || ADDRESS.test(cookie.value) ? [] : this.#running(cookie))
       if (!owners.includes(load)) load.met.set(cookieKey(cookie), cookie.value);
   }
 
   /** A page at an address that makes its own choice for a cookie, as `/en/` does, is not affected by another's. */
-  #isAffected({ met }: Load, { url }: Visit, { kind }: Capture): boolean {
+  #isAffected(load: Load, { url }: Visit, { kind }: Capture): boolean {
+    const met = load.metWhileLoading ?? load.met;
     if (kind !== 'page') return kind === 'redirect' && met.size > 0;
     const isChosen = valuesFrom(url);
     return [...met].some(([key, value]) => ![value, ...(this.#valuesByCookie.get(key) ?? [])].some(isChosen));

@@ -2,16 +2,29 @@
 import { LRUCache } from 'lru-cache';
 import { MenuLinks } from '../../content/menu-links.js';
 import { withLinks } from '../../content/page.js';
-import type { Capture, Link } from '../../model.js';
+import type { Capture, Link, PageCapture, Visit } from '../../model.js';
+import { directivesIn } from '../../robots/directives.js';
+import { withoutFragment } from '../../urls/normalise.js';
 import { within } from '../deadline.js';
 import { ActionStats } from '../explore/action-stats.js';
+import { turnsPages } from '../explore/click-history.js';
 import { Consent } from '../explore/consent.js';
 import { explore } from '../explore/explorer.js';
-import { Views } from '../explore/views.js';
+import { addsNothingTo, Views } from '../explore/views.js';
+import type { Control } from '../page/agent/explore/controls.js';
 import type { RenderSettings } from '../settings.js';
 import type { Recorder } from '../snapshots/recorder.js';
 import type { CookieGuard, ExploringCookies } from './cookie-guard.js';
 import { isErrorPage, type PageSnapshot, READING_MS, type TabVisit, takeSnapshot } from './page-snapshot.js';
+
+/** A preview costs one more analysis of the page, which is not worth it where exploring ends sooner than this. */
+const PREVIEW_AFTER_MS = 500;
+
+/** Exploring has yet to show which of the hash addresses in a page's content are only places in it. */
+function withoutOwnViews(page: PageCapture): PageCapture {
+  const links = page.content.links.filter(({ url }) => withoutFragment(url) !== withoutFragment(page.url));
+  return { ...page, content: { ...page.content, links } };
+}
 
 export class Finisher {
   readonly #consent = new Consent();
@@ -22,6 +35,8 @@ export class Finisher {
   constructor(
     private readonly settings: RenderSettings,
     private readonly cookieGuard: Pick<CookieGuard, 'beginExploring'>,
+    /** Is given a page as it stood before an exploring that takes long. */
+    private readonly preview?: (visit: Visit, page: PageCapture) => void,
   ) {}
 
   /** `act` runs once the banner has gone. The page that it leaves in the tab is the one that is read. */
@@ -53,21 +68,31 @@ export class Finisher {
     const content = withLinks(snapshot.page.content, bannerLinks);
     const read = { ...snapshot.page, content, cutShort: snapshot.page.cutShort ?? reading.frames.cutShort };
     const { fetchedBy, url, status, headers } = read;
-    const whole = act ? undefined : this.#views.sameAs(read);
-    if (whole) return { kind: 'redirect', fetchedBy, url, status, headers, to: whole, isSamePage: true };
+    const whole = act ? undefined : this.#views.wholeOf(read);
+    if (whole && addsNothingTo(whole, read))
+      return { kind: 'redirect', fetchedBy, url, status, headers, to: whole.url, isSamePage: true };
     await recorder?.pageRead();
     // Lazy images have failed by now. What goes wrong while exploring may be the crawler's doing, and is left out.
     const page = { ...read, diagnostics: tab.diagnostics() };
-    if (!appraisal.survey || isErrorPage(page, navigation.url)) return page;
+    const { noindex, nofollow } = directivesIn(page, settings);
+    if (!appraisal.survey || isErrorPage(page, navigation.url) || (noindex && nofollow)) return page;
     const ownCookies = (): Promise<ExploringCookies> => this.cookieGuard.beginExploring(visit);
-    const explorable = { page, source: reading, survey: appraisal.survey, ownCookies };
+    const controls = new Set<string>();
+    const wants = (control: Control): boolean => {
+      const name = `${control.kind} ${control.label} ${control.place}`;
+      controls.add(name);
+      // A page that will not be kept is only scrolled and its pages turned, for the links that this gives.
+      return turnsPages(control) || !(noindex || (!control.inMenu && whole?.controls.has(name)));
+    };
+    const explorable = { page, source: reading, survey: appraisal.survey, wants, ownCookies };
     const menus = this.menusAt(url);
     const shown = page.content.links;
     const stats = this.#actionStats.forPage(url, settings.explore, (control, revealed) =>
       menus.learnControl(control, url, revealed, shown),
     );
-    const explored = await explore(tab, explorable, settings, stats);
-    this.#views.note(page, explored);
+    const previewing = setTimeout(() => this.preview?.(visit, withoutOwnViews(page)), PREVIEW_AFTER_MS);
+    const explored = await explore(tab, explorable, settings, stats).finally(() => clearTimeout(previewing));
+    this.#views.note(page, explored, controls);
     const { links } = explored.content;
     menus.learnTree(url, shown, links);
     const inTree = stats.hasPassedOverMenu ? menus.treeOf(url, links) : [];

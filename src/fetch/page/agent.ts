@@ -4,12 +4,12 @@ import { ask } from './agent/ask-probe.js';
 import { bannerLinks, hasBanner, isBannerOffLimits, refuseBanner, removeBanner } from './agent/banner.js';
 import { describe } from './agent/describe.js';
 import { click } from './agent/explore/actions.js';
-import { takeChanges, undoChanges } from './agent/explore/changes.js';
+import { returnToAddress, takeChanges, undoChanges } from './agent/explore/changes.js';
 import { allowNavigation, beginExploring, endExploring } from './agent/explore/navigation-block.js';
 import { scroll } from './agent/explore/scrolling.js';
 import { type ClickSelectors, type Survey, survey } from './agent/explore/survey.js';
 import { adoptRoot } from './agent/explore/view.js';
-import { announceAddress, goTo, hasRouter } from './agent/routing.js';
+import { goTo, hasRouter } from './agent/routing.js';
 import { pendingWork, settle, skipIdleTime } from './agent/settle.js';
 import { refuseSpeculation } from './agent/speculation.js';
 
@@ -43,7 +43,6 @@ function leave(nextUrl: string): void {
 const agent = {
   adoptRoot,
   allowNavigation,
-  announceAddress,
   appraise,
   bannerLinks,
   beginExploring,
@@ -56,6 +55,7 @@ const agent = {
   leave,
   refuseBanner,
   removeBanner,
+  returnToAddress,
   scroll,
   settle,
   skipIdleTime,

@@ -1,9 +1,9 @@
 /** What a full load tells about the shortcuts. */
 
 import { hash } from 'node:crypto';
-import type { Reading } from '../../content/page.js';
 import type { Content } from '../../model.js';
 import type { Answer } from '../tab/answers.js';
+import type { ReadPage } from './learning/comparison.js';
 import type { LoadedScripts } from './trust.js';
 
 export interface Evidence {
@@ -13,7 +13,7 @@ export interface Evidence {
   readonly original: string;
   readonly encoding: string;
   /** The page before it was explored. */
-  readonly first: Reading;
+  readonly first: ReadPage;
   readonly explored: Content;
   /** When the page began to load, by `performance.now()`. */
   readonly beganAt: number;

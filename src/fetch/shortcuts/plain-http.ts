@@ -2,8 +2,10 @@
 import { LRUCache } from 'lru-cache';
 import type { MenuLinks } from '../../content/menu-links.js';
 import { withLinks } from '../../content/page.js';
+import { robotsIn } from '../../extract/metadata.js';
 import { TooLargeError } from '../../limits.js';
-import type { Capture, PageCapture, Visit } from '../../model.js';
+import type { Capture, HeaderMap, PageCapture, Visit } from '../../model.js';
+import { directivesIn } from '../../robots/directives.js';
 import { captureOf, fetchPage, type HttpOptions, type ParsedPage } from '../http/load.js';
 import type { CookieBridge } from '../load/cookie-bridge.js';
 import { isErrorPage } from '../load/page-snapshot.js';
@@ -26,6 +28,8 @@ export class PlainHttp {
   readonly #failed = new LRUCache<number, true>({ max: 10_000 });
   /** Why each visit was sent to the browser. */
   readonly #missed = new LRUCache<number, string>({ max: 10_000 });
+  /** The patterns whose latest page asked to be neither kept nor followed. */
+  readonly #leftOut = new LRUCache<string, true>({ max: 1000 });
   readonly #pending = new PendingLoads();
 
   constructor(
@@ -34,11 +38,11 @@ export class PlainHttp {
     private readonly menusAt: (url: string) => MenuLinks,
   ) {}
 
-  #suits({ id, url, fullLoad }: Visit): boolean {
+  #suits({ id, url, fullLoad, pattern = '' }: Visit): boolean {
     const address = new URL(url);
     const origin = this.#origins.get(address.origin);
     if (!origin || fullLoad || address.hash || this.#failed.has(id)) return false;
-    return !origin.isBlocked && origin.hitRates.isWorthTrying(address);
+    return !origin.isBlocked && (this.#leftOut.has(pattern) || origin.hitRates.isWorthTrying(address));
   }
 
   /** Makes the visit over plain HTTP, or else by `inBrowser`, once that choice is worth making. */
@@ -52,6 +56,7 @@ export class PlainHttp {
           started();
         });
         if (capture.kind !== 'redirect') origin.noteLoad();
+        if (capture.kind === 'page') this.#asksToBeLeftOut(visit, capture.headers, capture.content.robots);
         return capture;
       } finally {
         this.#pending.end(visit.id);
@@ -108,7 +113,17 @@ export class PlainHttp {
     return { isStatic, why, learned, outdated, disproved: disproved ? [disproved] : [] };
   }
 
+  /** What the scripts of such a page draw is of no use, so the next page of its pattern is first asked for without them. */
+  #asksToBeLeftOut({ pattern }: Visit, headers: HeaderMap, robots: readonly string[]): boolean {
+    const { noindex, nofollow } = directivesIn({ headers, content: { robots } }, this.http.settings);
+    if (pattern) this.#leftOut.set(pattern, (noindex && nofollow) || undefined);
+    return noindex && nofollow;
+  }
+
   async #judge(visit: Visit, fetched: ParsedPage): Promise<Capture> {
+    const leftOut =
+      this.#asksToBeLeftOut(visit, fetched.headers, robotsIn(fetched.elements)) && captureOf(fetched, this.http);
+    if (leftOut && leftOut.kind === 'page' && !isErrorPage(leftOut, visit.url)) return leftOut;
     const page = serverPage(fetched);
     const origin = this.#originOf(visit);
     const files = new Map<string, string | undefined>();

@@ -1,4 +1,4 @@
-/** Format 3: each page has a kind, its HTML holds all of its text, and each change keeps what was compared. */
+/** Format 3: pages have a kind and HTML with all of their text, changes keep what was compared, and URLs a pattern. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Database } from 'better-sqlite3';
@@ -24,6 +24,31 @@ UPDATE changes SET texts = json_array((earlier ->> 'title') || char(10) || (earl
 DELETE FROM siteModels;
 -- Pages are read by other rules now, so the next recrawl fetches each of them, even one that is not modified.
 UPDATE urls SET validators = NULL WHERE validators IS NOT NULL AND id IN (SELECT id FROM pages WHERE isHtml);
+`;
+
+const PATTERNS = `
+ALTER TABLE urls ADD maySetAside INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE urls ADD pattern TEXT;
+CREATE INDEX urlsByPattern ON urls (pattern) WHERE pattern IS NOT NULL AND visitOrder IS NULL;
+DROP INDEX urlsTrapped;
+UPDATE urls SET maySetAside = 1 WHERE pagesWithNothingNew > 0;
+UPDATE urls SET reason = 'low-yield', pattern = replace(substr(message, instr(message, 'http')), ' had nothing new', '')
+  WHERE reason = 'trap' AND message LIKE 'the last % had nothing new';
+
+-- Patterns have another spelling, and are learned again.
+DROP TABLE listContents;
+DROP TABLE listParameters;
+DROP TABLE patternYields;
+CREATE TABLE patternYields (
+  key TEXT PRIMARY KEY,
+  yields INTEGER NOT NULL,
+  withContent INTEGER NOT NULL,
+  misses INTEGER NOT NULL,
+  withoutNewText INTEGER NOT NULL,
+  recentFigures TEXT NOT NULL,
+  changingPlaces TEXT NOT NULL
+);
+CREATE TABLE seenParts (id INTEGER PRIMARY KEY, hashes BLOB NOT NULL);
 `;
 
 interface Page {
@@ -79,7 +104,7 @@ function completeFormat1Page(db: Database, dir: string, { id, file, mainText, fe
 
 /** `dir` is the crawl's folder, which is only read. */
 export function toFormat3(db: Database, dir: string): void {
-  db.exec(TABLES);
+  db.exec(TABLES + PATTERNS);
   const next = db.prepare<[number], Page>(NEXT_PAGE);
   const markListing = db.prepare("UPDATE pages SET kind = 'listing' WHERE id = ?");
   for (let page = next.get(0); page; page = next.get(page.id)) {

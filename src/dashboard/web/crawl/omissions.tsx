@@ -28,15 +28,33 @@ function Entry({ omission: { kind, count, label, example, advice } }: { omission
   );
 }
 
+function SetAside(): ReactNode {
+  const { id, setAside } = useCrawl();
+  return (
+    <li className="wraps">
+      <b>
+        <Link to={crawlPath(id, 'pages', { reason: 'low-yield' })}>Set aside, since a sample gave nothing new</Link>
+      </b>
+      {setAside.map(({ pattern, count }) => (
+        <div key={pattern} className="faint">
+          <Foreign text={`${number(count)} like ${readableUrl(pattern)}`} />
+        </div>
+      ))}
+      <p>To visit them all, turn on Exhaustive in Options and resume.</p>
+    </li>
+  );
+}
+
 export function Omissions(): ReactNode {
-  const { omissions, unmatched } = useCrawl();
-  if (!omissions.length && !unmatched.length) return null;
+  const { omissions, unmatched, setAside } = useCrawl();
+  if (!omissions.length && !unmatched.length && !setAside.length) return null;
   return (
     <Card title="What is missing" flush>
       <ul className="entries">
         {omissions.map((omission) => (
           <Entry key={omission.kind} omission={omission} />
         ))}
+        {setAside.length > 0 && <SetAside />}
         {unmatched.map((name) => (
           <li key={name} className="wraps">
             <b>Nothing matched</b> <Foreign text={name} />

@@ -12,6 +12,7 @@ export const REASONS: Readonly<Record<Reason, string>> = {
   'too-large': 'Over the size limit',
   'off-topic': 'Off the topic',
   'low-score': 'Link scored too low',
+  'low-yield': 'Addresses like it gave nothing new',
   duplicate: 'Same as a saved page',
   trap: 'Part of an endless series',
   unsafe: 'Might change something',

@@ -10,6 +10,9 @@ import { targetOf } from '../../../urls/places.js';
 
 const MAX_QUOTED_CHARS = 60;
 
+/** `url` is where the page was when it was read. */
+export type ReadPage = Reading & { readonly url: string };
+
 export interface Comparison {
   /** How the content differs, if it does. Nothing that is learned later can excuse that. */
   readonly difference?: string;
@@ -71,7 +74,9 @@ function differenceBetween(url: string, server: Content, rendered: Content): str
 }
 
 /** `first` is the rendered page before it was explored. */
-export function compare(url: string, server: Content, first: Reading, explored: Content): Comparison {
+export function compare(url: string, server: Content, first: ReadPage, explored: Content): Comparison {
+  // A script may have given the page another address, to which its anchors then lead.
+  const links = first.content.links.filter((link) => targetOf(link.url) !== targetOf(first.url));
   const drawnIn = (region: Region): string[] => {
     if (first.content.text === server.text) return [];
     const { lines } = outline(first.document.children, first.regions, (each) => each === region);
@@ -81,8 +86,8 @@ export function compare(url: string, server: Content, first: Reading, explored: 
   return {
     difference: differenceBetween(url, server, first.content),
     drawn: {
-      links: linksBeyond(first.content.links, server.links, url),
-      allLinks: linksBeyond(surplusOf(first.content.links, server.links), [], url),
+      links: linksBeyond(links, server.links, url),
+      allLinks: linksBeyond(surplusOf(links, server.links), [], url),
       menuLines: drawnIn('navigation'),
       asideLines: drawnIn('aside'),
     },

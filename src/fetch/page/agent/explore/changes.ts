@@ -1,6 +1,7 @@
 /** What an action changed. A step costs what it changed, and not the whole page. */
 import { defaultDisplay, NOTES } from '../../../../extract/notes.js';
 import { note, noteAll, noteState } from '../notes.js';
+import { announceAddress } from '../routing.js';
 import { findUpwards, parentOf, startOfText } from '../tree.js';
 import { noteStylesOf, TOOLS, takeShown } from '../visibility.js';
 import { undoTyping } from './editors.js';
@@ -28,6 +29,8 @@ export interface Changes {
   readonly addresses: readonly string[];
   /** Those of them that its router would have drawn, with no load. */
   readonly routes: readonly string[];
+  /** Where the page now is, if it has set a fragment that names no element, and put away the control that was pressed. */
+  readonly bareRoute?: string;
   /** The notes of the hidden elements that it has put on show, and the length of their text. */
   readonly shown: { readonly numbers: readonly string[]; readonly chars: number };
   /** It wrote in an editor. */
@@ -56,6 +59,7 @@ let taken: MutationRecord[] = [];
 let addresses: { url: string; isRoute: boolean }[] = [];
 let pressed: Element | undefined;
 let isMenuPressed = false;
+let pressedAt = '';
 let parts: Element[] = [];
 let isWatching = false;
 let wasRefused = false;
@@ -103,6 +107,7 @@ export function notePressed(controls: Element[], inMenu = false): void {
   if (pressed !== controls.at(-1)) lastWords = '';
   pressed = controls.at(-1);
   isMenuPressed = inMenu;
+  pressedAt = location.href;
   noteControls(controls);
   // Other actions may have opened more within a panel, or closed it.
   for (const [group, { part }] of brought)
@@ -157,6 +162,19 @@ const charsIn = (nodes: readonly Node[]): number =>
     0,
   );
 
+/** A tab or a fold may note itself in the fragment too, but stays on show. */
+function bareRoute(): string | undefined {
+  const isGone = pressed !== undefined && !pressed.checkVisibility();
+  return isGone && location.href !== pressedAt && !document.querySelector(':target') ? location.href : undefined;
+}
+
+/** Takes the address back to what it was before the last press, and tells the router. */
+export function returnToAddress(): void {
+  const from = location.href;
+  if (from !== pressedAt) history.replaceState(history.state, '', pressedAt);
+  announceAddress(from);
+}
+
 /** All that has changed since the last call. */
 export function takeChanges(group: string): Changes {
   taken = [...records, ...observer.takeRecords()];
@@ -192,6 +210,7 @@ export function takeChanges(group: string): Changes {
       startOfText(previous.part, PANEL_CHARS) === previous.text,
     addresses: addresses.map(({ url }) => url),
     routes: addresses.flatMap(({ url, isRoute }) => (isRoute ? url : [])),
+    bareRoute: bareRoute(),
     hasTyped,
     wasRefused,
   };

@@ -1,7 +1,8 @@
 /** Finds the elements that a person could press to see or reach more. */
 import { NOTES } from '../../../../extract/notes.js';
+import { isPageNumber, leadsOnward } from '../../../../text/pager-labels.js';
 import { findUpwards, parentOf, startOfText } from '../tree.js';
-import { isPageNumber, leadsBack, leadsOnward, wouldChangeSomething } from './labels.js';
+import { leadsBack, wouldChangeSomething } from './labels.js';
 import { listensFor, listensForAll, reachesListener } from './listeners.js';
 import { cachedWhileUnchanged, finderOf } from './view.js';
 
@@ -26,6 +27,7 @@ export interface Control {
   readonly isOn: boolean;
   readonly isHidden: boolean;
   readonly inMenu: boolean;
+  readonly inDialog: boolean;
   /** It opens a menu or a list to choose from, and no panel. */
   readonly hasPopup: boolean;
   /** It declares itself as showing more: it is a fold, a tab or a pager, or the user has named it. */
@@ -41,7 +43,7 @@ export interface Control {
 const PRESSABLE =
   'button, input:is([type=button], [type=image]), [aria-expanded], [aria-haspopup], [data-href], [data-url], [data-link], :is([role=button], [role=link], [role=tab], [role^=menuitem], [role=treeitem], [role=option])';
 const NEVER =
-  'html, body, form, label, textarea, option, input:not([type=button], [type=image], [type=radio]), video, audio, iframe, [contenteditable], [download], [role=checkbox], [role=switch], [type=reset]';
+  'html, body, form, label, textarea, option, [role=tooltip], input:not([type=button], [type=image], [type=radio]), video, audio, iframe, [contenteditable], [download], [role=checkbox], [role=switch], [type=reset]';
 const OFF = ':disabled, [aria-disabled=true], .disabled';
 const MENUS =
   'nav, header, footer, [role=navigation], [role=banner], [role=menubar], div:is(#sidebar, #side-nav, .side-nav)';
@@ -191,6 +193,7 @@ const identityOf = cachedWhileUnchanged((element): Identity => {
     place: isSelect ? element.name : placeOf(element),
     role,
     inMenu: overlay === 'menu' || Boolean(element.closest(MENUS) && !element.closest('main, article')),
+    inDialog: overlay === 'content',
     hasPopup: element.matches('[role=combobox], [aria-haspopup]:not([aria-haspopup=false], [aria-haspopup=dialog])'),
     showsMore: onlyShows || role === 'onward' || (role === 'page' && standsInPager(element)),
     namesPanel: element.matches('[aria-controls], [role=tab], summary'),

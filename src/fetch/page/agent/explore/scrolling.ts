@@ -32,6 +32,8 @@ const HEADINGS = 'h1, h2, h3, h4, h5, h6';
 
 /** Elements that the page waits to see. Pictures are no reason to stop. */
 let observed: Element[] = [];
+/** The boxes whose end has been reached, with no answer from the page. */
+const wasAtEnd = new WeakSet<Element>();
 
 const nextFrame = (): Promise<unknown> =>
   Promise.race([new Promise(requestAnimationFrame).then(() => pause()), pause(250)]);
@@ -123,6 +125,7 @@ export async function scroll(
   notePressed([]);
   // A frame that is out of view is not drawn, and sees nothing come into its own.
   if (from === 'start' && window !== top) box.scrollIntoView({ block: 'start', behavior: 'instant' });
+  if (from !== 'here') wasAtEnd.delete(box);
   const start = Math.max(0, startOf(box, from));
   if (start < box.scrollTop) {
     moveTo(box, start);
@@ -134,10 +137,13 @@ export async function scroll(
     const before = box.scrollTop;
     const stride = STEP * box.clientHeight * 2 ** Math.min(20, Math.max(0, steps - SHORT_STEPS));
     moveTo(box, before + (steps > SHORT_STEPS ? Math.min(stride, roomBeforeStop(box)) : stride));
-    if (box.scrollTop <= before) break;
+    // A pop-up that follows the scrolling moves the end along, so one arrival there is the last.
+    if (box.scrollTop <= before || wasAtEnd.has(box)) break;
+    const isAtEnd = roomIn(box) - box.scrollTop <= 1;
     // Some pages only note the scroll, and look at it on a timer that has long been running.
-    ask('waitForBackground', roomIn(box) - box.scrollTop <= 1);
+    ask('waitForBackground', isAtEnd);
     await nextFrame();
+    if (isAtEnd && !hasChanges() && !pendingWork()) wasAtEnd.add(box);
     isCalm = !hasChanges() && !pendingWork() && (from === 'again' || performance.now() < until);
   }
   return { hasMoved: steps > idleSteps, idleSteps: steps };
