@@ -39,7 +39,7 @@ export const reachOptions = {
   depth: option(count(0).optional(), { flag: '--depth <n>', help: 'most links away from a seed', resumable: true }),
   timeLimit: option(duration(1).optional(), {
     flag: '--time-limit <duration>',
-    help: 'start no page after this long',
+    help: 'end the run after this long',
     resumable: true,
   }),
   sitemap: option(oneOf(SITEMAP_USES).default('include'), {
