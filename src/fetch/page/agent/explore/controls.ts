@@ -172,10 +172,14 @@ function labelOf(element: Element): string {
   return /[\p{L}\p{N}]/u.test(text) ? text : (named ?? element.querySelector('img')?.alt ?? text).slice(0, 80);
 }
 
+const standsInMenu = (element: Element): boolean =>
+  Boolean(element.closest(MENUS) && !element.closest('main, article'));
+
 function placeOf(element: Element): string {
   const own = startOfText(element, 100);
   const around = own.length < 30 && findUpwards(parentOf(element), (each) => startOfText(each, 100) !== own);
-  return around ? startOfText(around, 100) : '';
+  // What stands around a menu differs from page to page, and the menu's controls are the same on all.
+  return around && standsInMenu(around) === standsInMenu(element) ? startOfText(around, 100) : '';
 }
 
 type Identity = Omit<Control, 'isOn' | 'isHidden' | 'option'>;
@@ -192,7 +196,7 @@ const identityOf = cachedWhileUnchanged((element): Identity => {
     label,
     place: isSelect ? element.name : placeOf(element),
     role,
-    inMenu: overlay === 'menu' || Boolean(element.closest(MENUS) && !element.closest('main, article')),
+    inMenu: overlay === 'menu' || standsInMenu(element),
     inDialog: overlay === 'content',
     hasPopup: element.matches('[role=combobox], [aria-haspopup]:not([aria-haspopup=false], [aria-haspopup=dialog])'),
     showsMore: onlyShows || role === 'onward' || (role === 'page' && standsInPager(element)),
