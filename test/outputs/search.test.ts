@@ -167,6 +167,15 @@ test('a listing comes after the page that it quotes, and a raw file after the pa
   expect(pathsOf(stored.search('heron'))).toEqual(['/herons.txt', '/walk']);
 });
 
+test('a diff comes after the page whose lines it adds', async () => {
+  const lines = [prose('first', 20), prose('second', 20)];
+  const { stored, pathsOf } = await crawled({
+    '/guide': doc('Guide', `<p>${lines.join('<p>')}<p>${prose('added later', 300)}`),
+    '/changes/1.diff': text(`--- a/guide\n+++ b/guide\n+${lines.join('\n+')}`),
+  });
+  expect(pathsOf(stored.search(`"${lines[0]}"`))).toEqual(['/guide', '/changes/1.diff']);
+});
+
 test('a version of a page comes after the page, unless the query is for what the version alone says', async () => {
   const [readme, other] = [`<p>${prose('opening', 20)}</p><p>${prose('rest', 200)}</p>`, prose('more', 30)];
   const { stored, pathsOf } = await crawled({

@@ -20,6 +20,9 @@ export function cosine(a: Vector, b: Vector): number {
   return product && product / (Math.hypot(...Object.values(a)) * Math.hypot(...Object.values(b)));
 }
 
+/** A line is the same in a page, its source and a diff of that, but for the marks around its words. */
+const wordsOf = (line: string): string => line.replace(/[^\p{L}\p{N}]+/gu, ' ').trim();
+
 function holdsMost(whole: ReadonlySet<string>, part: ReadonlySet<string>): boolean {
   let balance = 0;
   for (const line of part) balance += whole.has(line) ? line.length : -line.length;
@@ -34,7 +37,7 @@ export function* sourcesFirst(
 ): Generator<Ranked> {
   let places: Map<number, number> | undefined;
   const contentTerms = new Map<number, Vector>();
-  const contentLines = new Map<number, Set<string>>();
+  const lines = new Map<number, Set<string>>();
 
   const termsIfContent = (id: number): Vector => {
     if (!contentTerms.has(id)) contentTerms.set(id, (index.kind(id) === 'content' && index.terms(id)) || {});
@@ -42,9 +45,8 @@ export function* sourcesFirst(
   };
 
   const linesOf = (id: number): ReadonlySet<string> => {
-    if (!contentLines.has(id))
-      contentLines.set(id, new Set(index.kind(id) === 'content' ? index.page(id)?.mainText.split('\n') : []));
-    return contentLines.get(id) as Set<string>;
+    if (!lines.has(id)) lines.set(id, new Set(index.page(id)?.mainText.split('\n').map(wordsOf)));
+    return lines.get(id) as Set<string>;
   };
 
   function pageShowing(file: number, ids: readonly number[]): number | undefined {
@@ -55,8 +57,10 @@ export function* sourcesFirst(
   /** The page nearest the seeds that has most of a hit's text, and its matching line. One that links to it by its title only lists it. */
   function pageHolding(hit: number, ids: readonly number[]): number | undefined {
     const nearest = index.nearestFirst(ids);
-    const holders = nearest.slice(0, nearest.indexOf(hit)).filter((id) => holdsMost(linesOf(id), linesOf(hit)));
-    const passage = holders.length ? matchingLine(index.page(hit)?.mainText ?? '', phrases) : '';
+    const holders = nearest
+      .slice(0, nearest.indexOf(hit))
+      .filter((id) => index.kind(id) === 'content' && holdsMost(linesOf(id), linesOf(hit)));
+    const passage = holders.length ? wordsOf(matchingLine(index.page(hit)?.mainText ?? '', phrases)) : '';
     if (Buffer.byteLength(passage) < MIN_PASSAGE_BYTES) return undefined;
     return holders.find((id) => linesOf(id).has(passage) && !index.linksByTitle(id, hit));
   }
@@ -73,7 +77,7 @@ export function* sourcesFirst(
       return later.reduce((last, at) => Math.max(last, at), place);
     }
     const ids = matches.slice(place, place + 1 + HITS_SEARCHED).map((match) => match.id);
-    return place + ids.indexOf((kind === 'file' ? pageShowing(id, ids) : pageHolding(id, ids)) ?? id);
+    return place + ids.indexOf((kind === 'file' ? pageShowing(id, ids) : undefined) ?? pageHolding(id, ids) ?? id);
   }
 
   const heldFor = new Map<number, number[]>();
