@@ -77,6 +77,8 @@ export interface Visit {
   readonly fullLoad: boolean;
   /** It loads in full a page that a shortcut has served, to check that shortcut. */
   readonly isCheck?: boolean;
+  /** It only asks whether the host gives one brief text at every address, so a longer page is not explored. */
+  readonly isOutageProbe?: boolean;
   /** If present, the server is first asked whether the page has changed. */
   readonly validators?: Validators;
   /** With a run's first visit to an origin: what an earlier run's shortcuts learned of it. */

@@ -20,7 +20,7 @@ export class Probes {
   constructor(private readonly parts: ProbeParts) {}
 
   /** Loads one address in full, at its host's pace. It never settles if the run ends first. */
-  async fetch(url: string, purpose: Pick<Visit, 'isCheck'> = {}): Promise<Capture> {
+  async fetch(url: string, purpose: Pick<Visit, 'isCheck' | 'isOutageProbe'> = {}): Promise<Capture> {
     const { frontier, clock, signal, changed } = this.parts;
     await clock.sleep(frontier.reserveTurn(new URL(url).host), signal);
     return new Promise((resolve) => {

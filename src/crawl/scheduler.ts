@@ -238,7 +238,7 @@ export class Scheduler implements VisitSource {
   }
 
   async #symptomAt(url: string): Promise<Symptom | undefined> {
-    const capture = await this.#probes.fetch(url);
+    const capture = await this.#probes.fetch(url, { isOutageProbe: true });
     return symptomOf(capture, this.#classify(url, new URL(url).host, capture));
   }
 

@@ -1,7 +1,7 @@
 /** Which answers might be a whole host's rather than one page's. A symptom only leads to a check. Pure. */
 import { unescape as unescapeUrl } from 'node:querystring';
 import type { Symptom } from '../frontier/outage-detector.js';
-import type { Capture } from '../model.js';
+import type { Capture, PageCapture } from '../model.js';
 import { placeOf } from '../urls/places.js';
 import { MAINTENANCE_ADDRESS, MAINTENANCE_TEXT, SIGN_IN_ADDRESS } from '../verdicts/vocabulary.js';
 import type { Outcome } from './classify.js';
@@ -11,6 +11,8 @@ const BRIEF_CHARS = 1500;
 const GATEWAY_STATUSES = [502, 503, 504];
 
 const namesStandIn = (place: string): boolean => SIGN_IN_ADDRESS.test(place) || MAINTENANCE_ADDRESS.test(place);
+
+export const mayStandIn = ({ content }: PageCapture): boolean => content.mainText.length <= BRIEF_CHARS;
 
 export const isPermanentRedirect = (status: number | null): boolean => status === 301 || status === 308;
 
@@ -37,7 +39,7 @@ export function symptomOf(capture: Capture, outcome: Outcome, isLastTry = false)
     const isUrgent = isLastTry && (reason === 'network' || GATEWAY_STATUSES.includes(status));
     return { kind: 'unavailable', detail: '', message, isUrgent };
   }
-  if (capture.kind !== 'page' || capture.content.mainText.length > BRIEF_CHARS) return undefined;
+  if (capture.kind !== 'page' || !mayStandIn(capture)) return undefined;
   const { mainText, title } = capture.content;
   const message = `every page shows "${mainText.replaceAll('\n', ' ').slice(0, 80)}"`;
   const isUrgent = MAINTENANCE_TEXT.test(`${title} ${capture.content.headings[0] ?? ''}`);

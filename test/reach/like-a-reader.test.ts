@@ -33,6 +33,17 @@ test("a page's links are followed while it is still explored", async () => {
   expect(at('/').cutShort).toBeUndefined();
 });
 
+test('a check for an outage does not explore a saved page again', async () => {
+  const empties = numbered('/empty', 4);
+  const site = await serve({
+    '/': doc('home', `<p>${prose('long', 400)}${anchors(empties)}${loader('Load more', '/more')}`),
+    '/more': text(''),
+    rest: '<title>List</title><p>There is nothing in this list yet.',
+  });
+  await crawlSite(site, { render: 'always', concurrency: 1 });
+  expect([site.count('/'), site.count('/more')]).toEqual([2, 1]);
+});
+
 test('a page that is still explored at the time limit waits for the next run, which saves it whole', async () => {
   let isEndless = true;
   const site = await serve({

@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { MenuLinks } from '../../content/menu-links.js';
 import { withLinks } from '../../content/page.js';
 import type { Capture, Link, PageCapture, Visit } from '../../model.js';
+import { mayStandIn } from '../../pipeline/symptoms.js';
 import { directivesIn } from '../../robots/directives.js';
 import { withoutFragment } from '../../urls/normalise.js';
 import { within } from '../deadline.js';
@@ -75,7 +76,8 @@ export class Finisher {
     // Lazy images have failed by now. What goes wrong while exploring may be the crawler's doing, and is left out.
     const page = { ...read, diagnostics: tab.diagnostics() };
     const { noindex, nofollow } = directivesIn(page, settings);
-    if (!appraisal.survey || isErrorPage(page, navigation.url) || (noindex && nofollow)) return page;
+    const isUnwanted = (noindex && nofollow) || (visit.isOutageProbe && !mayStandIn(page));
+    if (!appraisal.survey || isErrorPage(page, navigation.url) || isUnwanted) return page;
     const ownCookies = (): Promise<ExploringCookies> => this.cookieGuard.beginExploring(visit);
     const controls = new Set<string>();
     const wants = (control: Control): boolean => {
