@@ -7,6 +7,7 @@ import type { Passage, TermCounts } from '../text/passages.js';
 import { maskRelativeTimes, withStableTimes } from '../text/relative-times.js';
 import { termsOf } from '../text/words.js';
 import { withoutFragment } from '../urls/normalise.js';
+import { placeOf } from '../urls/places.js';
 import { isCalendarTerm } from './figures.js';
 import { minHashKeys } from './min-hash.js';
 
@@ -21,7 +22,7 @@ export interface Fingerprint {
   readonly minHashKeys: readonly number[];
   /** Alike for pages with the same words, apart from numbers, dates and the words of their own addresses. */
   readonly wordsHash: number;
-  /** The lines of its main text. */
+  /** The lines of its main text, but for those that only offer other views of it. */
   readonly lines: readonly (readonly [hash: number, length: number])[];
   /** The hashes of the parts that each make a page new: its name, and each picture, file, field and item. */
   readonly marks: readonly number[];
@@ -33,6 +34,8 @@ export interface ComparedContent
   readonly asideText?: string;
   /** The names of the files that it offers, from `offeredFiles`. */
   readonly files?: readonly string[];
+  /** From `viewLabels`. */
+  readonly viewLabels?: readonly string[];
 }
 
 const FILE_NAME =
@@ -41,6 +44,20 @@ const FILE_NAME =
 /** Pages that only say "Download" differ in what that leads to. A mirror has the same names in another folder. */
 export const offeredFiles = (links: Content['links']): string[] =>
   links.flatMap(({ url, inMenu }) => (inMenu ? [] : (FILE_NAME.exec(url)?.[1] ?? [])));
+
+/** The labels of a page's links to other views of itself, which keep its path and add or change a parameter. */
+export function viewLabels(links: Content['links'], pageUrl: string): string[] {
+  const namesIn = (url: string): string[] => url.match(/(?<=[?&])[^=&#]+/g) ?? [];
+  const [place, names] = [placeOf(pageUrl), namesIn(pageUrl)];
+  const isView = (url: string): boolean => placeOf(url) === place && names.every((name) => namesIn(url).includes(name));
+  return links.flatMap(({ url, text }) => (isView(url) ? text : []));
+}
+
+/** A filter's label, such as "Red (3)", differs from view to view, and makes none of them new. */
+function linesBesideViews(text: string, labels: readonly string[] = []): string[] {
+  const words = new Set(labels.flatMap((label) => label.split(' ')));
+  return text.split('\n').filter((line) => !line.split(' ').every((word) => words.has(word)));
+}
 
 /** A page with no more words than this is new by its pictures alone, as in a gallery. */
 const MOST_CAPTION_WORDS = 100;
@@ -93,7 +110,7 @@ export function fingerprintOfPage(
     outlineHash: hashText(outline),
     minHashKeys: minHashKeys(words, outline),
     wordsHash: wordsHashOf(url, counts.keys(), words.length > MOST_CAPTION_WORDS ? [] : content.media),
-    lines: mainText.split('\n').map((line) => [hashText(line), line.length]),
+    lines: linesBesideViews(mainText, content.viewLabels).map((line) => [hashText(line), line.length]),
     marks: [
       wordsHashOf(url, new Set(termsOf(`${content.title} ${content.headings[0] ?? ''}`))),
       ...[...media, ...files, fields, ...items].map((part) => hashText(maskRelativeTimes(JSON.stringify(part)))),

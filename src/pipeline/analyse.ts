@@ -1,5 +1,5 @@
 /** The first stage: all that can be worked out from a capture alone. It reads no store, and gives plain data. */
-import { fingerprintOfFile, offeredFiles } from '../dedup/fingerprint.js';
+import { fingerprintOfFile, offeredFiles, viewLabels } from '../dedup/fingerprint.js';
 import { type FileText, fileText } from '../extract/file-text.js';
 import type { AnalysisSettings, Capture, FileCapture, PageCapture } from '../model.js';
 import { analyseText, type TextAnalysis, type TextToAnalyse } from './analyse-text.js';
@@ -19,8 +19,9 @@ export function contentOf(capture: PageCapture | FileCapture, file?: FileText): 
     return { title, mainText: text, description: '', language: '', headings: [], media: [], fields: {} };
   }
   const { title, mainText, asideText, description, language, headings, media, fields, items, times } = capture.content;
-  const files = offeredFiles(capture.content.links);
-  return { title, mainText, asideText, description, language, headings, media, fields, items, times, files };
+  const { links } = capture.content;
+  const ofLinks = { files: offeredFiles(links), viewLabels: viewLabels(links, capture.url) };
+  return { title, mainText, asideText, description, language, headings, media, fields, items, times, ...ofLinks };
 }
 
 export interface Analysing {

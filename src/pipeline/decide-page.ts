@@ -126,11 +126,14 @@ function relevanceOf({ topic }: Analysis, isNew: boolean, focus: Focus, learned:
   return Math.round(1000 * relevance) / 1000;
 }
 
-function yieldOf({ capture, analysis, skipped }: AnalysedPage, facts: PageFacts, isCopy: boolean): VisitYield {
+const isListing = ({ capture }: AnalysedPage): boolean => capture.kind === 'page' && capture.content.kind === 'listing';
+
+function yieldOf(page: AnalysedPage, facts: PageFacts, isCopy: boolean): VisitYield {
+  const { capture, analysis, skipped } = page;
   if (skipped || isCopy) return 'nothing';
   if (facts.hasSameWords) return { mainText: contentOf(capture, analysis.file).mainText };
   if (!facts.isNovel) return 'nothing';
-  return facts.isRepetitive || (capture.kind === 'page' && capture.content.kind === 'listing') ? 'little' : 'content';
+  return facts.isRepetitive || isListing(page) ? 'little' : 'content';
 }
 
 function transitionOf(page: AnalysedPage, facts: PageFacts, original?: Original, offTopic?: string): Transition {
@@ -189,9 +192,11 @@ export function decidePage(row: UrlRow, page: AnalysedPage, facts: PageFacts, co
   );
 
   const worth = original ? 0 : worthOf(relevance ?? 0);
+  // The rows of a list may differ from those of its other pages only in their numbers.
+  const isNews = facts.isNovel && (hasOwnWords || (!original && isListing(page)));
   const inherited = {
     tunnel: isOffTopic ? row.tunnel + 1 : 0,
-    pagesWithNothingNew: hasOwnWords && facts.isNovel ? 0 : row.pagesWithNothingNew + 1,
+    pagesWithNothingNew: isNews ? 0 : row.pagesWithNothingNew + 1,
     vouches: isGood,
     isKept: transition.kind === 'save',
     referrer: focus?.extractor.referrerOf(row, content.title, worth, linked),

@@ -40,6 +40,21 @@ test.each([
   expect(crawl.paths('waiting').length).toBeGreaterThan(0);
 });
 
+test('filters whose labels differ from view to view leave the budget to goods that differ only in their numbers', async () => {
+  const crawl = cannedCrawl({ maxPages: 60 });
+  await crawl.run(({ pathname, search, searchParams: query }) => {
+    if (pathname === '/') return doc('home', anchors('/list'));
+    if (pathname !== '/list') return doc(`goods ${pathname}`);
+    const turned = (key: string) => (value: string) =>
+      `/list?${new URLSearchParams({ ...Object.fromEntries(query), [key]: value })}`;
+    const views = ['sort', 'colour', 'size', 'page'].flatMap((key) => ['0', '1', '2'].map(turned(key)));
+    const goods = numbered('/goods/', 30).slice(10 * Number(query.get('page')));
+    const row = (path: string) => `<li><a href="${path}${search && `?back=${encodeURIComponent(search)}`}">${path}</a>`;
+    return `<title>List</title><p>${anchors(views)}</p><ul>${goods.slice(0, 10).map(row).join('')}</ul>`;
+  });
+  expect(new Set(crawl.asked.flatMap((path) => /^\/goods.\d+/.exec(path) ?? [])).size).toBe(30);
+});
+
 test('pages that differ by a parameter and each bring something keep their place, and nothing is discarded', async () => {
   const crawl = cannedCrawl();
   const [views, articles] = [numbered('/?view=', 6), numbered('/?article=', 12)];
