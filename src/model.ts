@@ -226,6 +226,8 @@ export interface PageCapture extends Answered {
   /** Steps or a handler have acted on it, which a second load would repeat. */
   readonly isScripted?: boolean;
   readonly enqueued?: readonly Enqueued[];
+  /** The addresses of the panels that exploring has opened in it. */
+  readonly places?: readonly string[];
   readonly cutShort?: string;
 }
 

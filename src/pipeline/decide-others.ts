@@ -36,6 +36,14 @@ export const movesOfReplaced = ({ fingerprints }: Store, row: UrlRow, replacedId
     .flatMap((id) => [id, ...fingerprints.duplicatesOf(id).map((copy) => copy.id)])
     .map((id) => [id, duplicateOf(row, 'it has the same content as')]);
 
+/** The URLs that name panels which a saved page holds need no visit of their own. */
+export function movesOfPlaces({ urls }: Store, row: UrlRow, places: readonly string[]): Move[] {
+  const waiting = places.flatMap((url) => urls.find(url) ?? []).filter(({ state }) => state === 'waiting');
+  return waiting.flatMap(({ id, visitOrder }) =>
+    visitOrder === null ? [[id, duplicateOf(row, 'it names a panel of')]] : [],
+  );
+}
+
 /** How many of the pages that led to a page of content are credited with it: a list, and the lists that lead to that. */
 const ANCESTORS_CREDITED = 3;
 

@@ -10,7 +10,14 @@ import type { Store } from '../store/store.js';
 import { addressOf, NO_DATA, type UrlRow } from '../store/urls.js';
 import { normalise } from '../urls/normalise.js';
 import { decideFailure, decideRedirect, observationOf, samePageAs, type Transition } from './decide.js';
-import { mayBeRefiled, movesOfCopies, movesOfDisproved, movesOfReplaced, movesOfYield } from './decide-others.js';
+import {
+  mayBeRefiled,
+  movesOfCopies,
+  movesOfDisproved,
+  movesOfPlaces,
+  movesOfReplaced,
+  movesOfYield,
+} from './decide-others.js';
 import {
   type AnalysedPage,
   type DecisionContext,
@@ -139,6 +146,7 @@ export class Decider {
     const moves: Move[] = [
       ...movesOfCopies(store, row, transition, seen),
       ...movesOfReplaced(store, row, decided.replacedIds),
+      ...movesOfPlaces(store, row, isSaved ? this.#placesIn(page.capture) : []),
       ...(decided.yielded ? movesOfYield(store, row, decided.yielded, learned) : []),
       ...(own?.state === 'waiting' && own.id !== row.id ? [[own.id, samePageAs(row)] as const] : []),
     ];
@@ -153,6 +161,11 @@ export class Decider {
           })
         : undefined,
     };
+  }
+
+  #placesIn(capture: AnalysedPage['capture']): string[] {
+    const places = capture.kind === 'page' ? (capture.places ?? []) : [];
+    return places.flatMap((url) => normalise(url, this.context.rules.ignoreParam) ?? []);
   }
 
   #mayBeRefiled(id: number): boolean {

@@ -14,8 +14,8 @@ import { scratch } from './scratch.js';
 
 export const SITE = 'http://site.test';
 
-/** HTML, a status with no body, a redirect, or a connection that fails. */
-export type Answer = string | number | { to: string; status?: number } | 'reset';
+/** HTML, a status with no body, a redirect, a connection that fails, or a whole capture. */
+export type Answer = PageCapture | string | number | { to: string; status?: number } | 'reset';
 export type CannedSite = (url: URL, nth: number, now: number) => Answer;
 
 export function pageAt(address: string, html: string, more: Partial<PageCapture> = {}): PageCapture {
@@ -28,6 +28,7 @@ function captureOf(url: string, answer: Answer): Capture {
   if (answer === 'reset') return { kind: 'failure', fetchedBy: 'http', reason: 'network', message: 'ECONNRESET' };
   if (typeof answer === 'string') return pageAt(url, answer);
   if (typeof answer === 'number') return pageAt(url, 'error', { status: answer });
+  if ('kind' in answer) return answer;
   const { to, status = 302 } = answer;
   return { kind: 'redirect', fetchedBy: 'http', url, status, headers: {}, to: new URL(to, url).href };
 }

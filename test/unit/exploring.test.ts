@@ -6,6 +6,7 @@ import { withoutLanguageChoices } from '../../dist/fetch/explore/languages.js';
 import { Plan } from '../../dist/fetch/explore/plan.js';
 import { onlyReads } from '../../dist/fetch/explore/read-only.js';
 import { Returns } from '../../dist/fetch/explore/returns.js';
+import { ViewControls, Views } from '../../dist/fetch/explore/views.js';
 import { CrawlSession } from '../../dist/verdicts/session.js';
 
 const PAGE = 'http://a.test/list';
@@ -57,6 +58,35 @@ test('panels that close each other are each opened alone', () => {
   const made = presses(many(10), () => ({ keepsPrevious: false }));
   expect(made.every(({ length }) => length === 1)).toBe(true);
   expect(new Set(made.flat()).size).toBe(10);
+});
+
+test('panels whose openers share a class are one group, whatever box each stands in', () => {
+  const openers = (own: string) => [0, 1, 2, 3].map((id) => control(id, { kind: `div..box-${'abcd'[id]}>${own}` }));
+  const staysOpen = () => ({ hasGained: true, keepsPrevious: true });
+  expect(presses(openers('button..summary'), staysOpen)).toEqual([[0], [1], [2, 3]]);
+  expect(presses(openers('button.'), staysOpen)).toEqual([[0], [1], [2], [3]]);
+});
+
+test.each([
+  ['was cut short share out the panels that it left', 'time was up', [[1, 2], [2]]],
+  ['was explored to its end press none of its controls', undefined, [[], []]],
+])('the views of a page that %s', (_what, cutShort, expected) => {
+  const pageOf = (url: string, text: string) => ({ url, content: { text }, cutShort });
+  const controls = [control(0), control(1), control(2), control(3, { role: 'plain' })];
+  const views = new Views();
+  const own = new ViewControls();
+  for (const each of controls) own.meet(each);
+  own.notePressed([controls[0]]);
+  views.note(pageOf(PAGE, 'list'), pageOf(PAGE, 'list\nfirst'), own);
+  for (let other = 0; other < 100; other++)
+    views.note(pageOf(`${PAGE}/${other}`, 'a'), pageOf(`${PAGE}/${other}`, 'a\nb'), new ViewControls());
+  const wanted = ['#/a', '#/b'].map((hash) => {
+    const view = new ViewControls(views.wholeOf(pageOf(PAGE + hash, 'list\nmore')));
+    const left = controls.filter((each) => view.meet(each));
+    view.notePressed(left.slice(0, 1));
+    return left.map(({ id }) => id);
+  });
+  expect(wanted).toEqual(expected);
 });
 
 test('a repetitive group waits for the rest of the page, and is still finished before a tab could take it away', () => {

@@ -121,6 +121,15 @@ test('an anchor that is a heading of its route costs no visit, and a tab or a re
   expect(crawl.at(`/${places[0]}`)).toMatchObject({ duplicateOf: `${SITE}/#/api` });
 });
 
+test('a URL needs no visit once another page has been saved with its panel open', async () => {
+  const crawl = cannedCrawl({ strategy: 'bfs' });
+  await crawl.run(({ hash, href }) =>
+    pageAt(href, doc(`at ${hash}`, anchors(numbered('#/op/', 3))), { places: hash ? [`${SITE}/#/op/1`] : [] }),
+  );
+  expect(crawl.asked).toEqual(['/', '/#/op/0', '/#/op/2']);
+  expect(crawl.at('/#/op/1')).toMatchObject({ reason: 'duplicate', duplicateOf: `${SITE}/#/op/0` });
+});
+
 test('an anchor within a route that changes only the title is a duplicate, and any other page with its own title is not', async () => {
   const text = `<main><p>${prose('hooks', 30)}</p></main>`;
   const menu = anchors('#/hooks?id=first', '#/hooks', '#/hooks?id=second', '#/other', '/a', '/b');

@@ -70,6 +70,7 @@ export function clickResultOf(
   const { hasDrawn, addedChars, removedChars, keepsPrevious, isInPlace } = changes;
   const isPlace = (to: string): boolean =>
     role === 'open' && hasDrawn && withoutFragment(to) === withoutFragment(findings.url);
+  const places = changes.addresses.filter(isPlace);
   const hasReplaced = removedChars > (role === 'switch' ? 0 : MIN_CONTENT_CHARS);
   const route = hasReplaced && !control.showsMore ? changes.bareRoute : undefined;
   const addresses = [...changes.addresses.filter((to) => !isPlace(to)), ...(route ? [route] : [])];
@@ -101,7 +102,7 @@ export function clickResultOf(
     gain,
     isKept: !harm && (gain.isReal || role === 'switch' || hasOnlyAdded),
     harm,
-    places: changes.addresses.filter(isPlace),
+    places,
     hasGained: gain.isReal,
     hasUnhidden: changes.shown.chars > 0 && !inMenu && !control.hasPopup && !control.namesPanel && !harm,
     hasReplaced,
@@ -110,7 +111,8 @@ export function clickResultOf(
     keepsPrevious,
     hasFetched,
     ms,
-    isRepetitive: !gain.links.length && gain.lines.length < NEW_SHARE * gain.placedLines,
+    // A panel with an address of its own would otherwise cost a visit.
+    isRepetitive: !gain.links.length && !places.length && gain.lines.length < NEW_SHARE * gain.placedLines,
     drawing: hasDrawn ? (view?.root.key ?? '') : '',
     lacking: isForContent && isLittle && !hasLeft && !(hasFetched && lacking === 'blocked') ? lacking : undefined,
   };

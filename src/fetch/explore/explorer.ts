@@ -34,6 +34,7 @@ export interface Explorable {
   readonly survey: Survey;
   /** Whether a control may add to what is wanted of the page. */
   wants(control: Control): boolean;
+  notePressed(controls: readonly Control[]): void;
   /** Makes the cookies that are set from then on the visit's own. */
   ownCookies(): Promise<ExploringCookies>;
 }
@@ -115,6 +116,7 @@ class Explorer {
     for (let move: Move | undefined = first; move; move = plan.next(this.#timeForMove())) {
       const isBatch = 'together' in move && move.together.length > 0;
       this.#count(move);
+      if ('together' in move) this.explorable.notePressed([move.control, ...move.together]);
       const isChanged = await actions.inTime(explorer.make(move)).catch(async (error: unknown) => {
         // A page that is still drawing a batch when the time is up has not hung.
         if (!(error instanceof DeadlineError && isBatch && this.#isLate)) throw error;
@@ -236,7 +238,7 @@ class Explorer {
     content = withLinks(content, [...page.content.links, ...all.flatMap(({ links }) => links)]);
     const places = new Set(all.flatMap((findings) => [...findings.places]));
     if (places.size) content = { ...content, links: content.links.filter(({ url }) => !places.has(url)) };
-    return { ...page, html, content, cutShort };
+    return { ...page, html, content, cutShort, ...(places.size && { places: [...places] }) };
   }
 }
 

@@ -16,10 +16,17 @@ interface Group {
 }
 
 export const labelKey = ({ kind, label }: Control): string => `${kind} ${label}`;
-/** Openers of one kind are a group. Tabs are one only with their namesakes in other tab bars. */
-export const groupOf = (control: Control): string => (control.role === 'switch' ? labelKey(control) : control.kind);
-
 export const isPanel = ({ role, hasPopup }: Control): boolean => role === 'open' && !hasPopup;
+
+/**
+ * Openers of one kind are a group, and so are those that share a class, whatever box each stands in. Tabs are one only
+ * with their namesakes in other tab bars.
+ */
+export function groupOf(control: Control): string {
+  if (control.role === 'switch') return labelKey(control);
+  const own = control.kind.slice(control.kind.lastIndexOf('>') + 1);
+  return isPanel(control) && !own.endsWith('.') ? own : control.kind;
+}
 
 /** Gives how many of `controls` are in the group of one. */
 export function groupSizes(controls: readonly Control[]): (control: Control) => number {

@@ -10,9 +10,8 @@ import { within } from '../deadline.js';
 import { ActionStats } from '../explore/action-stats.js';
 import { turnsPages } from '../explore/click-history.js';
 import { Consent } from '../explore/consent.js';
-import { explore } from '../explore/explorer.js';
-import { addsNothingTo, Views } from '../explore/views.js';
-import type { Control } from '../page/agent/explore/controls.js';
+import { type Explorable, explore } from '../explore/explorer.js';
+import { addsNothingTo, ViewControls, Views } from '../explore/views.js';
 import type { RenderSettings } from '../settings.js';
 import type { Recorder } from '../snapshots/recorder.js';
 import type { CookieGuard, ExploringCookies } from './cookie-guard.js';
@@ -79,14 +78,13 @@ export class Finisher {
     const isUnwanted = (noindex && nofollow) || (visit.isOutageProbe && !mayStandIn(page));
     if (!appraisal.survey || isErrorPage(page, navigation.url) || isUnwanted) return page;
     const ownCookies = (): Promise<ExploringCookies> => this.cookieGuard.beginExploring(visit);
-    const controls = new Set<string>();
-    const wants = (control: Control): boolean => {
-      const name = `${control.kind} ${control.label} ${control.place}`;
-      controls.add(name);
+    const controls = new ViewControls(whole);
+    const explorable: Explorable = {
+      ...{ page, source: reading, survey: appraisal.survey, ownCookies },
       // A page that will not be kept is only scrolled and its pages turned, for the links that this gives.
-      return turnsPages(control) || !(noindex || (!control.inMenu && whole?.controls.has(name)));
+      wants: (control) => (controls.meet(control) && !noindex) || turnsPages(control),
+      notePressed: (pressed) => controls.notePressed(pressed),
     };
-    const explorable = { page, source: reading, survey: appraisal.survey, wants, ownCookies };
     const menus = this.menusAt(url);
     const shown = page.content.links;
     const stats = this.#actionStats.forPage(url, settings.explore, (control, revealed) =>
