@@ -36,6 +36,8 @@ const LEAST_SAME = 2;
 const SAME_PER_DIFFERENT = 10;
 /** One page that answers many ids alike may only be saying "not found", so a token must make no difference on several. */
 const LEAST_PAGES_FOR_TOKEN = 2;
+/** Tokens that made no difference say nothing of a word in the same parameter. */
+const WORD = /^[a-z_]+$/;
 
 function isSpelledIn(text: string, value: string): boolean {
   const terms = new Set(termsOf(text));
@@ -61,7 +63,7 @@ export class UrlParameters {
   withoutSessionIds(linked: string): string {
     const url = withoutSessionId(linked);
     const known = url.includes('?') && this.learned.sessionParameters.get(originOf(url));
-    return known ? withoutParameters(url, (name) => known.names.includes(name)) : url;
+    return known ? withoutParameters(url, (name, value) => known.names.includes(name) && !WORD.test(value)) : url;
   }
 
   /** The URL that a waiting one is known to stand for, or that should be seen before it. */

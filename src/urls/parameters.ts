@@ -27,9 +27,9 @@ function pairsOf(url: string): string[] {
 
 const nameOf = (pair: string): string => pair.split('=', 1)[0] ?? '';
 
-export function withoutParameters(url: string, isDropped: (name: string) => boolean): string {
+export function withoutParameters(url: string, isDropped: (name: string, value: string) => boolean): string {
   const pairs = pairsOf(url);
-  const kept = pairs.filter((pair) => !isDropped(nameOf(pair)));
+  const kept = pairs.filter((pair) => !isDropped(nameOf(pair), pair.slice(nameOf(pair).length + 1)));
   if (kept.length === pairs.length) return url;
   return url.replace(/\?[^#]*/, () => (kept.length ? `?${kept.join('&')}` : ''));
 }

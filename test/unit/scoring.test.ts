@@ -116,6 +116,7 @@ test('a token is a session id once it has made no difference on two pages, and n
     for (const id of [5, 6]) visit(`${page}?id=abc12${id}`, id);
   }
   expect(parameters.withoutSessionIds('http://a.test/c?s=abc129&id=abc127')).toBe('http://a.test/c?id=abc127');
+  expect(parameters.withoutSessionIds('http://a.test/c?s=newest')).toBe('http://a.test/c?s=newest');
 });
 
 test("a host's delay runs from when a request leaves, and a request with no lease takes its turn too", () => {
