@@ -22,9 +22,13 @@ export interface Fingerprint {
   readonly minHashKeys: readonly number[];
   /** Alike for pages with the same words, apart from numbers, dates and the words of their own addresses. */
   readonly wordsHash: number;
-  /** The lines of its main text, but for those that only offer other views of it. */
+  /** The lines of its main text, but for those that only offer other views of it. A file is one line. */
   readonly lines: readonly (readonly [hash: number, length: number])[];
-  /** The hashes of the parts that each make a page new: its name, and each picture, file, field and item. */
+  /** The hashes of its distinct words and numbers, if it has any and its address has a query. */
+  readonly terms?: readonly number[];
+  /** The hash of the words in its title and first heading. A file has none. */
+  readonly name?: number;
+  /** The hashes of the parts that each make a page new: a picture, a file, its fields or an item. */
   readonly marks: readonly number[];
 }
 
@@ -73,8 +77,8 @@ export function fingerprintOfFile(body: Uint8Array): Fingerprint {
     outlineHash: 0,
     minHashKeys: [],
     wordsHash: digest,
-    lines: [],
-    marks: [digest],
+    lines: [[digest, body.length]],
+    marks: [],
   };
 }
 
@@ -111,9 +115,8 @@ export function fingerprintOfPage(
     minHashKeys: minHashKeys(words, outline),
     wordsHash: wordsHashOf(url, counts.keys(), words.length > MOST_CAPTION_WORDS ? [] : content.media),
     lines: linesBesideViews(mainText, content.viewLabels).map((line) => [hashText(line), line.length]),
-    marks: [
-      wordsHashOf(url, new Set(termsOf(`${content.title} ${content.headings[0] ?? ''}`))),
-      ...[...media, ...files, fields, ...items].map((part) => hashText(maskRelativeTimes(JSON.stringify(part)))),
-    ],
+    terms: counts.size && url.includes('?') ? [...counts.keys()].map(hashText) : undefined,
+    name: wordsHashOf(url, new Set(termsOf(`${content.title} ${content.headings[0] ?? ''}`))),
+    marks: [...media, ...files, fields, ...items].map((part) => hashText(maskRelativeTimes(JSON.stringify(part)))),
   };
 }

@@ -4,6 +4,8 @@ import type { Fingerprint } from './fingerprint.js';
 
 /** New text that is under both of these is no more than a count of results, or the name of a filter. */
 const MIN_NEW = { share: 0.15, chars: 200 };
+/** Fewer new words and numbers than this may be a count of results and the time that they took. */
+const MIN_NEW_TERMS = 5;
 
 export interface Novelty {
   readonly isNovel: boolean;
@@ -13,10 +15,23 @@ export interface Novelty {
   readonly newParts: readonly number[];
 }
 
+/** How a page was reached. Either makes it likely to be another view of what the crawl has. */
+export interface Approach {
+  /** Its link combines parameters, as sorts and filters do. */
+  readonly isCombination: boolean;
+  /** The page that links to it had nothing new. */
+  readonly isFromView: boolean;
+}
+
+/**
+ * A table with a column hidden, or exported in another format, has new lines and nothing new to say. So a likely view
+ * must have new words or numbers. The name of a combination only spells out its filters.
+ */
 export function noveltyOf(
   host: string,
-  { lines, marks }: Pick<Fingerprint, 'lines' | 'marks'>,
+  { lines, terms, name, marks }: Pick<Fingerprint, 'lines' | 'terms' | 'name' | 'marks'>,
   seen: { has(hash: number): boolean },
+  { isCombination, isFromView }: Approach,
 ): Novelty {
   const hostHash = hashText(host);
   const newParts = new Set<number>();
@@ -30,9 +45,13 @@ export function noveltyOf(
     if (isNew(hash)) newChars += length;
   }
   const hasNewMark = marks.filter(isNew).length > 0;
+  const newTerms = terms?.filter((term) => isNew(~term)).length ?? 0;
+  const isRearranged =
+    (isCombination || isFromView) && terms && newTerms < Math.min(MIN_NEW.share * terms.length, MIN_NEW_TERMS);
+  const hasNewName = name !== undefined && isNew(name) && !(isCombination && isRearranged);
   return {
     isRepetitive: 2 * newChars < chars,
-    isNovel: hasNewMark || newChars > Math.min(MIN_NEW.share * chars, MIN_NEW.chars),
+    isNovel: hasNewMark || hasNewName || (!isRearranged && newChars > Math.min(MIN_NEW.share * chars, MIN_NEW.chars)),
     newParts: [...newParts],
   };
 }

@@ -117,6 +117,7 @@ export class LinkPlanner {
     const features = parseLinkFeatures(row.linkFeatures);
     return {
       ...place,
+      maySetAside: row.maySetAside,
       via: via === 'seed' ? 'link' : via,
       linkFeatures: linkFeaturesJson(features && { ...features, reward: undefined }),
       skipped: this.parts.admission.refuse(url) ?? this.#filtered(place, score),

@@ -38,5 +38,6 @@ export async function analyse(
 ): Promise<Analysis> {
   const file = capture.kind === 'file' ? (earlier?.file ?? (await fileText(capture))) : undefined;
   const analysis = await run({ url: capture.url, content: contentOf(capture, file), settings });
-  return capture.kind === 'file' ? { ...analysis, file, fingerprint: fingerprintOfFile(capture.body) } : analysis;
+  if (capture.kind === 'page') return analysis;
+  return { ...analysis, file, fingerprint: { ...fingerprintOfFile(capture.body), terms: analysis.fingerprint.terms } };
 }

@@ -130,7 +130,8 @@ const isListing = ({ capture }: AnalysedPage): boolean => capture.kind === 'page
 
 function yieldOf(page: AnalysedPage, facts: PageFacts, isCopy: boolean): VisitYield {
   const { capture, analysis, skipped } = page;
-  if (skipped || isCopy) return 'nothing';
+  // Rows in another order have other figures at each place, and those are no data.
+  if (skipped || isCopy || (facts.isCombination && !facts.isNovel)) return 'nothing';
   if (facts.hasSameWords) return { mainText: contentOf(capture, analysis.file).mainText };
   if (!facts.isNovel) return 'nothing';
   return facts.isRepetitive || isListing(page) ? 'little' : 'content';

@@ -15,10 +15,13 @@ import { addressOf, type UrlRow } from '../store/urls.js';
 import { hashText, mix } from '../text/hash.js';
 import { normalise } from '../urls/normalise.js';
 import { routeVariantOf } from '../urls/parameters.js';
+import { combinesParameters } from '../urls/patterns.js';
 import { type Analysis, contentOf } from './analyse.js';
 
 export interface PageFacts extends Novelty {
   readonly parent?: UrlRow;
+  /** Its link combines parameters as sorts and filters do. */
+  readonly isCombination: boolean;
   /** The URL has a saved page already, as in a recrawl. */
   readonly wasSaved: boolean;
   /** The address that the page names as its canonical one, normalised. */
@@ -74,9 +77,12 @@ export function readPageFacts(
     savedUnder([digest]).find((page) => page.digest === digest) ??
     savedUnder([untitledDigest]).find(isAnchorApart);
   const wordsKey = mix(hashText(row.host), wordsHash);
+  const parent = urls.parentOf(row);
+  const isCombination = combinesParameters(row.url, parent?.url ?? row.url);
   return {
-    ...noveltyOf(row.host, analysis.fingerprint, seenParts),
-    parent: urls.parentOf(row),
+    ...noveltyOf(row.host, analysis.fingerprint, seenParts, { isCombination, isFromView: row.pagesWithNothingNew > 0 }),
+    parent,
+    isCombination,
     wasSaved: fingerprints.original(row.id) !== undefined,
     canonical,
     // A seed stays the page that its user asked for.

@@ -79,3 +79,9 @@ export function patternOf(url: string, pageUrl: string, isFromView = false): Pat
     ),
   };
 }
+
+/** Whether a link combines parameters, one of them new to its page and no number, as sorts and filters do and pagers do not. */
+export function combinesParameters(url: string, pageUrl: string): boolean {
+  const [{ pairs }, page] = [addressOf(url), addressOf(pageUrl)];
+  return pairs.length > 1 && pairs.some((pair) => !page.pairs.includes(pair) && !/=[\d-]+$/.test(pair));
+}

@@ -67,3 +67,26 @@ test('pages that differ by a parameter and each bring something keep their place
   expect(crawl.asked.at(-1)).toMatch(/view/);
   expect(crawl.paths()).toEqual(['/', ...articles, ...views].sort());
 });
+
+test('a table whose columns can be hidden in any combination is not visited in all of them', async () => {
+  const columns = [...'abcdefghij'];
+  const crawl = cannedCrawl();
+  await crawl.run(({ searchParams: query }) => {
+    const hidden = query.getAll('hide');
+    const shown = columns.filter((column) => !hidden.includes(column));
+    const hiding = shown.map((column) => `/?hide=${[...hidden, column].sort().join('&hide=')}`);
+    const rows = numbered('row', 12).map((row) => `<tr><td>${shown.map((each) => prose(row + each, 2)).join('<td>')}`);
+    return `<title>Table</title><nav>${anchors(hiding)}</nav><table>${rows.join('')}</table>`;
+  });
+  expect(crawl.asked.length).toBeLessThan(2 ** columns.length / 4);
+  expect(crawl.paths('waiting')).toEqual([]);
+});
+
+test('pages whose addresses combine parameters are all saved if each has words of its own', async () => {
+  const articles = numbered('/?do=view&name=entry-', 80);
+  const crawl = cannedCrawl();
+  await crawl.run(({ search }) =>
+    search ? `<title>Entry</title><p>${prose(search, 40)}` : doc('home', `<nav>${anchors(articles)}</nav>`),
+  );
+  expect(crawl.paths()).toHaveLength(81);
+});
