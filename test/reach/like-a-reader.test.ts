@@ -58,6 +58,17 @@ test('a page that is still explored at the time limit waits for the next run, wh
   expect(resultsOf(dir, site).at('/feed')).toMatchObject({ state: 'done' });
 });
 
+test("a menu's setting adds nothing to the text, though tabs that remember their choice do", async () => {
+  const storing = (id: string, words: string) =>
+    `onclick="localStorage.setItem('choice', 1); ${id}.textContent = '${words}'"`;
+  const body = `<nav><button ${storing('command', 'install otter globally')}>Global package</button></nav>
+    <p id=command>install otter here</p>
+    <button ${storing('sample', 'the same sample in Python')}>Python</button><p id=sample>a sample that is written in Ruby</p>`;
+  const { at } = await crawlSite(await serve({ '/': doc('home', body) }));
+  expect(at('/').text).toMatch(/otter here.*in Ruby.*in Python/s);
+  expect(at('/').text).not.toContain('globally');
+});
+
 test('a pop-up that follows the scrolling does not make a page endless', async () => {
   const follower = js(`onscroll = () => (tip.style.top = scrollY + 1200 + 'px')`);
   const site = await serve({

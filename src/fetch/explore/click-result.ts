@@ -17,7 +17,7 @@ const PAGE_NUMBERS = /^\d{1,5}$/;
 const SAYS_ERROR = /error|wrong|fail|错误|出错|失败|錯誤|失敗/i;
 
 /** What a press can do that a reader would not have wanted. */
-export type Harm = 'typed' | 'translated' | 'crashed';
+export type Harm = 'typed' | 'translated' | 'switched' | 'crashed';
 
 export interface ClickResult extends Effect {
   readonly gain: Gain;
@@ -40,12 +40,15 @@ const withoutQuery = (url: string): string => url.replace(/\?[^#]*/, '');
 
 /** A tab may well show its text and then fail to tell a tracker, so an error alone does not condemn what it drew. */
 function harmOf(
-  { showsMore }: Pick<Control, 'showsMore'>,
-  { changes, errors }: Reaction,
+  { showsMore, inMenu }: Pick<Control, 'showsMore' | 'inMenu'>,
+  { changes, errors, hasFetched }: Reaction,
   gain: Gain,
 ): Harm | undefined {
   if (changes.hasTyped) return 'typed';
   if (gain.isTranslation) return 'translated';
+  // A menu's entry that rewords a few lines, and wants that remembered, is a setting.
+  const hasReworded = !hasFetched && changes.removedChars > 0 && gain.lines.length > 0 && isBrief(gain);
+  if (inMenu && !showsMore && hasReworded && changes.hasTriedToStore) return 'switched';
   if (!errors.length || !(changes.hasDrawn || changes.removedChars)) return undefined;
   const text = gain.lines.map((line) => line.text).join('\n');
   const showsError = errors.some((message) => message.includes(' ') && text.includes(message));

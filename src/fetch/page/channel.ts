@@ -45,6 +45,7 @@ export interface ProbeCalls {
   announce(): void;
   /** While writes are blocked, the page can store nothing, and can send nothing that the interceptor would not see. */
   blockWrites(isBlocked: boolean): void;
+  takeTriedToStore(): boolean;
   /** Whether idle callbacks run at once, though the page is busy. */
   hurryIdleCallbacks(isWanted: boolean): void;
   /** The page's timers will do nothing more. */

@@ -1,6 +1,6 @@
 /** Runs in the page's own world, before its scripts. */
 import { ANSWER, ASK, HELLO, type ProbeCalls } from './channel.js';
-import { blockWrites } from './probe/block-writes.js';
+import { blockWrites, takeTriedToStore } from './probe/block-writes.js';
 import { replaceClocks } from './probe/clock.js';
 import { hurryIdleCallbacks, watchIdleCallbacks } from './probe/idle-callbacks.js';
 import { announce, listeners, watchListeners } from './probe/listeners.js';
@@ -22,6 +22,7 @@ const calls: ProbeCalls = {
   idleMs,
   skipIdleTime,
   blockWrites,
+  takeTriedToStore,
   hurryIdleCallbacks,
   stopTimers,
 };

@@ -3,13 +3,18 @@ import { wrap } from './wrap.js';
 
 let isBlocked = false;
 let isInstalled = false;
+let hasTriedToStore = false;
 
 function block(owner: object | undefined, names: readonly string[], result?: unknown): void {
   for (const name of names) wrap(owner, name, (call, args) => (isBlocked ? result : call(...args)));
 }
 
 function install(): void {
-  block(Storage.prototype, ['setItem', 'removeItem', 'clear']);
+  block(Storage.prototype, ['removeItem', 'clear']);
+  wrap(Storage.prototype, 'setItem', (call, args) => {
+    hasTriedToStore ||= isBlocked;
+    return isBlocked ? undefined : call(...args);
+  });
   block(
     (globalThis as { CookieStore?: { prototype: object } }).CookieStore?.prototype,
     ['set', 'delete'],
@@ -32,4 +37,11 @@ export function blockWrites(wanted: boolean): void {
   isBlocked = wanted;
   if (!isInstalled) install();
   isInstalled = true;
+}
+
+/** Whether the page has tried to write to web storage since the last call. */
+export function takeTriedToStore(): boolean {
+  const hasTried = hasTriedToStore;
+  hasTriedToStore = false;
+  return hasTried;
 }

@@ -1,5 +1,6 @@
 /** What an action changed. A step costs what it changed, and not the whole page. */
 import { defaultDisplay, NOTES } from '../../../../extract/notes.js';
+import { ask } from '../ask-probe.js';
 import { note, noteAll, noteState } from '../notes.js';
 import { announceAddress } from '../routing.js';
 import { findUpwards, parentOf, startOfText } from '../tree.js';
@@ -33,6 +34,8 @@ export interface Changes {
   readonly bareRoute?: string;
   /** The notes of the hidden elements that it has put on show, and the length of their text. */
   readonly shown: { readonly numbers: readonly string[]; readonly chars: number };
+  /** It tried to write to web storage. */
+  readonly hasTriedToStore: boolean;
   /** It wrote in an editor. */
   readonly hasTyped: boolean;
 }
@@ -212,6 +215,7 @@ export function takeChanges(group: string): Changes {
     routes: addresses.flatMap(({ url, isRoute }) => (isRoute ? url : [])),
     bareRoute: bareRoute(),
     hasTyped,
+    hasTriedToStore: ask('takeTriedToStore') === true,
     wasRefused,
   };
   wasRefused = false;
