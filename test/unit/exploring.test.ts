@@ -290,3 +290,14 @@ test("leaves the languages of the site's frame alone, under any of their names, 
     'Spanish',
   ]);
 });
+
+test('a tab is pressed on every page, however brief and alike its panel is', () => {
+  const stats = new ActionStats();
+  const tab = control(0, { role: 'switch', showsMore: true });
+  for (let n = 0; n < 40; n++) {
+    const page = stats.forPage(`${PAGE}/${n}`, true);
+    expect(page.favours(tab)).toBe(true);
+    page.learn([tab], gainOf(['Dependencies (1)']), false);
+    page.share();
+  }
+});

@@ -32,7 +32,7 @@ const CREDIT = 20;
 const MISS = { found: 0, fetched: 0.1, declared: 0.5, nothing: 1, sameAgain: 2 };
 /** An action that has been given up is still tried on one page in this many. */
 const RETRY_EVERY = 25;
-/** Shorter text that comes on every page is a notice, not content. */
+/** Shorter text that comes on every page is a notice, not content, unless a tab shows it. */
 const NOTICE_CHARS = 40;
 
 /** Is told of the links that a press has revealed, with the name of the control. */
@@ -46,7 +46,8 @@ const nameOf = ({ kind, label, place, inMenu }: Control): string =>
 function missOf(control: Control, texts: readonly string[], links: readonly Link[], hasFetched: boolean): number {
   const { role, inMenu, hasPopup, showsMore } = control;
   // Each page needs its own panel, even if that says what it does on every other.
-  if (!inMenu && (role === 'open' || role === 'switch') && texts.join('').length > NOTICE_CHARS) return MISS.found;
+  const minChars = role === 'switch' && showsMore ? 0 : NOTICE_CHARS;
+  if (!inMenu && (role === 'open' || role === 'switch') && texts.join('').length > minChars) return MISS.found;
   if (links.length) return MISS.sameAgain;
   return inMenu || hasPopup ? MISS.nothing : hasFetched ? MISS.fetched : showsMore ? MISS.declared : MISS.nothing;
 }
