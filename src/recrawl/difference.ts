@@ -54,6 +54,9 @@ const inAnyOrder = (lines: readonly string[]): string =>
     .sort()
     .join('');
 
+/** A copy button shows a tick for a while after it is pressed. */
+const withoutMark = (line: string): string => line.replace(/\p{So}$/u, '');
+
 function comparedLines([beforeHtml, afterHtml]: Pair<string>, rules: ComparisonRules): Pair<string[]> {
   const [a, b] = [read(beforeHtml, rules), read(afterHtml, rules)];
   return [
@@ -73,8 +76,10 @@ function differByExploring(pages: Pair<string>, lines: Pair<string[]>, rules: Co
   if (spacedAlike(before) !== spacedAlike(after)) return false;
   if (rules.isOfEarlierFormat) return true;
   const [fewer, more] = lines[0].length < lines[1].length ? lines : [lines[1], lines[0]];
-  const kept = new Set(more);
-  const replaced = fewer.filter((line) => !kept.has(line)).length;
+  const [kept, keptUnmarked] = [new Set(more), new Set(more.map(withoutMark))];
+  const replaced = fewer.filter(
+    (line) => !kept.has(line) && !kept.has(withoutMark(line)) && !keptUnmarked.has(line),
+  ).length;
   return !replaced || (fewer.length < more.length && replaced <= MAX_FOLDED_SHARE * (fewer.length - before.length));
 }
 

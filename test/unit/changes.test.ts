@@ -104,6 +104,7 @@ test.for<Case>([
   ],
   ['more of a dialog', dialog('<p>Sizes'), dialog('<p>Sizes<p>Small')],
   ['an unfolded entry of a dialog', dialog(`${ROWS}<p>Sm…`), dialog(`${ROWS}<p>Small<p>Blue`)],
+  ["a copy button's tick in a dialog", dialog('<p>1 item'), dialog('<p>1 item✔')],
   ['a space of no width', '', '<p>\u200b'],
   ['a dialog of format 2', dialog('<p>Größen'), dialog('<p>Sizes'), { isOfEarlierFormat: true }],
   ['a note that format 2 lacked', '<p>Copied', '<p data-dowser-hidden="1">Copied', { isOfEarlierFormat: true }],
@@ -144,4 +145,8 @@ test('a copy that differs only in an age is a duplicate, unless its time is anot
     pathname === '/' ? doc('home', anchors(Object.keys(bodies))) : page(bodies[pathname] ?? ''),
   );
   expect(crawl.paths()).toEqual(['/', '/a', '/c']);
+});
+
+test('a tick in a dialog that turns into a cross is a change', () => {
+  expect(added(dialog('<p>In stock ✔'), dialog('<p>In stock ✘'))).toEqual(['In stock ✘']);
 });
