@@ -19,9 +19,8 @@ export function contentOf(capture: PageCapture | FileCapture, file?: FileText): 
     return { title, mainText: text, description: '', language: '', headings: [], media: [], fields: {} };
   }
   const { title, mainText, asideText, description, language, headings, media, fields, items, times } = capture.content;
-  const { links } = capture.content;
-  const ofLinks = { files: offeredFiles(links), viewLabels: viewLabels(links, capture.url) };
-  return { title, mainText, asideText, description, language, headings, media, fields, items, times, ...ofLinks };
+  const files = offeredFiles(capture.content.links);
+  return { title, mainText, asideText, description, language, headings, media, fields, items, times, files };
 }
 
 export interface Analysing {
@@ -37,7 +36,9 @@ export async function analyse(
   { run = analyseText, earlier }: Analysing = {},
 ): Promise<Analysis> {
   const file = capture.kind === 'file' ? (earlier?.file ?? (await fileText(capture))) : undefined;
-  const analysis = await run({ url: capture.url, content: contentOf(capture, file), settings });
+  const labels = capture.kind === 'page' ? viewLabels(capture.content.links, capture.url) : [];
+  const content = { ...contentOf(capture, file), viewLabels: labels };
+  const analysis = await run({ url: capture.url, content, settings });
   if (capture.kind === 'page') return analysis;
   return { ...analysis, file, fingerprint: { ...fingerprintOfFile(capture.body), terms: analysis.fingerprint.terms } };
 }

@@ -25,7 +25,8 @@ function pairsOf(url: string): string[] {
   return /^[^?#]*\?([^#]*)/.exec(url)?.[1]?.split('&') ?? [];
 }
 
-const nameOf = (pair: string): string => pair.split('=', 1)[0] ?? '';
+/** The name in a query's `name=value`. */
+export const nameOf = (pair: string): string => pair.split('=', 1)[0] ?? '';
 
 export function withoutParameters(url: string, isDropped: (name: string, value: string) => boolean): string {
   const pairs = pairsOf(url);

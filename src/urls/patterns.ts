@@ -3,7 +3,7 @@
  * the page that it stood on: what it takes from there is masked. Pure.
  */
 import { unescape as unescapeUrl } from 'node:querystring';
-import { originOf } from './parameters.js';
+import { nameOf, originOf } from './parameters.js';
 
 /** Both are spelled like an address, with `*` for what is masked. */
 export interface Pattern {
@@ -24,7 +24,6 @@ const NUMBER = /%[\dA-F]{2}|(\d+)/g;
 
 const withoutNumbers = (text: string): string => text.replace(NUMBER, (found, digits) => (digits ? '0' : found));
 const hasNumber = (text: string): boolean => /\d/.test(text.replace(/%[\dA-F]{2}/g, ''));
-const nameOf = (pair: string): string => pair.split('=', 1)[0] ?? pair;
 const wordsIn = (text: string): string[] => unescapeUrl(unescapeUrl(text)).match(/[\p{L}\p{N}]+/gu) ?? [];
 
 function addressOf(url: string): Address {
