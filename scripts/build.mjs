@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { relativeTimes } from './relative-times.mjs';
+import { vendor } from './vendor.mjs';
 
 const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'));
 
@@ -12,6 +13,7 @@ rmSync('dist', { recursive: true, force: true });
 execFileSync(process.execPath, [join(typescript, 'bin/tsc')], { stdio: 'inherit' });
 chmodSync('dist/cli/main.js', 0o755);
 writeFileSync('dist/text/relative-times.json', JSON.stringify(relativeTimes()));
+await vendor();
 
 // Each file at the top of the folder is a script for pages, but for the channel that they share.
 const pageScripts = readdirSync('src/fetch/page').filter((name) => name.endsWith('.ts') && name !== 'channel.ts');

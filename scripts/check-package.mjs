@@ -22,7 +22,7 @@ console.log(JSON.stringify({ titles, text: first?.text }));`;
 
 const QUIET = ['--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error'];
 const NODE_PACKAGE = `node-${process.platform}-${process.arch}`;
-const BINARY = 'node_modules/better-sqlite3/build/Release/better_sqlite3.node';
+const OLDER_SQLITE = 'node_modules/.sqlite-12';
 
 const root = mkdtempSync(join(tmpdir(), 'dowser-package-'));
 // What `npm run` exports describes the checkout, and not the stranger's project.
@@ -81,7 +81,7 @@ async function check(name, ...installArgs) {
   const stranger = project(name);
   const { cwd, dowser, run } = stranger;
   await run('npm', 'install', ...installArgs, ...QUIET);
-  assert.ok(!existsSync(join(cwd, BINARY)), 'an install script has run');
+  assert.ok(!existsSync(join(cwd, 'node_modules/dowser', OLDER_SQLITE)), 'an SQLite for an older Node was installed');
   await run(dowser, 'crawl', url, '--out', 'storage/by-command', '--topic', 'otters');
   assert.match(await run(dowser, 'search', 'storage/by-command', '水獭'), /live by rivers/);
   assert.match(await run(dowser, 'export', 'storage/by-command', '--format', 'markdown'), /live by rivers/);
@@ -106,8 +106,8 @@ async function checkTarball() {
   const packed = await output('npm', ['pack', '--silent', '--pack-destination', root]);
   const stranger = await check('tarball', join(root, packed.split('\n').at(-1)), '--ignore-scripts');
   if (Number(process.versions.napi) >= 10) return;
-  // On Node 20, `npm ci` has just run the install script that makes this file.
-  cpSync(BINARY, join(stranger.cwd, BINARY));
+  // On Node 20, `npm ci` has just run the install script that makes this folder.
+  cpSync(OLDER_SQLITE, join(stranger.cwd, 'node_modules/dowser', OLDER_SQLITE), { recursive: true });
   await checkProgram(stranger, process.execPath, 'by-older-node');
   console.log(`It also works on Node ${process.versions.node}.`);
 }

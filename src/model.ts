@@ -73,6 +73,8 @@ export interface Visit {
   readonly standalone?: 'read' | 'debug';
   /** The pattern for whose low yield the URL was postponed. */
   readonly pattern?: string;
+  /** The time between two pages of its host, as it stood at the lease. */
+  readonly delayMs?: number;
   /** No shortcut may be used. */
   readonly fullLoad: boolean;
   /** It loads in full a page that a shortcut has served, to check that shortcut. */
@@ -188,6 +190,8 @@ interface Fetched {
   readonly attachments?: Attachments;
   /** What the browser held for the host after the visit. Over plain HTTP, the headers tell. */
   readonly cookies?: readonly NamedValue[];
+  /** How long the server took to begin its answer. */
+  readonly latencyMs?: number;
   /** The name of the shortcut that served this page. */
   readonly shortcut?: string;
   /** The page that the shortcut served has scripts, which the site may replace. */
@@ -215,6 +219,14 @@ export interface Enqueued {
   readonly data: string;
 }
 
+/** One of a page's own requests, for data or a script, that met an error which may pass. */
+export interface LostRequest {
+  readonly url: string;
+  readonly error: string;
+  readonly status?: number;
+  readonly retryAfter?: string;
+}
+
 export interface PageCapture extends Answered {
   readonly kind: 'page';
   readonly html: string;
@@ -228,6 +240,8 @@ export interface PageCapture extends Answered {
   readonly enqueued?: readonly Enqueued[];
   /** The addresses of the panels that exploring has opened in it. */
   readonly places?: readonly string[];
+  /** The page may be incomplete, or an error view. */
+  readonly lost?: LostRequest;
   readonly cutShort?: string;
 }
 
@@ -273,6 +287,10 @@ export interface VisitSource {
   started(visit: Visit): void;
   /** The page has been read, and is still being explored. Its links may be followed meanwhile. */
   preview?(visit: Visit, page: PageCapture): void;
+  /** Resolves when the host's pace allows a further request of this visit. `delayMs` is what robots.txt asks for. */
+  turn?(visit: Visit, url: string, delayMs: number): Promise<void>;
+  /** Aborts once nobody waits for the visit any longer. */
+  signalOf?(visit: Visit): AbortSignal | undefined;
   /** Ends a lease. A visit that is not leased, because it was settled already, is ignored. */
   settle(visit: Visit, capture: Capture): Promise<void>;
   /** Nothing is leased and nothing more will start. */

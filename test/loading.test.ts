@@ -34,7 +34,8 @@ test('the tokenizer and the MCP SDK are loaded only by the commands that use the
   const [spy, list, out] = ['spy.mjs', 'list', 'crawl'].map((name) => join(dir, name));
   writeFileSync(
     spy,
-    `import { appendFileSync } from 'node:fs'; import { register } from 'node:module';
+    `import { appendFileSync } from 'node:fs'; import { createRequire, register } from 'node:module';
+    process.on('exit', () => appendFileSync(${JSON.stringify(list)}, Object.keys(createRequire(import.meta.url).cache).join(' ')));
     export const resolve = (name, context, next) => (appendFileSync(${JSON.stringify(list)}, name + ' '), next(name, context));
     if (!import.meta.url.endsWith('?hooks')) register(import.meta.url + '?hooks');`,
   );

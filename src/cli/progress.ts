@@ -8,11 +8,11 @@ const LIVE_MS = 250;
 const PIPED_MS = 5000;
 const CLEAR_LINE = '\r\x1b[K';
 
-export function progressLine({ states, pagesPerSecond, elapsedMs, left, harvestRate }: Progress): string {
+export function progressLine({ states, pagesPerSecond, elapsedMs, msLeft, harvestRate }: Progress): string {
   const counts = (['done', 'failed', 'discarded', 'processing', 'waiting'] as const).map(
     (state) => `${number(states[state])} ${state}`,
   );
-  const remaining = left && pagesPerSecond ? `, about ${clock((1000 * left) / pagesPerSecond)} left` : '';
+  const remaining = msLeft ? `, about ${clock(msLeft)} left` : '';
   const harvest = harvestRate === undefined ? '' : ` | ${Math.round(100 * harvestRate)}% on topic`;
   return `${counts.join(', ')}${harvest} | ${pagesPerSecond.toFixed(1)} pages/s | ${clock(elapsedMs)}${remaining}`;
 }

@@ -51,7 +51,9 @@ function nextSteps({ phase, states, setAside }: Status, dir: string): string[] {
   if (phase === 'running') return [];
   const more = phase === 'max-pages' ? ' --max-pages <more>' : '';
   return [
-    ...(states.waiting + states.processing ? [`Go on:     dowser resume ${quoted(dir)}${more}`] : []),
+    ...(states.waiting + states.processing || phase === 'time-limit'
+      ? [`Go on:     dowser resume ${quoted(dir)}${more}`]
+      : []),
     ...(states.failed ? [`Try again: dowser resume ${quoted(dir)} --retry-failed`] : []),
     ...(setAside.length ? [`Visit all: dowser resume ${quoted(dir)} --exhaustive`] : []),
   ];

@@ -71,11 +71,18 @@ function measured(
 /** Node's timers overflow at 24.8 days. */
 const LONGEST_MS = 20 * 86_400_000;
 
+function durationOf(input: unknown, leastMs: number): number | undefined {
+  const value = measured(input, leastMs, (text) => ms(text as ms.StringValue));
+  return value !== undefined && value <= LONGEST_MS ? value : undefined;
+}
+
+const DURATION_FORM = 'with its unit, such as 250ms, 30s or 2h, up to 20d';
+
 export const duration = (leastMs = 0): z.ZodType<number, number | string> =>
-  parsed(`a duration ${leastMs ? 'above zero ' : ''}with its unit, such as 250ms, 30s or 2h, up to 20d`, (input) => {
-    const value = measured(input, leastMs, (text) => ms(text as ms.StringValue));
-    return value !== undefined && value <= LONGEST_MS ? value : undefined;
-  });
+  parsed(`a duration ${leastMs ? 'above zero ' : ''}${DURATION_FORM}`, (input) => durationOf(input, leastMs));
+
+export const durationOr = <const Word extends string>(word: Word): z.ZodType<number | Word, number | string> =>
+  parsed(`a duration ${DURATION_FORM}, or "${word}"`, (input) => (input === word ? word : durationOf(input, 0)));
 
 export const size = (): z.ZodType<number, number | string> =>
   parsed('a size with its unit, such as 500KB or 20MB', (input) =>

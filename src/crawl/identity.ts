@@ -13,7 +13,8 @@ import { readCaFile } from '../net/tls/certificates.js';
 import { userAgentOn } from '../version.js';
 
 /** Headers pasted from a browser include these, which describe its connection and which each client must set itself. */
-const CONNECTION_HEADERS = /^(accept-encoding|connection|keep-alive|te|upgrade|transfer-encoding|content-length)$/;
+const CONNECTION_HEADERS =
+  /^(host|accept-encoding|connection|keep-alive|te|trailer|upgrade|transfer-encoding|content-length|proxy-.*)$/;
 
 export function readSession(path: string): Session {
   const text = readText(path, 'session file');
@@ -33,6 +34,15 @@ function headersByOrigin({ seeds, headers = {}, auth }: Options): Record<string,
       .map(([name, value]) => [name.toLowerCase(), value] as const)
       .filter(([name]) => !CONNECTION_HEADERS.test(name)),
   );
+  const [, host] = Object.entries(headers).find(([name]) => /^host$/i.test(name)) ?? [];
+  if (
+    host &&
+    seeds.length &&
+    !seeds.some((seed) => new URL(seed).host === URL.parse(`${new URL(seed).protocol}//${host}`)?.host)
+  ) {
+    const problem = `a browser cannot send "Host: ${host}" to another address; put that name in the URL`;
+    throw new UsageError(`headers: ${problem}`, { headers: problem });
+  }
   const byOrigin: Record<string, HeaderMap> = {};
   for (const seed of seeds) {
     const { origin, username, password } = new URL(seed);

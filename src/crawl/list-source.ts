@@ -1,5 +1,6 @@
 /** A `VisitSource` of a few URLs that belong to no crawl, one at a time. It follows redirects, and is as polite. */
 import { type Clock, systemClock } from '../clock.js';
+import { minDelayMs } from '../config/groups/pace.js';
 import type { Options } from '../config/options.js';
 import { HostPace } from '../frontier/pace.js';
 import type { Capture, SkipReason, Visit, VisitSource } from '../model.js';
@@ -36,7 +37,7 @@ export class ListSource implements VisitSource {
     private readonly settings: ListSettings,
     private readonly clock: Clock = systemClock,
   ) {
-    this.#pace = new HostPace(settings.delay);
+    this.#pace = new HostPace(minDelayMs(settings.delay));
     void this.#beginNext();
   }
 

@@ -4,7 +4,7 @@ import { Recrawls } from '../store/recrawls.js';
 import type { Store } from '../store/store.js';
 
 export interface Omission {
-  readonly kind: 'cut-short' | 'unchecked' | 'unread-sitemap' | 'robots';
+  readonly kind: 'cut-short' | 'unchecked' | 'unread-sitemap' | 'large-sitemap' | 'robots';
   readonly count: number;
   /** What they have in common, to follow the count: "cut short". */
   readonly label: string;
@@ -16,10 +16,14 @@ export interface Omission {
 const WORDS: Record<Omission['kind'], Pick<Omission, 'label' | 'advice'>> = {
   'cut-short': {
     label: 'saved but cut short',
-    advice: "Each record's cutShort names its bound; --timeout and --explore-time give pages longer",
+    advice: "Each record's cutShort says why. --timeout and --explore-time give pages longer",
   },
   unchecked: { label: 'could not be checked by the last recrawl', advice: '"dowser recrawl" asks for them again' },
   'unread-sitemap': { label: 'of the sitemaps could not be read', advice: '"dowser resume" asks for them again' },
+  'large-sitemap': {
+    label: 'of the sitemaps could be read only in part',
+    advice: 'Give the addresses that are missing as seeds, with --seed-file',
+  },
   robots: {
     label: 'kept out by robots.txt or noindex, so that nothing was saved',
     advice: 'If the site is yours, crawl it with --ignore-robots',
@@ -37,6 +41,7 @@ export function omissionsOf({ db, meta, stats }: Store): Omission[] {
     'cut-short': stats.cutShort(),
     unchecked: listed(new Recrawls(db).unchecked()),
     'unread-sitemap': listed(meta.get('unreadSitemaps')),
+    'large-sitemap': listed(meta.get('sitemapsPastLimit')),
     robots: { count: keptOut?.count ?? 0, example: message ? { url, message } : undefined },
   };
   return (Object.keys(found) as Omission['kind'][]).flatMap((kind) => {

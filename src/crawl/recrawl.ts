@@ -33,7 +33,7 @@ function beginUnlessBegun({ db, files, meta, urls }: Store, isQuick = false): vo
   const states = new UrlStates(db);
   if (isQuick) for (const seed of urls.seeds()) states.revisit(seed);
   else states.requeueVisited();
-  meta.set({ sitemapsRead: [], quickSince: isQuick ? Date.now() : null });
+  meta.set({ sitemapsRead: [], sitemapsPastLimit: [], quickSince: isQuick ? Date.now() : null });
   files.versions.begin();
 }
 

@@ -11,11 +11,12 @@ import { unusedProxyHint } from '../net/proxy/settings.js';
 import type { Ending } from '../store/meta.js';
 import { Recrawls } from '../store/recrawls.js';
 import { normalise } from '../urls/normalise.js';
-import { checkOutsideLinks } from './audit.js';
+import { checkLinksAndMedia } from './audit.js';
 import { type Drive, drive } from './drive.js';
 import { applyDrop } from './dropped-parts.js';
 import { addressKindsOf, identityOf } from './identity.js';
 import { keepLog } from './log.js';
+import { RecentRate } from './recent-rate.js';
 import { signedIn } from './sign-in/wiring.js';
 import { unmatchedIn } from './unmatched.js';
 import { type WiredRun, type Wiring, wire } from './wiring.js';
@@ -58,7 +59,7 @@ async function outOfReach({ store, options }: Run, outages: readonly Outage[]): 
 async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Ending> {
   const { store, options, resolver, events } = run;
   const kinds = store.meta.get('addressKinds') ?? (await addressKindsOf(options.seeds, options, resolver));
-  store.meta.set({ addressKinds: kinds, ending: null, error: null, unmatched: [] });
+  store.meta.set({ addressKinds: kinds, ending: null, error: null, recentRate: null, unmatched: [] });
   store.db.keepJournalsInMemory();
   const notice = (each: Notice): void => void events.emit('notice', each);
   const onNoSandbox = sandboxNotice((message) => notice({ url: normalise(options.seeds[0] ?? '') ?? '', message }));
@@ -70,7 +71,7 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
   try {
     await applyDrop(store, options.drop ?? [], stop.signal);
     wired = wire(run, client, stop);
-    const { scheduler, frontier, outages, admission, pipeline } = wired;
+    const { scheduler, frontier, outages, siteFiles, admission, pipeline } = wired;
     const windDown = (): void => {
       timeUp.abort();
       scheduler.windDown();
@@ -94,13 +95,14 @@ async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Endin
     const signal = AbortSignal.any([stop.signal, timeUp.signal]);
     setMaxListeners(0, signal);
     const checking = { store, client, frontier, admission, safety: pipeline.safety, clock: systemClock };
-    if (options.audit && !signal.aborted) await checkOutsideLinks({ ...checking, signal, notice }, options);
+    if (options.audit && !signal.aborted) await checkLinksAndMedia({ ...checking, signal, notice }, options);
     const ranOutOfTime = timeUp.signal.aborted;
     if (stop.signal.aborted && !run.signal.aborted) throw stop.signal.reason;
+    const lacksSitemaps = ranOutOfTime && siteFiles.noteUnread();
     stop.abort();
     frontier.states.endLeases();
     if (run.signal.aborted) return 'interrupted';
-    if (!store.stats.states().waiting) return 'complete';
+    if (!store.stats.states().waiting) return lacksSitemaps ? 'time-limit' : 'complete';
     if (!ranOutOfTime && outages.blocking().length) throw await outOfReach(run, outages.blocking());
     return frontier.budgetIsSpent || !ranOutOfTime ? 'max-pages' : 'time-limit';
   } finally {
@@ -147,7 +149,9 @@ export async function runCrawl(run: Run): Promise<Ending> {
       stop.abort(error);
     }
   };
-  const ticker = setInterval(note, CLOCK_MS);
+  const rate = new RecentRate();
+  run.events.on('settled', ({ state, ms }) => state !== 'waiting' && ms !== undefined && rate.note(Date.now()));
+  const ticker = setInterval(() => note({ recentRate: rate.perSecond(Date.now()) ?? null }), CLOCK_MS);
   let closeLog: (() => void) | undefined;
   try {
     closeLog = keepLog(db.dir, run.events);

@@ -3,24 +3,22 @@ import type { Clock } from '../clock.js';
 import type { Options } from '../config/options.js';
 import type { SiteFiles } from '../discovery/site-files.js';
 import type { Frontier } from '../frontier/frontier.js';
-import { OutageDetector, type Symptom } from '../frontier/outage-detector.js';
 import type { Outages } from '../frontier/outages.js';
-import type { Capture, PageCapture, Visit, VisitSource } from '../model.js';
-import { classify, type Outcome } from '../pipeline/classify.js';
-import { hostPauseMs } from '../pipeline/decide.js';
+import type { Capture, Notice, PageCapture, Visit, VisitSource } from '../model.js';
+import { classify } from '../pipeline/classify.js';
 import type { VisitResult } from '../pipeline/decision.js';
 import type { Pipeline } from '../pipeline/pipeline.js';
-import { symptomOf } from '../pipeline/symptoms.js';
-import type { Shortcuts } from '../store/shortcuts.js';
-import { addressOf, type UrlRow, type Urls } from '../store/urls.js';
+import type { Store } from '../store/store.js';
+import { addressOf, type UrlRow } from '../store/urls.js';
 import { originOf } from '../urls/parameters.js';
 import { ClosingChecks } from './closing-checks.js';
+import type { Begun } from './host-health.js';
+import { HostHealth } from './host-health.js';
 import { NotFoundCheck } from './not-found-check.js';
 import { Probes } from './probes.js';
 
 export interface SchedulerParts {
-  readonly urls: Urls;
-  readonly shortcuts: Pick<Shortcuts, 'learnedOf' | 'servedBy' | 'note'>;
+  readonly store: Pick<Store, 'urls' | 'fingerprints' | 'shortcuts'>;
   readonly frontier: Frontier;
   readonly pipeline: Pipeline;
   readonly siteFiles: SiteFiles;
@@ -30,13 +28,12 @@ export interface SchedulerParts {
   /** `ms` is absent for a URL that has ended with no visit. */
   settled(row: UrlRow, ms?: number): void;
   failed(error: unknown): void;
+  notice(notice: Notice): void;
 }
 
 export type SchedulerRules = Pick<Options, 'maxPages' | 'retries' | 'ignoreRobots'>;
 
-interface Lease {
-  readonly row: UrlRow;
-  readonly at: number;
+interface Lease extends Begun {
   /** `checking`: its capture is in, and waits for a probe to tell what it means. */
   phase: 'loading' | 'checking' | 'recording';
   /** It met an outage, so its URL is to start again. */
@@ -50,7 +47,7 @@ export class Scheduler implements VisitSource {
   readonly #listeners: (() => void)[] = [];
   readonly #visitedOrigins = new Set<string>();
   readonly #probes: Probes;
-  readonly #detector: OutageDetector;
+  readonly #health: HostHealth;
   readonly #notFound: NotFoundCheck;
   readonly #closingChecks = new ClosingChecks((url) => this.#checkShortcut(url).catch(this.parts.failed));
   #alarm?: NodeJS.Timeout;
@@ -61,21 +58,13 @@ export class Scheduler implements VisitSource {
     private readonly parts: SchedulerParts,
     private readonly rules: SchedulerRules,
   ) {
-    const { frontier, outages, siteFiles, urls, clock, signal } = parts;
+    const { frontier, siteFiles, clock, signal } = parts;
     this.#probes = new Probes({ frontier, clock, signal, changed: () => this.changed() });
     this.#notFound = new NotFoundCheck({
       allows: (url) => siteFiles.allows(url),
       fetch: (url) => this.#probes.fetch(url),
     });
-    this.#detector = new OutageDetector({
-      frontier,
-      outages,
-      isPatient: rules.retries > 0,
-      now: clock.now,
-      savedPage: (origin, ids, { kind, detail }) => urls.lastSavedUnder(origin, ids, kind === 'text' ? detail : ''),
-      symptomAt: (url) => this.#symptomAt(url),
-      restart: (ids) => this.#restart(ids),
-    });
+    this.#health = new HostHealth({ ...parts, probes: this.#probes, restart: (ids) => this.#restart(ids) }, rules);
     signal.addEventListener('abort', () => {
       clearTimeout(this.#alarm);
       this.changed();
@@ -112,6 +101,13 @@ export class Scheduler implements VisitSource {
       .then(() => this.changed(), failed);
   }
 
+  turn({ id }: Visit, url: string, delayMs: number): Promise<void> {
+    const { frontier, clock, signal } = this.parts;
+    const { host } = new URL(url);
+    frontier.slowDown(host, { delayMs });
+    return frontier.turn(id, host, clock, signal);
+  }
+
   async settle(visit: Visit, capture: Capture): Promise<void> {
     const { signal, failed } = this.parts;
     const lease = this.#leases.get(visit.id);
@@ -122,15 +118,8 @@ export class Scheduler implements VisitSource {
       this.#restart(capture.outdated ?? []);
       const { row, at: startedAt } = lease;
       this.parts.frontier.sent(row);
-      const result = { capture, outcome: this.#classify(row.url, row.host, capture, row.failures), startedAt };
-      const checking = this.#detector.assess({
-        id: row.id,
-        origin: originOf(visit.url),
-        redirectedFrom: row.redirects ? originOf(row.url) : undefined,
-        startedAt,
-        symptom: symptomOf(capture, result.outcome, row.failures >= this.rules.retries),
-        isServed: result.outcome.kind === 'save' || result.outcome.kind === 'unchanged',
-      });
+      const { outcome, checking } = this.#health.assess(lease, capture);
+      const result = { capture, outcome, startedAt };
       const confirming = this.#notFound.confirm(result.outcome, row.url);
       if (!checking && !confirming) return await this.#record(lease, result);
       // A check needs a place in the renderer, so this visit must give up its own.
@@ -208,10 +197,11 @@ export class Scheduler implements VisitSource {
     // A redirect may now lead elsewhere, and one address's validators say nothing of another.
     const { url: validated, ...known } = JSON.parse(row.validators ?? '{}');
     const validators = validated === url && !row.fullLoad ? known : undefined;
-    this.#leases.set(row.id, { row, at: this.parts.clock.now(), phase: 'loading', isVoid: false });
+    const { inFlight, delayMs } = this.parts.frontier.loadOf(row.host);
+    this.#leases.set(row.id, { row, at: this.parts.clock.now(), inFlight, phase: 'loading', isVoid: false });
     const analysis = this.parts.pipeline.analysisSettingsFor(row.host);
     const origin = originOf(url);
-    const learned = this.#visitedOrigins.has(origin) ? undefined : this.parts.shortcuts.learnedOf(origin);
+    const learned = this.#visitedOrigins.has(origin) ? undefined : this.parts.store.shortcuts.learnedOf(origin);
     this.#visitedOrigins.add(origin);
     const linkedUrl = row.via === 'seed' ? undefined : row.url;
     const forHandler = { depth: row.depth, data: row.data ?? undefined };
@@ -219,6 +209,7 @@ export class Scheduler implements VisitSource {
       id: row.id,
       url,
       linkedUrl,
+      delayMs,
       pattern: row.pattern ?? undefined,
       fullLoad: row.fullLoad === 1,
       validators,
@@ -228,22 +219,8 @@ export class Scheduler implements VisitSource {
     };
   }
 
-  /** Also pauses the host for as long as a failure asks. */
-  #classify(linkedUrl: string, host: string, capture: Capture, earlierFailures = 0): Outcome {
-    const now = this.parts.clock.now();
-    const outcome = classify(capture, { ignoreRobots: this.rules.ignoreRobots, linkedUrl, now });
-    const pauseMs = outcome.kind === 'fail' ? hostPauseMs(outcome, capture, earlierFailures) : 0;
-    if (pauseMs) this.parts.frontier.slowDown(host, { notBefore: now + pauseMs });
-    return outcome;
-  }
-
-  async #symptomAt(url: string): Promise<Symptom | undefined> {
-    const capture = await this.#probes.fetch(url, { isOutageProbe: true });
-    return symptomOf(capture, this.#classify(url, new URL(url).host, capture));
-  }
-
   async #checkShortcut(url: string): Promise<void> {
-    const { shortcuts } = this.parts;
+    const { shortcuts } = this.parts.store;
     const { fetchedBy, learned, disproved = [], outdated = [] } = await this.#probes.fetch(url, { isCheck: true });
     this.#restart([...new Set([...outdated, ...disproved.flatMap((name) => shortcuts.servedBy(name))])]);
     // The check is no visit of a URL, so only what it says of the shortcuts is kept.

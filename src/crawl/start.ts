@@ -27,6 +27,9 @@ export type ResumeOptions = CrawlOptions & {
   readonly retryFailed?: boolean;
 };
 
+/** A system writes its buffers to the disk within this time, so a power cut can damage only the files of the last pages. */
+const UNFLUSHED_MS = 2 * 60_000;
+
 export function startCrawl(input: CrawlOptions, { label, ...caller }: Caller = {}): RunningCrawl {
   const parsed = parseOptions(input, label);
   const seeds = [...new Set([...parsed.seeds, ...(parsed.seedFile ? readSeedFile(parsed.seedFile) : [])])];
@@ -53,16 +56,22 @@ export function resumeCrawl(
       const folder = openFolder(dir);
       const { store } = folder;
       try {
+        const damaged = store.pages
+          .savedLast(UNFLUSHED_MS)
+          .flatMap(({ id, checksums }) => (store.files.areWhole(checksums) ? [] : id));
         store.db.transaction(() => {
           storeOptions(store.meta, options);
           const states = new UrlStates(store.db);
           // A crawl whose seeds have failed has nothing else to go on with.
           const { done, waiting, processing } = store.stats.states();
-          if (retryFailed || done + waiting + processing === 0) states.requeueFailures();
+          const isEmpty = done + waiting + processing === 0;
+          if (retryFailed || isEmpty) states.requeueFailures();
+          if (isEmpty) store.meta.set({ sitemapsRead: [] });
           if (options.exhaustive) states.requeueSetAside();
           if (changes.depth !== undefined)
             states.limitDepth(options.depth ?? Number.MAX_SAFE_INTEGER, tooDeep(options.depth));
           prepare?.(store);
+          for (const id of damaged) states.refetch(store.urls.get(id));
         });
       } catch (error) {
         folder.close();

@@ -16,6 +16,8 @@ export interface Progress {
   readonly pagesPerSecond: number;
   /** How many more URLs would be visited if no new ones were found. */
   readonly left: number;
+  /** How long those would take at the present pace. Absent until a run has found its pace, and once it has ended. */
+  readonly msLeft?: number;
   /** The share of the pages read so far that were on the topic, from 0 to 1. Absent without a topic. */
   readonly harvestRate?: number;
 }
@@ -59,7 +61,9 @@ export function progressOf({ stats, meta, urls }: Store, rules: ProgressRules = 
   const left = Math.max(0, Math.min(states.waiting, maxPages - urls.visitedCount())) + states.processing;
   const pagesPerSecond = elapsedMs ? (states.done * 1000) / elapsedMs : 0;
   const harvestRate = stats.shareRelevant(onTopicFrom(minRelevance));
-  return { states, elapsedMs, pagesPerSecond, left, ...(harvestRate !== undefined && { harvestRate }) };
+  const rate = meta.get('ending') ? undefined : meta.get('recentRate');
+  const estimate = rate ? { msLeft: (1000 * left) / rate } : {};
+  return { states, elapsedMs, pagesPerSecond, left, ...estimate, ...(harvestRate !== undefined && { harvestRate }) };
 }
 
 export function statusOf(store: Store, isRunning = isLocked(store.db.dir)): Status {

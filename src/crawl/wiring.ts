@@ -33,6 +33,7 @@ export interface WiredRun {
   readonly frontier: Frontier;
   readonly pipeline: Pipeline;
   readonly outages: Outages;
+  readonly siteFiles: SiteFiles;
   readonly admission: Admission;
 }
 
@@ -59,12 +60,9 @@ export function wire(wiring: Wiring, client: HttpClient, stop: AbortController):
   const robots = new RobotsCache(client, options, signal, clock);
   const shared = { frontier, outages, clock, signal, failed };
   const siteFiles = new SiteFiles({ ...shared, store, discovery, client, robots, changed, notice }, options);
-  const scheduler = new Scheduler(
-    { ...shared, urls: store.urls, shortcuts: store.shortcuts, pipeline, siteFiles, settled },
-    options,
-  );
+  const scheduler = new Scheduler({ ...shared, store, pipeline, siteFiles, settled, notice }, options);
   discovery.addSeeds(options.seeds);
   // An earlier run may have ended before it had read the sitemaps of the seeds that it visited.
   for (const seed of store.urls.seeds()) siteFiles.noteVisited(seed);
-  return { scheduler, frontier, pipeline, outages, admission };
+  return { scheduler, frontier, pipeline, outages, siteFiles, admission };
 }

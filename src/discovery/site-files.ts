@@ -17,7 +17,7 @@ import { feedsOfSeeds } from './feeds.js';
 export interface SiteFileParts {
   readonly store: Pick<Store, 'meta' | 'urls' | 'records'>;
   readonly frontier: Pick<Frontier, 'pause' | 'slowDown' | 'reserveTurn' | 'inSlot'>;
-  readonly outages: Pick<Outages, 'begin'>;
+  readonly outages: Pick<Outages, 'begin' | 'whenOver'>;
   readonly discovery: Pick<Discovery, 'addListed' | 'revisitDated'>;
   readonly client: HttpClient;
   readonly robots: RobotsCache;
@@ -37,7 +37,8 @@ export class SiteFiles {
   readonly #sitemapsBegun: Set<string>;
   /** The origins whose sitemaps wait for their robots.txt to come back. */
   readonly #sitemapsDue = new Set<string>();
-  #walks = 0;
+  /** The latest reading of each origin's sitemaps that is under way. */
+  readonly #walks = new Map<string, AbortController>();
 
   constructor(
     private readonly parts: SiteFileParts,
@@ -48,7 +49,7 @@ export class SiteFiles {
   }
 
   get isReadingSitemaps(): boolean {
-    return this.#walks > 0;
+    return this.#walks.size > 0;
   }
 
   /** Whether robots.txt lets a URL be asked for, now that its turn has come. */
@@ -80,6 +81,30 @@ export class SiteFiles {
     if (via !== 'seed' || visitOrder === null) return;
     this.#readSitemaps(originOf(url));
     if (digest !== null && finalUrl) this.#readSitemaps(originOf(finalUrl));
+  }
+
+  /** The origin has given one answer at every address, so its files are asked for again once it is back. */
+  readAgain(origin: string): void {
+    const { store, robots, frontier, outages, changed } = this.parts;
+    this.#walks.get(origin)?.abort();
+    store.meta.set({ sitemapsRead: store.meta.get('sitemapsRead')?.filter((each) => each !== origin) ?? [] });
+    const hadBegun = this.#sitemapsBegun.has(origin);
+    outages.whenOver(origin, () => {
+      const { end } = frontier.pause(new URL(origin).host);
+      void robots.reload(origin).then(() => {
+        if (hadBegun) this.#walk(origin);
+        end();
+        changed();
+      });
+    });
+  }
+
+  /** The run ends before these origins' sitemaps have been read. True if there are any. */
+  noteUnread(): boolean {
+    const { meta } = this.parts.store;
+    const unread = [...this.#walks.keys()].map((url) => ({ url, message: 'the time limit came first' }));
+    meta.set({ unreadSitemaps: [...(meta.get('unreadSitemaps') ?? []), ...unread] });
+    return unread.length > 0;
   }
 
   #withoutRules(row: UrlRow, origin: string, failure: RobotsFailure): RobotsVerdict {
@@ -115,17 +140,20 @@ export class SiteFiles {
   }
 
   #walk(origin: string): void {
-    this.#walks++;
-    void this.#readAll(origin)
+    const walk = new AbortController();
+    this.#walks.get(origin)?.abort();
+    this.#walks.set(origin, walk);
+    const signal = AbortSignal.any([this.parts.signal, walk.signal]);
+    void this.#readAll(origin, signal)
       .catch(this.parts.failed)
       .finally(() => {
-        this.#walks--;
+        if (this.#walks.get(origin) === walk) this.#walks.delete(origin);
         this.parts.changed();
       });
   }
 
-  async #readAll(origin: string): Promise<void> {
-    const { store, robots, frontier, discovery, client, clock, signal, changed, failed, notice } = this.parts;
+  async #readAll(origin: string, signal: AbortSignal): Promise<void> {
+    const { store, robots, frontier, discovery, client, clock, changed, failed, notice } = this.parts;
     const { ignoreRobots, timeout, retries, sitemap } = this.rules;
     const answer = await robots.load(origin);
     if (signal.aborted) return;
@@ -161,6 +189,11 @@ export class SiteFiles {
         if (!isRetryable) return;
         isWhole = false;
         store.meta.set({ unreadSitemaps: [...(store.meta.get('unreadSitemaps') ?? []), { url, message }] });
+      },
+      onLimit(url, message): void {
+        notice({ url, message: `the rest of this sitemap is left out: ${message}` });
+        const others = store.meta.get('sitemapsPastLimit')?.filter((each) => each.url !== url) ?? [];
+        store.meta.set({ sitemapsPastLimit: [...others, { url, message }] });
       },
     });
     if (quickSince && !hasDates && !signal.aborted)

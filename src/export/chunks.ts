@@ -1,10 +1,14 @@
 /** Saved pages as chunks for retrieval, a JSON line each. */
-import { countTokens, setMergeCacheSize } from 'gpt-tokenizer/encoding/o200k_base';
+
+import { vendored } from '../vendor.js';
 import { chunksOf } from './chunks/split.js';
 import { jsonLine } from './jsonl.js';
 import { DEFAULT_CHUNK_TOKENS } from './options.js';
 import { markdownPages } from './page-markdown.js';
 import type { Selection } from './selection.js';
+
+const { countTokens, setMergeCacheSize } =
+  vendored<typeof import('gpt-tokenizer/encoding/o200k_base')>('gpt-tokenizer/index.cjs');
 
 /** A page may spell one of the tokenizer's special tokens. It counts as ordinary text. */
 const AS_TEXT = { disallowedSpecial: new Set<string>() };

@@ -77,9 +77,12 @@ export async function runPool(
   const queue = new SourceQueue(source);
   const pool = new Pool(queue, launcher, machine.concurrency ?? defaultConcurrency(), settings.identity.userAgent);
   launcher.onLost = (): void => pool.browserPool.retireAllBrowsers();
-  const tabs = new Tabs(() => pool.browserPool.newPage() as Promise<Page>, settings);
-  const preview: VisitSource['preview'] = (visit, page) => source.preview?.(visit, page);
-  const visitor = new Visitor({ settings, machine, client, tabs, launcher, preview });
+  const tabs = new Tabs(
+    () => pool.browserPool.newPage() as Promise<Page>,
+    settings,
+    (error, url) => launcher.causeOf(error, url),
+  );
+  const visitor = new Visitor({ settings, machine, client, tabs, launcher, source });
   const fetch: Fetch = (visit, started) => visitor.visit(visit, started);
   const runner = new VisitRunner(
     source,

@@ -1,4 +1,5 @@
 import { type Extraction, extractionOf } from '../config/extraction.js';
+import { minDelayMs } from '../config/groups/pace.js';
 import type { Options } from '../config/options.js';
 import type { Resolver } from '../net/address-guard.js';
 import type { Identity } from '../net/identity.js';
@@ -21,9 +22,10 @@ export interface RenderSettings
     | 'viewport'
     | 'allowUnsafe'
     | 'rules'
-    | 'delay'
     | 'ignoreRobots'
   > {
+  /** The least time between two pages of a host. */
+  readonly delay: number;
   readonly extract: Extraction;
   readonly identity: Identity;
   readonly session: SessionStart;
@@ -55,7 +57,7 @@ export function renderSettingsOf(options: Options, identity: Identity): RenderSe
     extract: extractionOf(options),
     allowUnsafe,
     rules: options.rules,
-    delay: options.delay,
+    delay: minDelayMs(options.delay),
     ignoreRobots: options.ignoreRobots,
     identity,
     session: sessionStartOf(options, identity),

@@ -6,6 +6,7 @@ import type { Machine, RenderSettings } from './settings.js';
 interface Client {
   readonly source: VisitSource;
   readonly purpose: NonNullable<Visit['standalone']>;
+  readonly signal: AbortSignal;
   resolve(): void;
   reject(error: unknown): void;
 }
@@ -29,7 +30,7 @@ export class SharedPool {
     if (signal.aborted || this.#closing.signal.aborted) return;
     let client!: Client;
     const ended = new Promise<void>((resolve, reject) => {
-      client = { source, purpose, resolve: () => resolve(), reject };
+      client = { source, purpose, signal, resolve: () => resolve(), reject };
     });
     this.#clients.add(client);
     signal.addEventListener('abort', client.resolve);
@@ -57,6 +58,7 @@ export class SharedPool {
         const lease = this.#leases.get(id);
         if (lease && this.#clients.has(lease.client)) lease.client.source.started(lease.visit);
       },
+      signalOf: ({ id }) => this.#leases.get(id)?.client.signal,
       settle: (visit, capture) => this.#settle(visit, capture),
       done: () => false,
       onChange: (listener) => void this.#listeners.push(listener),

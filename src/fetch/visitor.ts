@@ -1,7 +1,7 @@
 /** Chooses how each visit is made: the cheapest way that has been shown to give the same page. */
 
 import { looksLikeDocument } from '../extract/file-type.js';
-import type { Capture, PageCapture, Visit } from '../model.js';
+import type { Capture, PageCapture, Visit, VisitSource } from '../model.js';
 import type { HttpClient } from '../net/http-client.js';
 import { withoutScriptState } from '../urls/normalise.js';
 import type { Launcher } from './browser/launcher.js';
@@ -18,6 +18,7 @@ import { PlainHttp } from './shortcuts/plain-http.js';
 import { ScriptedLoads } from './steps/scripted-loads.js';
 import type { Tab } from './tab/tab.js';
 import type { Tabs } from './tab/tabs.js';
+import { Turns } from './turns.js';
 
 interface VisitorOptions {
   readonly settings: RenderSettings;
@@ -25,7 +26,7 @@ interface VisitorOptions {
   readonly client: HttpClient;
   readonly tabs: Tabs;
   readonly launcher: Launcher;
-  preview(visit: Visit, page: PageCapture): void;
+  readonly source: Pick<VisitSource, 'preview' | 'turn' | 'signalOf'>;
 }
 
 const allowsShortcuts = ({ render, snapshots, waitFor, click }: RenderSettings): boolean =>
@@ -40,23 +41,31 @@ export class Visitor {
   readonly #inApp: InApp;
   readonly #scripted: ScriptedLoads;
   readonly #cookieGuard: CookieGuard;
+  readonly #turns: Turns;
+  readonly #source: VisitorOptions['source'];
 
-  constructor({ settings, machine, client, tabs, launcher, preview }: VisitorOptions) {
+  constructor({ settings, machine, client, tabs, launcher, source }: VisitorOptions) {
+    this.#source = source;
+    this.#turns = new Turns(source, settings.delay, machine.signal);
     this.#cookieGuard = new CookieGuard(client.cookies, launcher);
     const cookies = this.#cookieGuard.bridge;
-    const finisher = new Finisher(settings, this.#cookieGuard, preview);
+    const finisher = new Finisher(settings, this.#cookieGuard, (visit, page) => source.preview?.(visit, page));
     const http = { settings, client, signal: machine.signal };
     this.#settings = settings;
     this.#httpOptions = http;
     this.#allowsShortcuts = allowsShortcuts(settings);
-    this.#fullLoad = { settings, launcher, tabs, cookies, finisher, bodies: new BodyCheck(http, cookies) };
-    this.#scripted = new ScriptedLoads(settings, machine, client, this.#fullLoad, this.#cookieGuard);
+    this.#fullLoad = { settings, launcher, tabs, cookies, finisher, bodies: new BodyCheck(http, cookies, this.#turns) };
+    this.#scripted = new ScriptedLoads(settings, machine, client, this.#fullLoad, this.#cookieGuard, this.#turns);
     this.#http = new PlainHttp(http, cookies, (url) => finisher.menusAt(url));
     this.#inApp = new InApp({ settings, http, tabs, cookies, finisher });
   }
 
   /** A page's fault is a failure capture. This throws only when the crawl cannot go on. */
-  async visit(visit: Visit, started: () => void): Promise<Capture> {
+  async visit(visit: Visit, onSent: () => void): Promise<Capture> {
+    const started = (): void => {
+      this.#turns.noteSent(visit.url);
+      onSent();
+    };
     if (visit.standalone) return this.#inBrowser(visit, () => loadInFull(visit, started, this.#standaloneLoad(visit)));
     if (this.#scripted.takes(visit)) return this.#inBrowser(visit, () => this.#scripted.load(visit, started));
     if (visit.validators) return this.#http.load(visit, started);
@@ -64,10 +73,11 @@ export class Visitor {
     return this.#http.visit(visit, started, (sent) => this.#inBrowser(visit, () => this.#inAppOrInFull(visit, sent)));
   }
 
-  #standaloneLoad({ standalone }: Visit): FullLoadOptions {
+  #standaloneLoad(visit: Visit): FullLoadOptions {
     const snapshots = { ...this.#settings.snapshots, screenshot: 'viewport' } as const;
-    const settings = standalone === 'debug' ? { ...this.#settings, explore: false, snapshots } : this.#settings;
-    return { ...this.#fullLoad, settings, finisher: new Finisher(settings, this.#cookieGuard) };
+    const settings = visit.standalone === 'debug' ? { ...this.#settings, explore: false, snapshots } : this.#settings;
+    const finisher = new Finisher(settings, this.#cookieGuard);
+    return { ...this.#fullLoad, settings, finisher, signal: this.#source.signalOf?.(visit) };
   }
 
   async #inBrowser(visit: Visit, load: () => Promise<Capture>): Promise<Capture> {
@@ -76,6 +86,7 @@ export class Visitor {
     if (!looksLikeDocument(capture.content.text))
       return { ...capture, url: withoutScriptState(capture.url, visit.url) };
     // The browser has shown a file that was sent as HTML, and does not keep its bytes.
+    await this.#turns.take(visit.url, visit);
     const again = await fetchAndRead(visit, () => {}, this.#httpOptions);
     return again.kind === 'page' && again.status === capture.status ? capture : again;
   }

@@ -1,14 +1,21 @@
 /** What may start now, and which goes first. Each host has a queue, so that a slow host never blocks another. */
+
+import type { Clock } from '../clock.js';
+import { minDelayMs } from '../config/groups/pace.js';
+import type { Options } from '../config/options.js';
 import type { Order } from '../model.js';
 import type { Store } from '../store/store.js';
 import type { UrlRow, WaitingRow } from '../store/urls.js';
 import { Heap } from './heap.js';
 import { HostQueue } from './host-queue.js';
 import { comparedOrdering, type Ordering, storedOrdering } from './ordering.js';
+import { HostPace } from './pace.js';
+import type { HostAnswer } from './throttle.js';
+import { Throttle } from './throttle.js';
 import { type RowListener, UrlStates } from './url-states.js';
 
 export interface FrontierSettings {
-  readonly delay: number;
+  readonly delay: Options['delay'];
   readonly hostConcurrency: number;
   readonly maxPages?: number;
   readonly order?: Order;
@@ -118,7 +125,7 @@ export class Frontier {
         queue.otherRequests++;
         resolve();
       };
-      if (queue.hasFreeSlot(this.settings.hostConcurrency)) take();
+      if (queue.hasFreeSlot) take();
       else queue.waitingForSlot.push(take);
     });
     return request().finally(() => {
@@ -130,6 +137,26 @@ export class Frontier {
   /** Takes a host's next turn for a request that is no visit, and gives the milliseconds until it may leave. */
   reserveTurn(host: string): number {
     return this.#touch(host).pace.reserve(this.now()) - this.now();
+  }
+
+  /** Resolves when a further request of a visit may leave. */
+  async turn(visitId: number, host: string, clock: Clock, signal: AbortSignal): Promise<void> {
+    await this.#touch(host).pace.turn(visitId, clock, signal);
+    this.#touch(host);
+  }
+
+  /** How many of a host's pages are loading, and the delay between them. */
+  loadOf(host: string): { inFlight: number; delayMs: number } {
+    const { leased, pace } = this.#touch(host);
+    return { inFlight: leased, delayMs: pace.currentDelayMs };
+  }
+
+  /** Lets a host's pace follow its answer. True if this is the first time that the crawl eases off from it. */
+  noteAnswer(host: string, answer: HostAnswer): boolean {
+    const { throttle, delayMs } = this.#touch(host).pace;
+    const hadEased = throttle.hasEased;
+    throttle.note(answer, delayMs, this.now());
+    return throttle.hasEased && !hadEased;
   }
 
   pause(host: string): Pause {
@@ -159,7 +186,10 @@ export class Frontier {
   };
 
   #touch(host: string): HostQueue {
-    const queue = this.#queues.get(host) ?? new HostQueue(host, this.settings.delay);
+    const { delay, hostConcurrency } = this.settings;
+    const queue =
+      this.#queues.get(host) ??
+      new HostQueue(host, new HostPace(minDelayMs(delay), new Throttle(hostConcurrency, delay === 'auto')));
     this.#queues.set(host, queue);
     this.#stale.add(queue);
     return queue;
@@ -184,7 +214,7 @@ export class Frontier {
     queue.head = queue.wasHeadLeased ? again : unvisited;
     if ((queue.head && !queue.isSuspended) || queue.leased > 0) this.#unfinished.add(queue);
     else this.#unfinished.delete(queue);
-    const start = queue.nextStart(this.settings.hostConcurrency);
+    const start = queue.nextStart;
     if (!queue.head || start === undefined) return;
     queue.opensAt = Math.max(start, queue.wasHeadLeased ? (again?.notBefore ?? 0) : 0);
     (queue.opensAt <= now ? this.#ready : this.#delayed).put(queue);

@@ -1,9 +1,8 @@
 import type { WaitingRow } from '../store/urls.js';
-import { HostPace } from './pace.js';
+import type { HostPace } from './pace.js';
 
 /** One host's place in the frontier: how many of its pages are loading, and which would start next. */
 export class HostQueue {
-  readonly pace: HostPace;
   leased = 0;
   /** Requests that are no visits, such as for a sitemap, yet count towards the host's limit. */
   otherRequests = 0;
@@ -20,17 +19,15 @@ export class HostQueue {
 
   constructor(
     readonly host: string,
-    delayMs: number,
-  ) {
-    this.pace = new HostPace(delayMs);
-  }
+    readonly pace: HostPace,
+  ) {}
 
-  hasFreeSlot(slots: number): boolean {
-    return this.leased + this.otherRequests < slots;
+  get hasFreeSlot(): boolean {
+    return this.leased + this.otherRequests < this.pace.throttle.slots;
   }
 
   /** When a page may next start, or undefined if that waits for something other than time. */
-  nextStart(slots: number): number | undefined {
-    return this.pauses > 0 || !this.hasFreeSlot(slots) ? undefined : this.pace.nextStart;
+  get nextStart(): number | undefined {
+    return this.pauses > 0 || !this.hasFreeSlot ? undefined : this.pace.nextStart;
   }
 }

@@ -3,12 +3,14 @@
  * saved before is asked for again. Only if that shows the symptom too, or gives no answer, is the host at fault.
  */
 import { LRUCache } from 'lru-cache';
+import type { SavedText } from '../store/urls.js';
+import { originOf } from '../urls/parameters.js';
 import type { Frontier } from './frontier.js';
 import type { Outages } from './outages.js';
 
 /** An answer that a host might be giving to every address. */
 export interface Symptom {
-  readonly kind: 'unavailable' | 'refused' | 'redirect' | 'text';
+  readonly kind: 'unavailable' | 'missing' | 'incomplete' | 'refused' | 'redirect' | 'text';
   /** Where it redirects to, or the text that it shows. Two answers of one kind are alike if this is the same. */
   readonly detail: string;
   readonly message: string;
@@ -18,8 +20,8 @@ export interface Symptom {
 
 export interface AssessedVisit {
   readonly id: number;
-  /** Of the address that was loaded. */
-  readonly origin: string;
+  /** The address that was loaded. */
+  readonly url: string;
   /** Of the URL before its redirects, if it has had any. */
   readonly redirectedFrom?: string;
   readonly startedAt: number;
@@ -35,17 +37,21 @@ export interface DetectorParts {
   readonly isPatient: boolean;
   now(): number;
   /** A saved page of the origin that is none of these URLs, and did not show this symptom when it was saved. */
-  savedPage(origin: string, exceptIds: readonly number[], symptom: Symptom): string | undefined;
-  symptomAt(url: string): Promise<Symptom | undefined>;
+  savedPage(origin: string, exceptIds: readonly number[], symptom: Symptom): SavedText | undefined;
+  /** `savedText` is what the page said when it was saved. */
+  symptomAt(url: string, savedText?: string): Promise<Symptom | undefined>;
   /** These URLs met an outage, so what became of them does not count. */
   restart(ids: readonly number[]): void;
+  /** What the origin has said of its robots.txt and its sitemaps may have been false too. */
+  noteFalseAnswers(origin: string): void;
 }
 
 /** URLs with one symptom, and no page served between them. */
 interface Streak {
   readonly symptom: Symptom;
   readonly since: number;
-  readonly ids: Set<number>;
+  /** Each URL's address, by its id. */
+  readonly urls: Map<number, string>;
   /** How many of them it takes to check. */
   checkAt: number;
   checking?: Promise<void>;
@@ -58,6 +64,8 @@ interface Site {
   hasServed: boolean;
   /** The targets of redirects that have proved to be those pages' own. */
   readonly ordinaryTargets: Set<string>;
+  /** The URLs that have started again after a brief spell. Each does so only once. */
+  readonly restarted: Set<number>;
 }
 
 const STREAK_TO_CHECK = 3;
@@ -71,18 +79,19 @@ const isAlike = (a: Symptom, b?: Symptom): boolean => a.kind === b?.kind && a.de
 export class OutageDetector {
   readonly #sites = new LRUCache<string, Site>({
     max: 10_000,
-    memoMethod: () => ({ streaks: [], hasServed: false, ordinaryTargets: new Set() }),
+    memoMethod: () => ({ streaks: [], hasServed: false, ordinaryTargets: new Set(), restarted: new Set() }),
   });
 
   constructor(private readonly parts: DetectorParts) {}
 
   /** Gives a promise if the visit must not be recorded until a check has ended, which may have restarted its URL. */
-  assess({ id, origin, redirectedFrom, startedAt, symptom, isServed }: AssessedVisit): Promise<void> | undefined {
+  assess({ id, url, redirectedFrom, startedAt, symptom, isServed }: AssessedVisit): Promise<void> | undefined {
     const earlier = redirectedFrom ? this.#sites.get(redirectedFrom)?.streaks : undefined;
-    const redirected = earlier?.find((streak) => streak.symptom.kind === 'redirect' && streak.ids.has(id));
+    const redirected = earlier?.find((streak) => streak.symptom.kind === 'redirect' && streak.urls.has(id));
     // The page at the end of a suspect redirect says nothing more about either host.
     if (redirected) return redirected.checking;
 
+    const origin = originOf(url);
     const site = this.#sites.memo(origin);
     site.hasServed ||= isServed;
     const goesOn = (streak: Streak): boolean => {
@@ -94,43 +103,58 @@ export class OutageDetector {
     if (!symptom) return undefined;
     let streak = site.streaks.find((each) => isAlike(each.symptom, symptom));
     if (!streak) {
-      streak = { symptom, since: this.parts.now(), ids: new Set(), checkAt: STREAK_TO_CHECK };
+      streak = { symptom, since: this.parts.now(), urls: new Map(), checkAt: STREAK_TO_CHECK };
       site.streaks.push(streak);
     }
-    streak.ids.add(id);
+    streak.urls.set(id, url);
     if (streak.isOutage) return void this.parts.restart([id]);
     const isUrgent = symptom.isUrgent && !site.ordinaryTargets.has(symptom.detail);
-    if (isUrgent || streak.ids.size >= streak.checkAt) streak.checking ??= this.#check(origin, site, streak);
+    if (isUrgent || streak.urls.size >= streak.checkAt) streak.checking ??= this.#check(origin, site, streak, isUrgent);
     return streak.checking;
   }
 
-  #check(origin: string, site: Site, streak: Streak): Promise<void> | undefined {
+  #check(origin: string, site: Site, streak: Streak, isUrgent: boolean): Promise<void> | undefined {
     const { frontier, savedPage, symptomAt } = this.parts;
+    const { symptom, urls } = streak;
     streak.checkAt = Math.min(2 * streak.checkAt, LONGEST_GAP_BETWEEN_CHECKS);
-    const page = savedPage(origin, [...streak.ids], streak.symptom);
-    if (!page) return void streak.ids.clear();
+    const page = savedPage(origin, [...urls.keys()], symptom);
+    if (!page) return void urls.clear();
     const isAffected = async (): Promise<boolean> => {
-      const found = await symptomAt(page);
-      return found?.kind === 'unavailable' || isAlike(streak.symptom, found);
+      const found = await symptomAt(page.url, page.mainText);
+      return found?.kind === 'unavailable' || isAlike(symptom, found);
     };
     const pause = frontier.pause(new URL(origin).host);
-    return isAffected().then((isOutage) => {
+    return isAffected().then(async (isOutage) => {
+      // These two have no retries, and would leave a wrong page, or drop a saved one.
+      if (!isOutage && (symptom.kind === 'text' || (symptom.kind === 'missing' && isUrgent)))
+        await this.#restartIfPassed(origin, site, streak);
       Object.assign(streak, { isOutage, checking: undefined });
       if (isOutage) this.#beginOutage(origin, site, streak, isAffected);
       else {
-        if (streak.symptom.kind === 'redirect') site.ordinaryTargets.add(streak.symptom.detail);
-        streak.ids.clear();
+        if (symptom.kind === 'redirect') site.ordinaryTargets.add(symptom.detail);
+        urls.clear();
       }
       pause.end();
     });
   }
 
-  #beginOutage(origin: string, site: Site, { symptom, ids }: Streak, isAffected: () => Promise<boolean>): void {
-    const { outages, restart, isPatient } = this.parts;
+  /** The site is up. If the streak's first URL has lost its symptom too, the spell was over before it could be checked. */
+  async #restartIfPassed(origin: string, { restarted }: Site, { symptom, urls }: Streak): Promise<void> {
+    const [, url] = [...urls].find(([id]) => !restarted.has(id)) ?? [];
+    if (!url || isAlike(symptom, await this.parts.symptomAt(url))) return;
+    const ids = [...urls.keys()].filter((id) => !restarted.has(id));
+    for (const id of ids) restarted.add(id);
+    this.parts.restart(ids);
+    this.parts.noteFalseAnswers(origin);
+  }
+
+  #beginOutage(origin: string, site: Site, { symptom, urls }: Streak, isAffected: () => Promise<boolean>): void {
+    const { outages, restart, isPatient, noteFalseAnswers } = this.parts;
     // An ended session does not come back by itself, and nothing says when a maintenance page will go.
-    const mayPass = isPatient && symptom.kind === 'unavailable';
+    const mayPass = isPatient && ['unavailable', 'missing', 'incomplete'].includes(symptom.kind);
     const patienceMs = mayPass ? PATIENCE_MS[site.hasServed ? 'afterPages' : 'fromTheStart'] : 0;
     outages.begin({ origin, cause: symptom.message, patienceMs, isOver: async () => !(await isAffected()) });
-    restart([...ids]);
+    restart([...urls.keys()]);
+    if (symptom.kind === 'missing' || symptom.kind === 'text') noteFalseAnswers(origin);
   }
 }

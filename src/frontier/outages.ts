@@ -27,10 +27,18 @@ const GAP_MS = { least: 1000, most: 60_000 };
 export class Outages {
   readonly #current = new Map<string, Outage>();
 
+  readonly #afterwards = new Map<string, () => void>();
+
   constructor(private readonly parts: OutageParts) {}
 
   has(origin: string): boolean {
     return this.#current.has(origin);
+  }
+
+  /** Calls `then` before an origin's pages start again, or now if it is within reach. */
+  whenOver(origin: string, then: () => void): void {
+    if (this.has(origin)) this.#afterwards.set(origin, then);
+    else then();
   }
 
   /** The outages that keep URLs from being visited. */
@@ -60,6 +68,8 @@ export class Outages {
     } while (!signal.aborted && !(await isOver()));
     if (signal.aborted) return;
     this.#current.delete(origin);
+    this.#afterwards.get(origin)?.();
+    this.#afterwards.delete(origin);
     pause.end();
     notice({ url: origin, message: 'the site is back' });
     changed();

@@ -135,6 +135,11 @@ export class UrlStates {
     return this.restart(row.state === 'done' ? row : this.#change(row, { validators: null }));
   }
 
+  /** Its files are damaged, so "not modified" would be no answer. */
+  refetch(row: UrlRow): UrlRow {
+    return this.restart(this.#change(row, { validators: null }));
+  }
+
   retry(row: UrlRow, retry: Pick<UrlRow, 'failures' | 'message' | 'notBefore'>, seen: Observation): UrlRow {
     return this.#change(row, { ...seen, state: 'waiting', ...retry });
   }

@@ -48,7 +48,7 @@ export function addCrawlTools(server: McpServer, crawls: Crawls, permissions: Pe
         await Promise.all(
           [...seeds, ...like.filter((url) => url !== THE_SEEDS)].map((url) => checkUrl(url, permissions)),
         );
-        return asJson({ id: crawls.workspace.start({ ...options, ...reachOptionsOf(permissions) }) });
+        return asJson({ id: crawls.workspace.start(options, reachOptionsOf(permissions)) });
       }),
   );
   server.registerTool(

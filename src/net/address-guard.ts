@@ -1,8 +1,6 @@
-/** Keeps a crawl of public sites away from the addresses of the machine and network it runs on. */
-import { lookup } from 'node:dns/promises';
-import type { LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import pLimit from 'p-limit';
+import { lookUp } from './lookup.js';
 
 export type AddressKind = 'public' | 'loopback' | 'private' | 'link-local';
 export const ALL_KINDS: readonly AddressKind[] = ['public', 'loopback', 'private', 'link-local'];
@@ -14,7 +12,7 @@ export interface Address {
 }
 
 /** Gives the addresses of a host name or literal. */
-export type Resolver = (hostname: string) => Promise<readonly Address[]>;
+export type Resolver = (hostname: string, signal?: AbortSignal) => Promise<readonly Address[]>;
 
 export class PrivateAddressError extends Error {
   override readonly name = 'PrivateAddressError';
@@ -33,10 +31,22 @@ export function kindOf(address: string): AddressKind {
 /** Browsers take `*.localhost` for loopback without asking DNS. */
 const LOCALHOST = /(^|\.)localhost\.?$/;
 
-export const systemResolver: Resolver = async (hostname) => {
-  const found = await lookup(LOCALHOST.test(hostname) ? 'localhost' : hostname, { all: true });
-  return found.map((each) => ({ ...each, kind: kindOf(each.address) }));
-};
+/** A local proxy may answer every name from this range, and then take the connection to the real host itself. */
+const FAKE_RANGE = /^198\.1[89]\./;
+/** If this name has such an address too, they all stand for hosts elsewhere. */
+const PUBLIC_NAME = 'example.com';
+
+export function resolverOn(find: typeof lookUp): Resolver {
+  const isFake = ({ address }: Pick<Address, 'address'>): boolean => FAKE_RANGE.test(address);
+  return async (hostname, signal) => {
+    const found = await find(LOCALHOST.test(hostname) ? 'localhost' : hostname, signal);
+    const mayBeFake = found.some(isFake) && !ipaddr.isValid(hostname);
+    const areFake = mayBeFake && (await find(PUBLIC_NAME, signal).catch(() => [])).some(isFake);
+    return found.map((each) => ({ ...each, kind: areFake && isFake(each) ? 'public' : kindOf(each.address) }));
+  };
+}
+
+export const systemResolver = resolverOn(lookUp);
 
 export const unbracketed = (hostname: string): string => hostname.replace(/^\[|\]$/g, '');
 
@@ -76,21 +86,13 @@ export class AddressGuard {
   }
 
   /** The allowed addresses of a host. The caller must connect to these very ones: a second lookup could differ. */
-  async resolve(hostname: string): Promise<Address[]> {
+  async resolve(hostname: string, signal?: AbortSignal): Promise<Address[]> {
     this.checkLiteral(hostname);
-    const found = await this.resolver(unbracketed(hostname));
+    const found = await this.resolver(unbracketed(hostname), signal);
     const allowed = found.filter(({ kind }) => this.allowed.includes(kind));
     if (!allowed.length) throw forbiddenAddress(hostname, found[0]?.kind ?? 'private');
     return allowed;
   }
-
-  /** `resolve` in the form that `net.connect` takes, with `autoSelectFamily`. */
-  readonly lookup: LookupFunction = (hostname, _options, answer) => {
-    this.resolve(hostname).then(
-      (addresses) => answer(null, addresses),
-      (error: Error) => answer(error, []),
-    );
-  };
 }
 
 const forbiddenAddress = (hostname: string, kind: AddressKind): PrivateAddressError =>

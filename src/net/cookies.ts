@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { LRUCache } from 'lru-cache';
 import { Cookie, CookieJar } from 'tough-cookie';
 import type { Visit } from '../model.js';
@@ -7,6 +8,21 @@ import { valuesFrom } from './preferences.js';
 export type BrowserCookie = Session['cookies'][number];
 
 export const cookieKey = ({ domain, path, name }: BrowserCookie): string => `${domain} ${path} ${name}`;
+
+/** A byte that is no part of UTF-8 is kept as a private character, so that it goes back as it came. */
+const RAW_BYTES = 0xf700;
+
+/** Browsers keep a cookie as UTF-8, and Node gives and takes a header a byte a character. */
+export function textOfCookie(header: string): string {
+  const bytes = Buffer.from(header, 'latin1');
+  if (isUtf8(bytes)) return bytes.toString();
+  return header.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(RAW_BYTES + byte.charCodeAt(0)));
+}
+
+export const bytesOfCookie = (text: string): string =>
+  text.replace(/([\uf780-\uf7ff])|[^ -~]/gu, (char, raw) =>
+    raw ? String.fromCharCode(char.charCodeAt(0) - RAW_BYTES) : Buffer.from(char).toString('latin1'),
+  );
 
 /** The cookies that an answer's Set-Cookie lines set, without those that a browser would refuse. */
 export function cookiesSetBy(url: string, setCookie?: string): BrowserCookie[] {

@@ -8,7 +8,7 @@ import type { HeaderMap, SkipReason } from '../model.js';
 import { PrivateAddressError, type Resolver } from './address-guard.js';
 import { Connector } from './connector.js';
 import { ACCEPT_ENCODING, decoded } from './content-coding.js';
-import { Cookies, type VisitCookies } from './cookies.js';
+import { bytesOfCookie, Cookies, textOfCookie, type VisitCookies } from './cookies.js';
 import { browserMayRead, certificateHint, codeOf, isBadHead } from './errors.js';
 import { headersFor, type Identity } from './identity.js';
 import { type HttpRequest, Transport } from './transport.js';
@@ -104,11 +104,11 @@ export class HttpClient {
         accept: 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8',
         'accept-language': this.identity.locale,
         'accept-encoding': ACCEPT_ENCODING,
-        ...(cookie && { cookie }),
+        ...(cookie && { cookie: bytesOfCookie(cookie) }),
         ...request.headers,
       },
     });
-    this.cookies.accept(href, [response.headers['set-cookie'] ?? []].flat(), ownCookies);
+    this.cookies.accept(href, [response.headers['set-cookie'] ?? []].flat().map(textOfCookie), ownCookies);
     const headers: Record<string, string> = {};
     // Header bytes arrive as Latin-1. Browsers keep those of a Location, whatever their encoding.
     for (const [name, value] of Object.entries(response.headers)) {

@@ -13,7 +13,7 @@ export const backOffMs = (earlierFailures: number): number =>
 
 /** Retry-After holds either seconds or a date. */
 export function retryAfterMs(header: string | undefined, now: number): number | undefined {
-  const value = header?.trim() ?? '';
+  const value = header?.split('\n', 1)[0]?.trim() ?? '';
   const ms = /^\d+(\.\d+)?$/.test(value) ? Number(value) * 1000 : Date.parse(value) - now;
   return ms > 0 ? Math.min(ms, LIMITS.hostWaitMs) : undefined;
 }

@@ -44,7 +44,7 @@ export class Committer {
       if (page.capture.kind === 'page') discovery.addEnqueued(row, page.capture.enqueued ?? []);
     }
     if (decision.keepsFiles) files.publish();
-    if (saved) store.pages.save(row.id, saved);
+    if (saved) store.pages.save(row.id, saved, files.checksums);
     store.attempts.add(row.id, decision.attempt);
     store.shortcuts.note(row.id, capture);
     return { row: this.#write(decision, breadthOf(page?.links)), obsoleteFiles };

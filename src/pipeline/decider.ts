@@ -27,7 +27,9 @@ import {
   wantsSecondLoad,
 } from './decide-page.js';
 import type { Decision, Move, VisitDecision, VisitResult } from './decision.js';
+import type { PageFacts } from './facts.js';
 import { readKnownLinks, readPageFacts } from './facts.js';
+import { IncompletePages } from './incomplete.js';
 import { savedPageOf, validatorsOf } from './saved-page.js';
 
 /** Long enough for a clock on the page to show another second. */
@@ -53,7 +55,14 @@ function attemptOf({ row, transition, seen }: Decision, { capture, outcome, star
     fetchedBy: capture.fetchedBy,
     outcome: kind === 'save' ? 'saved' : (ending?.reason ?? kind),
     status: 'status' in capture ? capture.status : undefined,
-    message: 'message' in outcome ? outcome.message : outcome.kind === 'redirect' ? `to ${outcome.to}` : capture.why,
+    message:
+      'message' in outcome
+        ? outcome.message
+        : kind === 'retry' || kind === 'fail'
+          ? transition.message
+          : outcome.kind === 'redirect'
+            ? `to ${outcome.to}`
+            : capture.why,
     screenshot: seen?.screenshot ?? undefined,
     diagnostics: capture.diagnostics,
   };
@@ -62,13 +71,16 @@ function attemptOf({ row, transition, seen }: Decision, { capture, outcome, star
 export class Decider {
   /** By URL id: the visits that wait to be compared with a second load. */
   readonly firstLoads = new Map<number, VisitResult>();
+  readonly incomplete: IncompletePages;
 
   constructor(
     private readonly store: Store,
     private readonly clock: Clock,
     private readonly context: DecisionContext,
     private readonly rules: Pick<Options, 'retries'>,
-  ) {}
+  ) {
+    this.incomplete = new IncompletePages(rules);
+  }
 
   /** `paths` are where the visit's files will be, if they are kept. */
   visit(leased: UrlRow, result: VisitResult, page: AnalysedPage | undefined, paths: FilePaths): VisitDecision {
@@ -122,6 +134,8 @@ export class Decider {
     const owner = page.skipped ? undefined : this.#ownerOf(row);
     if (owner) return this.ending(row, samePageAs(owner), observed);
     const facts = readPageFacts(store, row, page, context.rules);
+    const instead = this.#ifIncomplete(row, page, facts);
+    if (instead) return this.ending(row, instead, observed);
     if (this.firstLoads.size < MAX_FIRST_LOADS && wantsSecondLoad(row, page, facts, store.learned)) {
       this.firstLoads.set(row.id, result);
       return this.ending(row, { kind: 'second-load', notBefore: this.clock.now() + BETWEEN_LOADS_MS }, observed);
@@ -161,6 +175,12 @@ export class Decider {
           })
         : undefined,
     };
+  }
+
+  #ifIncomplete(row: UrlRow, { capture, skipped }: AnalysedPage, { original }: PageFacts): Transition | undefined {
+    if (capture.kind !== 'page' || !capture.lost || skipped) return undefined;
+    const savedText = this.store.fingerprints.original(row.id)?.mainText;
+    return this.incomplete.decide(row, capture, { savedText, isCopy: original !== undefined, now: this.clock.now() });
   }
 
   #placesIn(capture: AnalysedPage['capture']): string[] {

@@ -6,7 +6,7 @@ import type { Admission } from '../discovery/admission.js';
 import { Discovery } from '../discovery/discovery.js';
 import { LastSafetyCheck } from '../discovery/last-safety-check.js';
 import type { UrlStates } from '../frontier/url-states.js';
-import type { AnalysisSettings, Capture, SkipReason } from '../model.js';
+import type { AnalysisSettings, Capture, LostRequest, SkipReason } from '../model.js';
 import { cookiesSetBy } from '../net/cookies.js';
 import { focusOn } from '../scoring/focus.js';
 import type { Store } from '../store/store.js';
@@ -125,6 +125,10 @@ export class Pipeline {
   restart(id: number): UrlRow {
     this.#decider.firstLoads.delete(id);
     return this.#end(this.parts.store.urls.get(id), { kind: 'restart' });
+  }
+
+  lostBy(capture: Capture): LostRequest | undefined {
+    return this.#decider.incomplete.lostBy(capture);
   }
 
   close(): Promise<void> {

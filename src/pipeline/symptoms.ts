@@ -1,7 +1,7 @@
 /** Which answers might be a whole host's rather than one page's. A symptom only leads to a check. Pure. */
 import { unescape as unescapeUrl } from 'node:querystring';
 import type { Symptom } from '../frontier/outage-detector.js';
-import type { Capture, PageCapture } from '../model.js';
+import type { Capture, LostRequest, PageCapture } from '../model.js';
 import { placeOf } from '../urls/places.js';
 import { MAINTENANCE_ADDRESS, MAINTENANCE_TEXT, SIGN_IN_ADDRESS } from '../verdicts/vocabulary.js';
 import type { Outcome } from './classify.js';
@@ -25,8 +25,31 @@ function ofRedirect(from: string, to: string): Symptom {
   return { kind: 'redirect', detail: place, message, isUrgent };
 }
 
-/** `isLastTry`: a failure would now be for good. */
-export function symptomOf(capture: Capture, outcome: Outcome, isLastTry = false): Symptom | undefined {
+/** An id, a time or an address of a machine, which a notice may give anew with each answer. */
+const ID = /(?=[\w:.-]{6})[\w:.-]*\d[\w:.-]*/g;
+
+/** A brief text without what changes from one request to the next, so that two notices can be compared. */
+export function noticeIn(mainText: string, url: string): string {
+  const { pathname } = new URL(url);
+  const withoutPath = pathname.length > 1 ? mainText.replaceAll(unescapeUrl(pathname), '/') : mainText;
+  return withoutPath.replace(MAINTENANCE_TEXT.test(mainText) ? /[\w:.-]*\d[\w:.-]*/g : ID, '0');
+}
+
+export interface SymptomFacts {
+  /** A failure would now be for good. */
+  readonly isLastTry?: boolean;
+  /** The URL gave a page before. */
+  readonly wasSaved?: boolean;
+  /** A request of the page that has failed, where that may have cost it its content. */
+  readonly lost?: LostRequest;
+}
+
+export function symptomOf(capture: Capture, outcome: Outcome, facts: SymptomFacts = {}): Symptom | undefined {
+  const { isLastTry = false, wasSaved = false, lost } = facts;
+  if (lost) {
+    const message = `its pages cannot load their data (${lost.url}: ${lost.error})`;
+    return { kind: 'incomplete', detail: '', message, isUrgent: isLastTry };
+  }
   if (capture.kind === 'redirect') {
     const isSuspect = !capture.isSamePage && !isPermanentRedirect(capture.status) && /^https?:/.test(capture.to);
     return isSuspect && placeOf(capture.to) !== placeOf(capture.url) ? ofRedirect(capture.url, capture.to) : undefined;
@@ -35,6 +58,8 @@ export function symptomOf(capture: Capture, outcome: Outcome, isLastTry = false)
   if (outcome.kind === 'fail') {
     const { reason, message, retryable } = outcome;
     if (reason === 'blocked' || status === 403) return { kind: 'refused', detail: '', message, isUrgent: false };
+    if (reason === 'http-error' && (status === 404 || status === 410))
+      return { kind: 'missing', detail: '', message: `every page answers ${message}`, isUrgent: wasSaved };
     if (!retryable || !['network', 'timeout', 'http-error'].includes(reason)) return undefined;
     const isUrgent = isLastTry && (reason === 'network' || GATEWAY_STATUSES.includes(status));
     return { kind: 'unavailable', detail: '', message, isUrgent };
@@ -43,5 +68,5 @@ export function symptomOf(capture: Capture, outcome: Outcome, isLastTry = false)
   const { mainText, title } = capture.content;
   const message = `every page shows "${mainText.replaceAll('\n', ' ').slice(0, 80)}"`;
   const isUrgent = MAINTENANCE_TEXT.test(`${title} ${capture.content.headings[0] ?? ''}`);
-  return { kind: 'text', detail: mainText, message, isUrgent };
+  return { kind: 'text', detail: noticeIn(mainText, capture.url), message, isUrgent };
 }

@@ -53,7 +53,9 @@ export class RobotsRules {
         current.add(group);
       } else if (name === 'allow' || name === 'disallow') {
         inRules = true;
-        const pattern = spell(value).replace(/\*+/g, '*');
+        const pattern = spell(value)
+          .replace(/\*+/g, '*')
+          .replace(/\$(?!$)/g, '%24');
         const parts = pattern.replace(/\$$/, '').split('*');
         const rule = { allow: name === 'allow', pattern, parts, source: `line ${index + 1}: ${field}: ${value}` };
         if (value) for (const group of current) group.rules.push(rule);
@@ -72,7 +74,10 @@ export class RobotsRules {
 
   /** The line that forbids a URL, or undefined if it is allowed. */
   forbiddenBy(href: string): string | undefined {
-    const path = spell(withoutFragment(href).slice(new URL(href).origin.length));
+    // A rule names these two characters by their escapes, since it has a use of its own for each.
+    const path = spell(withoutFragment(href).slice(new URL(href).origin.length))
+      .replaceAll('*', '%2A')
+      .replaceAll('$', '%24');
     if (path === '/robots.txt') return undefined;
     // The matcher costs a rule's length times the path's, so it gets only the longest rules that can match.
     const rules = this.#group.rules

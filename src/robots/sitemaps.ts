@@ -27,6 +27,8 @@ export interface SitemapWalk {
   readonly feeds?: readonly string[];
   onPages(pages: readonly SitemapEntry[], sitemap: string): void;
   onProblem(sitemap: string, message: string, isRetryable: boolean): void;
+  /** The rest of a sitemap is past one of the limits. */
+  onLimit(sitemap: string, message: string): void;
 }
 
 interface Problem {
@@ -129,24 +131,28 @@ class SitemapWalker {
       };
     } catch (error) {
       const { reason, message } = skipReasonFor(error);
+      if (reason === 'too-large') return void this.walk.onLimit(url, message);
       return { message, isRetryable: reason === 'network' || reason === 'timeout' };
     }
   }
 
   async #take(url: string, base: string, batches: AsyncIterable<SitemapEntry[]>): Promise<void> {
-    let count = 0;
+    let [count, isFull] = [0, false];
     for await (const entries of batches) {
       const pages = entries.flatMap((entry) =>
         entry.kind === 'page' ? resolve(entry.url, base).map((each) => ({ ...entry, url: each })) : [],
       );
       this.walk.onPages(pages, url);
       for (const entry of entries) {
-        if (entry.kind !== 'sitemap' || this.#sitemaps.size >= LIMITS.sitemapsPerSite) continue;
-        for (const child of resolve(entry.url, base)) this.#sitemaps.add(child);
+        for (const child of entry.kind === 'sitemap' ? resolve(entry.url, base) : []) {
+          if (this.#sitemaps.size < LIMITS.sitemapsPerSite) this.#sitemaps.add(child);
+          else isFull ||= !this.#sitemaps.has(child);
+        }
       }
       count += pages.length;
       if (count > LIMITS.sitemapUrls) throw new TooLargeError(`it lists more than ${LIMITS.sitemapUrls} URLs`);
     }
+    if (isFull) throw new TooLargeError(`the site has more than ${LIMITS.sitemapsPerSite} sitemaps`);
   }
 }
 

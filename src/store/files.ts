@@ -1,7 +1,9 @@
 /** The files of a crawl. Each is written whole before the transaction that names it, and moved into place within it. */
+
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { extension } from 'mime-types';
 import type { Attachments, FileCapture, PageCapture } from '../model.js';
 import { fileStem } from '../urls/file-names.js';
@@ -11,9 +13,13 @@ import { Versions } from './versions.js';
 /** Within the crawl's folder. */
 export type FilePaths = { readonly [kind in keyof Attachments | 'file']?: string };
 
+/** The CRC-32 of each file, by its path. */
+export type Checksums = Readonly<Record<string, number>>;
+
 /** Files that are written whole, and not yet in their places. */
 export interface StagedFiles {
   readonly paths: FilePaths;
+  readonly checksums: Checksums;
   /** Moves them into place. Call before the transaction that names them ends. */
   publish(): void;
   /** Removes what has not been published. */
@@ -77,6 +83,14 @@ export class Files {
     return existsSync(join(this.dir, path)) ? readFileSync(join(this.dir, path)) : undefined;
   }
 
+  /** Whether each file is there as it was written. */
+  areWhole(checksums: Checksums): boolean {
+    return Object.entries(checksums).every(([path, checksum]) => {
+      const bytes = this.read(path);
+      return bytes !== undefined && crc32(bytes) === checksum;
+    });
+  }
+
   /** The exchanges of a record's `archive`, each with the SHA-256 of its body. */
   readExchanges(path: string): Exchange<string>[] {
     return JSON.parse(this.read(path)?.toString() ?? '[]');
@@ -105,7 +119,10 @@ export class Files {
 
   #stage(contents: Contents, paths: FilePaths): StagedFiles {
     const staged = new Map<string, string>();
-    for (const [path, data] of contents) {
+    const checksums: Record<string, number> = {};
+    for (const [path, given] of contents) {
+      const data = typeof given === 'string' ? Buffer.from(given) : given;
+      checksums[path] = crc32(data);
       const temporary = `${STAGING}/${this.#staged++}`;
       mkdirSync(join(this.dir, STAGING), { recursive: true });
       writeFileSync(join(this.dir, temporary), data);
@@ -119,6 +136,6 @@ export class Files {
         staged.delete(path);
       }
     };
-    return { paths, publish, discard: () => this.remove([...staged.values()]) };
+    return { paths, checksums, publish, discard: () => this.remove([...staged.values()]) };
   }
 }

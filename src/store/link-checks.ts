@@ -1,4 +1,6 @@
 /** What `--audit` found when it asked for the links that leave the scope. */
+
+import type { Notice } from '../model.js';
 import type { Database } from './database.js';
 
 export interface LinkCheck {
@@ -37,5 +39,24 @@ export class LinkChecks {
   withOutcome(outcome: LinkCheck['outcome']): { url: string; message: string }[] {
     const source = 'SELECT url, c.message FROM linkChecks c JOIN urls ON id = urlId WHERE outcome = ? ORDER BY id';
     return this.db.sql<{ url: string; message: string }>(source).all(outcome);
+  }
+}
+
+/** What `--audit` found when it asked for the media that a browser may not have loaded. */
+export class MediaChecks {
+  constructor(private readonly db: Database) {}
+
+  /** A recrawl asks for each again. */
+  isDue(url: string): boolean {
+    const source = 'SELECT 1 FROM mediaChecks WHERE url = ? AND at >= (SELECT ifnull(max(startedAt), 0) FROM recrawls)';
+    return this.db.sql(source).get(url) === undefined;
+  }
+
+  set(url: string, { outcome, message }: LinkCheck, at: number): void {
+    this.db.sql('INSERT OR REPLACE INTO mediaChecks VALUES (?, ?, ?, ?)').run(url, at, outcome, message);
+  }
+
+  withOutcome(outcome: LinkCheck['outcome']): Notice[] {
+    return this.db.sql<Notice>('SELECT url, message FROM mediaChecks WHERE outcome = ?').all(outcome);
   }
 }

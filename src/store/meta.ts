@@ -37,6 +37,10 @@ export interface MetaValues {
   quickSince: number | null;
   /** The sitemaps that met a retryable error in the latest run. The next run asks for them again. */
   unreadSitemaps: Notice[];
+  /** The sitemaps of which a part was past a limit. */
+  sitemapsPastLimit: Notice[];
+  /** How many visits a second the running crawl has ended of late. Null until that can be told. */
+  recentRate: number | null;
   /** The selectors and rules that had matched nothing when the latest run ended. */
   unmatched: string[];
   /** The time spent crawling, over all runs. */

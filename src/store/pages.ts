@@ -2,6 +2,7 @@ import { withoutMenus } from '../content/site.js';
 import type { PageKind, PageRecord } from '../model.js';
 import { type PageTokens, pageTokens } from '../text/search-tokens.js';
 import type { Database } from './database.js';
+import type { Checksums } from './files.js';
 import type { Learned } from './learned.js';
 import { Menus } from './menus.js';
 import { withoutMainText } from './page-text.js';
@@ -62,7 +63,7 @@ export class Pages {
   }
 
   /** Replaces what was saved for the URL before. */
-  save(id: number, page: SavedPage): void {
+  save(id: number, page: SavedPage, checksums: Checksums = {}): void {
     const { file, kind, title, details, terms, mainText, text, changeDigest } = page;
     this.#recrawls.keepEarlierPage(id);
     this.#remove(id);
@@ -71,6 +72,7 @@ export class Pages {
       isHtml: Number(kind !== 'file'),
       details: JSON.stringify(details),
       terms: JSON.stringify(terms),
+      checksums: JSON.stringify(checksums),
     };
     const names = Object.keys(columns);
     this.db.sql(`INSERT INTO pages (${names}) VALUES (${names.map((name) => `:${name}`)})`).run(columns);
@@ -95,6 +97,14 @@ export class Pages {
    */
   drop(id: number): void {
     if (!this.#recrawls.holdsPage(id)) this.#remove(id);
+  }
+
+  /** The pages that were saved within `ms` of the last visit, with the checksums of their files. */
+  savedLast(ms: number): { id: number; checksums: Checksums }[] {
+    const source = `SELECT id, checksums FROM urls CROSS JOIN pages USING (id)
+      WHERE state = 'done' AND fetchedAt >= (SELECT max(fetchedAt) FROM urls) - ? AND checksums IS NOT NULL`;
+    const rows = this.db.sql<{ id: number; checksums: string }>(source).all(ms);
+    return rows.map(({ id, checksums }) => ({ id, checksums: JSON.parse(checksums) }));
   }
 
   #addToIndex(id: number, { mainText, tokens }: Pick<SavedPage, 'mainText' | 'tokens'>): void {

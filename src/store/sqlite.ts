@@ -4,17 +4,17 @@ import type Sqlite from 'better-sqlite3';
 import { CrawlError, causeOf } from '../errors.js';
 
 /**
- * better-sqlite3 13 ships its binaries, but they need Node-API 10 and crash an older Node. That gets version 12, whose
- * install script downloads or compiles one.
+ * better-sqlite3 13 ships its binaries, but they need Node-API 10 and crash an older Node. That gets version 12, from
+ * `scripts/install-sqlite.mjs`.
  */
 const BINDING =
   Number(process.versions.napi) >= 10
     ? {
-        name: 'better-sqlite3-13',
+        name: 'better-sqlite3',
         remedy: 'install Dowser again under this Node, with --ignore-scripts and its optional dependencies',
       }
     : {
-        name: 'better-sqlite3',
+        name: '../../node_modules/.sqlite-12/node_modules/better-sqlite3',
         remedy: 'use Node 22.14 or later, or else install Dowser again with install scripts on and a C++ compiler',
       };
 

@@ -63,6 +63,11 @@ export const NO_DATA = 'null';
 /** What the frontier needs to know of a URL to give it its turn. */
 export type WaitingRow = Pick<UrlRow, 'id' | 'url' | 'host' | 'depth' | 'score' | 'inlinks' | 'priority'>;
 
+export interface SavedText {
+  readonly url: string;
+  readonly mainText: string;
+}
+
 export const UNVISITED = "state = 'waiting' AND visitOrder IS NULL";
 /** Retries, redirects, recovered leases, and the pages of a recrawl. */
 const WAITING_AGAIN = "state = 'waiting' AND visitOrder IS NOT NULL";
@@ -94,21 +99,25 @@ export class Urls {
     return this.db.sql<UrlRow>(`SELECT * FROM urls WHERE finalUrl = ? AND ${SAVED_AT_FINAL_URL}`).get(url);
   }
 
-  /** The address of the page of an origin that was saved last, apart from these URLs and from pages with this text. */
-  lastSavedUnder(origin: string, exceptIds: readonly number[] = [], exceptText = ''): string | undefined {
+  /** The page of an origin that was saved last, whole if one is, apart from these URLs and the pages that `skips`. */
+  lastSavedUnder(
+    origin: string,
+    exceptIds: readonly number[] = [],
+    skips: (page: SavedText) => boolean = () => false,
+  ): SavedText | undefined {
     const ids = JSON.stringify(exceptIds);
     const listed = 'id IN (SELECT value FROM json_each(:ids))';
-    const source = `SELECT finalUrl FROM (
+    const source = `SELECT finalUrl AS url, mainText FROM (
         SELECT id, finalUrl, state, fetchedAt FROM urls WHERE finalUrl >= :origin || '/' AND finalUrl < :origin || '0'
           AND id IN (SELECT id FROM pages) AND NOT ${listed}
         ORDER BY state = 'done' DESC, fetchedAt DESC LIMIT 200) AS saved
-      CROSS JOIN pages USING (id) WHERE isHtml AND mainText <> :exceptText
-      ORDER BY state = 'done' DESC, saved.fetchedAt DESC`;
-    const saved = this.db.sql<string>(source).pluck().all({ origin, ids, exceptText });
+      CROSS JOIN pages USING (id) WHERE isHtml
+      ORDER BY details ->> 'cutShort' IS NULL DESC, state = 'done' DESC, saved.fetchedAt DESC`;
+    const saved = this.db.sql<SavedText>(source).all({ origin, ids });
     const others = this.db.sql<string>(`SELECT coalesce(finalUrl, url) FROM urls WHERE ${listed}`).pluck();
     const places = new Set(others.all({ ids }).map(placeOf));
     // One that differs from them in its parameters alone may well be the same page, so it is the last choice.
-    return saved.find((url) => !places.has(placeOf(url))) ?? saved[0];
+    return saved.find((page) => !places.has(placeOf(page.url)) && !skips(page)) ?? saved.find((page) => !skips(page));
   }
 
   /** The first in line of a host's unvisited URLs. */

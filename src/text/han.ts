@@ -1,7 +1,15 @@
 /** Chinese characters: their simplified forms, and the words that a run of them holds. */
 import { createRequire } from 'node:module';
+import { vendored } from '../vendor.js';
 
 type Convert = (text: string) => string;
+
+/** Converts traditional or Japanese characters to those of the mainland. */
+export const simplifierOf = (from: 't' | 'jp'): Convert =>
+  vendored<{ Converter(locales: { from: string; to: string }): Convert }>('opencc-js/index.cjs').Converter({
+    from,
+    to: 'cn',
+  });
 
 interface Tools {
   readonly jieba: import('@node-rs/jieba').Jieba;
@@ -25,11 +33,10 @@ function load(): Tools {
   const require = createRequire(import.meta.url);
   const { Jieba } = require('@node-rs/jieba') as typeof import('@node-rs/jieba');
   const { dict } = require('@node-rs/jieba/dict') as { dict: Uint8Array };
-  const { Converter } = require('opencc-js/t2cn') as { Converter(locales: { from: string; to: string }): Convert };
   return {
     jieba: Jieba.withDict(dict),
-    fromTraditional: Converter({ from: 't', to: 'cn' }),
-    fromJapanese: Converter({ from: 'jp', to: 'cn' }),
+    fromTraditional: simplifierOf('t'),
+    fromJapanese: simplifierOf('jp'),
     mainland: mainlandCharacters(),
   };
 }

@@ -1,11 +1,5 @@
-/**
- * The tokens of the search index. They are part of the stored format.
- *
- * A word is folded and stemmed. Text written without spaces is indexed as its overlapping pairs of characters, so that
- * a word of any length is found, with no dictionary to load and none to disagree with.
- */
-import { createRequire } from 'node:module';
 import { stem } from 'porter2';
+import { simplifierOf } from './han.js';
 import { MAY_BE_LETTER, remembering } from './word-cache.js';
 
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
@@ -63,7 +57,7 @@ export function foldRun(run: string): string {
   for (const character of run) {
     let folded = foldedCharacters.get(character);
     if (folded === undefined) {
-      toSimplified ??= createRequire(import.meta.url)('opencc-js/t2cn').Converter({ from: 't', to: 'cn' });
+      toSimplified ??= simplifierOf('t');
       folded = toSimplified?.(character.normalize('NFKC')) ?? '';
       if (folded.length !== character.length) folded = character;
       foldedCharacters.set(character, folded);

@@ -43,3 +43,8 @@ export class Scope {
 function prefixOf(url: URL): string {
   return url.host + url.pathname.replace(/\/([^/]*\.[a-z]\w*)?$/i, '');
 }
+
+export function isSameSite(a: string, b: string): boolean {
+  const siteOf = (url: string): string | undefined => getDomain(url) ?? URL.parse(url)?.hostname;
+  return siteOf(a) === siteOf(b);
+}

@@ -1,4 +1,6 @@
 /** The process in which one crawl of a workspace runs. It stops, resumably, if the workspace goes away. */
+
+import { minDelayMs } from '../config/groups/pace.js';
 import { openFolder } from '../crawl/folder.js';
 import { startRecrawl } from '../crawl/recrawl.js';
 import type { RunningCrawl } from '../crawl/running-crawl.js';
@@ -42,7 +44,7 @@ async function run(dir: string, work: Work): Promise<RunResult> {
   const wrapSource = (source: VisitSource): VisitSource => {
     db = Database.open(dir);
     const overview = new Overview(db);
-    const delayMs = overview.options().delay ?? 0;
+    const delayMs = minDelayMs(overview.options().delay ?? 0);
     report({ type: 'begun' });
     paced = new PacedSource(source, { report, paceOf: (host) => overview.paceOf(host, delayMs) });
     return paced;

@@ -44,6 +44,10 @@ export class PacedSource implements VisitSource {
     this.source.preview?.(visit, page);
   }
 
+  async turn(visit: Visit, url: string, delayMs: number): Promise<void> {
+    await this.source.turn?.(visit, url, delayMs);
+  }
+
   async settle(visit: Visit, capture: Capture): Promise<void> {
     this.#noteSent(visit);
     const loading = this.#loading.get(visit.id);
@@ -89,7 +93,12 @@ export class PacedSource implements VisitSource {
     const host = hostOf(visit);
     this.#held.set(visit.id, visit);
     this.#asking = visit.id;
-    this.channel.report({ type: 'ask', visit: visit.id, host, delayMs: this.channel.paceOf(host).delayMs });
+    this.channel.report({
+      type: 'ask',
+      visit: visit.id,
+      host,
+      delayMs: visit.delayMs ?? this.channel.paceOf(host).delayMs,
+    });
   }
 
   #noteSent(visit: Visit): void {

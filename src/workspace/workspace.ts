@@ -1,6 +1,7 @@
 /** Many crawls in one storage folder: what each is doing, and what may be asked of it. */
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import type { CrawlOptions } from '../config/options.js';
 import { restoreOptions } from '../crawl/stored-options.js';
 import { CrawlError, causeOf } from '../errors.js';
 import { countFailures, type FailureChoice } from '../store/failures.js';
@@ -109,10 +110,10 @@ export class Workspace {
     });
   }
 
-  /** Gives the new crawl's id. */
-  start(options: Record<string, unknown>): string {
+  /** Gives the new crawl's id. `local` are the options that the user has given at this machine. */
+  start(options: Record<string, unknown>, local: CrawlOptions = {}): string {
     checkNewOptions(options);
-    const id = this.folders.create(options);
+    const id = this.folders.create({ ...options, ...local });
     this.#enqueue(id, PLAIN_RESUME);
     return id;
   }

@@ -95,6 +95,7 @@ test.each([
     '<table><tr><td><h1>Old</h1><table><tr><td>a<td>b<tr><td>c<td>d</table></table>',
     lines('# Old', '', '|  |  |', '| --- | --- |', '| a | b |', '| c | d |'),
   ],
+  ['a nested list may start at 3', '<ul><li>a<ol start=3><li>b</ol></ul>', lines('- a', '', '  3. b')],
   [
     'lists nest and count',
     '<ol start=9><li>a<ul><li>b</ul><li><p>c<pre>d</pre></ol>e',

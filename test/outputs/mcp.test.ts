@@ -5,6 +5,7 @@ import { PNG } from 'pngjs';
 import { expect, onTestFinished, test } from 'vitest';
 import { Workspace } from '../../dist/workspace/workspace.js';
 import { BIN, scratch } from '../rig/dowser.js';
+import { httpProxy } from '../rig/proxies.js';
 import { anchors, anyPage, doc, js, numbered, prose, serve } from '../rig/site.js';
 
 async function connect(...flags: string[]) {
@@ -27,7 +28,7 @@ async function connect(...flags: string[]) {
     // biome-ignore lint/suspicious/noExplicitAny: its shape is what the tests check
     return { isError, texts, text: texts.join('\n'), image, data: structuredContent as any };
   }
-  return { call, storage };
+  return { call, storage, client };
 }
 
 test('an agent starts a crawl on a topic, waits, searches and reads the best hit, beside an open dashboard', async () => {
@@ -142,4 +143,31 @@ test('no control character of a page leaves through any tool, not even escaped i
   }
   const notes = await call('read_page', { id, url: site.url('/notes.txt'), format: 'text' });
   expect(notes.texts[0]).toBe('first line\nsecond line');
+});
+
+test('an agent sees an edit to a page that may be cached, through the proxy that the user has named', async () => {
+  let version = 'first';
+  const headers = { 'cache-control': 'max-age=600' };
+  const site = await serve({ '/': () => ({ headers, body: doc('home', `<p>${version} edition`) }) });
+  const proxy = await httpProxy();
+  const { call } = await connect('--allow-private', '--proxy', proxy.url);
+  expect((await call('get_page', { url: site.url() })).text).toContain('first edition');
+  version = 'second';
+  expect((await call('get_page', { url: site.url() })).text).toContain('second edition');
+  expect(proxy.seen.length).toBeGreaterThan(1);
+});
+
+test('a call that is cancelled gives up its tab', async () => {
+  const cancelling = new AbortController();
+  let isDropped = false;
+  const site = await serve({
+    '/': ({ response }) => {
+      response.once('close', () => (isDropped = true));
+      cancelling.abort();
+    },
+  });
+  const { client } = await connect('--allow-private');
+  const calling = client.callTool({ name: 'get_page', arguments: { url: site.url() } }, { signal: cancelling.signal });
+  await expect(calling).rejects.toThrow();
+  await expect.poll(() => isDropped, { timeout: 15_000 }).toBe(true);
 });

@@ -82,3 +82,16 @@ test('links lead from file to file through routes and redirects, and what explor
   await expect(page.getByText('further rows')).toBeVisible();
   expect(network()).toEqual([]);
 });
+
+test('a recording that waits to be played is in the copy', async () => {
+  const recording = prose('talk', 500);
+  const { dir } = await archived({
+    '/': doc('home', '<audio controls preload="none"><source src="/talk.wav"></audio>'),
+    '/talk.wav': { type: 'audio/wav', body: recording },
+  });
+  const copy = join(scratch(), 'copy');
+  await command('export', dir, '--format', 'site', '-o', copy);
+  const files = readdirSync(copy, { recursive: true }).map(String);
+  const kept = files.filter((name) => name.endsWith('.wav')).map((name) => readFileSync(join(copy, name), 'utf8'));
+  expect(kept).toEqual([recording]);
+});

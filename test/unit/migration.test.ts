@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import Sqlite from 'better-sqlite3';
+import type Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { convertPage } from '../../dist/export/markdown/convert.js';
 import { changesOf } from '../../dist/query/changes.js';
@@ -8,13 +8,14 @@ import { migrate } from '../../dist/store/migrations.js';
 import { PAGE_TABLES } from '../../dist/store/schema/format-1-pages.js';
 import { URL_TABLES } from '../../dist/store/schema/format-1-urls.js';
 import { FORMAT_2 } from '../../dist/store/schema/format-2.js';
+import { openSqlite } from '../../dist/store/sqlite.js';
 import { storeOn } from '../../dist/store/store.js';
 import { scratch } from '../rig/scratch.js';
 
 /** A store of an earlier format that `fill` has written to, opened by this release. */
 function migrated(fill: (db: Sqlite.Database, dir: string) => void, format = 1) {
   const dir = scratch();
-  const old = new Sqlite(`${dir}/crawl.sqlite`);
+  const old = openSqlite(`${dir}/crawl.sqlite`);
   migrate(old, dir, [URL_TABLES + PAGE_TABLES, FORMAT_2].slice(0, format));
   fill(old, dir);
   old.close();

@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { type Answer, type CannedSite, cannedCrawl, SITE } from '../rig/canned.js';
+import { type Answer, type CannedSite, cannedCrawl, pageAt, SITE } from '../rig/canned.js';
 import { anchors, anyPage, doc, numbered } from '../rig/site.js';
 
 const PATHS = numbered('/p', 20);
@@ -11,6 +12,10 @@ function thenAlways(answer: (url: URL) => Answer): CannedSite {
   let answers = 0;
   return (url) => (answers++ < 8 ? healthy(url) : answer(url));
 }
+
+const withLost = (url: URL, html: string, path: string) =>
+  pageAt(url.href, html, { lost: { url: SITE + path, error: 'HTTP 500', status: 500 }, cutShort: `${path} failed` });
+const errorView = (url: URL) => withLost(url, '<p>Please try again later.', `/api${url.pathname}`);
 
 const FORM = '<h1>Sign in</h1><form method="post"><input type="email"><button>Continue</button></form>';
 const CLOSED = '<title>Sorry</title><p>We are closed for the afternoon.';
@@ -27,6 +32,9 @@ test.for<[string, (url: URL) => Answer]>([
   ['sends every address to another host', () => ({ to: 'http://elsewhere.test/x' })],
   ['sends every address to one notice', ({ pathname }) => (pathname === '/sorry' ? CLOSED : { to: '/sorry' })],
   ['shows one notice at every address', () => CLOSED],
+  ['shows a notice with an id and the address', ({ pathname }) => `${CLOSED}<p>${pathname} (${randomUUID()})`],
+  ['answers 404', () => 404],
+  ['cannot load its data', errorView],
 ])('a site that %s keeps its URLs waiting, and the next run saves them', async ([, answer]) => {
   for (const atOnce of [1, 4]) {
     const crawl = cannedCrawl();
@@ -96,4 +104,48 @@ test('one brief page under many queries is no outage, though it was saved with m
   };
   expect(await crawl.run(site)).toEqual([]);
   expect(crawl.paths('waiting')).toEqual([]);
+});
+
+test('a page whose data fails once is asked for again', async () => {
+  const crawl = cannedCrawl();
+  await crawl.run((url, nth) => (url.pathname === '/p4' && nth === 1 ? errorView(url) : healthy(url)));
+  expect(crawl.at('/p4')).toMatchObject({ state: 'done', title: 'page /p4' });
+  expect(crawl.at('/p4')?.cutShort).toBeUndefined();
+});
+
+test('pages whose own data stays down are marked or failed, and none is a duplicate', async () => {
+  const crawl = cannedCrawl();
+  const broken = ['/p4', '/p9', '/p14'];
+  await crawl.run((url) => (broken.includes(url.pathname) ? errorView(url) : healthy(url)));
+  expect(broken.map((path) => crawl.at(path)?.cutShort ?? crawl.at(path)?.reason)).toEqual([
+    '/api/p4 failed',
+    'blank',
+    'blank',
+  ]);
+});
+
+test('a counter that is broken on every page is no outage, and soon costs no retries', async () => {
+  const crawl = cannedCrawl({ delay: 1000 });
+  expect(await crawl.run((url) => withLost(url, healthy(url) as string, '/count'))).toEqual([]);
+  expect(crawl.paths()).toEqual(ALL);
+  expect(crawl.asked.length).toBeLessThan(1.5 * ALL.length);
+});
+
+test('a maintenance notice that has gone before it can be checked is not kept', async () => {
+  const crawl = cannedCrawl();
+  await crawl.run((url, nth) =>
+    url.pathname === '/p4' && nth === 1 ? '<title>Maintenance</title>Soon' : healthy(url),
+  );
+  expect(crawl.at('/p4')?.title).toBe('page /p4');
+});
+
+test('a brief page about maintenance, numbered pages and dead links are no outage', async () => {
+  const crawl = cannedCrawl();
+  const site: CannedSite = (url) => {
+    if (url.pathname === '/p4') return '<title>Boat maintenance</title>Scrape the hull.';
+    if (/^\/p[5-9]/.test(url.pathname)) return `<title>Order</title>Order 100000${url.pathname.slice(2)} has left.`;
+    return /^\/p1\d/.test(url.pathname) ? 404 : healthy(url);
+  };
+  expect(await crawl.run(site)).toEqual([]);
+  expect([crawl.paths().length, crawl.paths('failed').length]).toEqual([11, 10]);
 });

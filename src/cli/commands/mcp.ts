@@ -23,5 +23,11 @@ export function addMcpCommand(program: Command): void {
     .option('--max-running <n>', 'crawls at once; the rest wait in a queue', checked(count(1)), 2)
     .option('--allow-private', 'let the agent reach private and loopback addresses')
     .option('--ignore-robots', 'disregard robots.txt, meta robots and X-Robots-Tag')
+    .option(
+      '--proxy <url>',
+      'send all traffic through this proxy; "env" takes HTTP_PROXY, HTTPS_PROXY and NO_PROXY',
+      (url: string, earlier: string[] = []) => [...earlier, url],
+    )
+    .option('--ca-file <file>', 'trust these certificates too')
     .action(mcp);
 }

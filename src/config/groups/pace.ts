@@ -1,5 +1,7 @@
 /** Options that say how fast pages are asked for, and how long they may take. */
-import { count, duration, option, size } from '../values.js';
+import { count, duration, durationOr, option, size } from '../values.js';
+
+export const minDelayMs = (delay: number | 'auto'): number => (delay === 'auto' ? 0 : delay);
 
 export const paceOptions = {
   concurrency: option(count(1).optional(), {
@@ -14,9 +16,9 @@ export const paceOptions = {
     shown: '4',
     resumable: true,
   }),
-  delay: option(duration().default(250), {
+  delay: option(durationOr('auto').default(250), {
     flag: '--delay <duration>',
-    help: 'least time between page loads on a host',
+    help: 'least time between page loads on a host; "auto" goes as fast as the host answers without slowing down',
     shown: '250ms',
     resumable: true,
   }),

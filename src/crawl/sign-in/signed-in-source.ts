@@ -75,6 +75,10 @@ export class SignedInSource implements VisitSource {
     if (this.#inFlight.has(visit.id)) this.source.preview?.(visit, page);
   }
 
+  async turn(visit: Visit, url: string, delayMs: number): Promise<void> {
+    await this.source.turn?.(visit, url, delayMs);
+  }
+
   async settle(visit: Visit, capture: Capture): Promise<void> {
     if (visit.id === this.#alone?.visit.id) return this.#alone.resolve(capture);
     if (!this.#inFlight.delete(visit.id)) return;

@@ -1,5 +1,6 @@
 /** The routes that start, steer and watch crawls. */
 import { type Context, Hono } from 'hono';
+import { minDelayMs } from '../../config/groups/pace.js';
 import { text } from '../../config/values.js';
 import { type Status, statusOf } from '../../crawl/status.js';
 import { Overview } from '../../store/overview.js';
@@ -28,7 +29,7 @@ export function crawlRoutes(workspace: Workspace): Hono {
     return folders.read(id, (store) => {
       const { reasons, omissions, ways, hosts, workers, items, unmatched, setAside } = statusOf(store, false);
       const { delay = 0 } = new Overview(store.db).options();
-      const paced = hosts.map((host) => ({ ...host, delayMs: Math.max(delay, host.delayMs ?? 0) }));
+      const paced = hosts.map((host) => ({ ...host, delayMs: Math.max(minDelayMs(delay), host.delayMs ?? 0) }));
       const recrawls = new Recrawls(store.db).all().filter(({ endedAt }) => endedAt).length;
       return { ...summary, reasons, omissions, ways, hosts: paced, workers, items, unmatched, setAside, recrawls };
     });

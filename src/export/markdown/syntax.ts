@@ -68,6 +68,12 @@ function listItem(content: string, node: HTMLElement): string {
   return `${isApart ? '\n\n' : ''}${marker}${content.trim().replace(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`)}\n`;
 }
 
+/** A list within an item follows its text at once. Only one that starts at 1 may, so any other stands apart. */
+function wholeList(content: string, node: HTMLElement): string {
+  const endsItem = node.parentElement?.nodeName === 'LI' && node.parentElement.lastElementChild === node;
+  return endsItem && /^\s*(-|1\.) /.test(content) ? `\n${content}` : `\n\n${content}\n\n`;
+}
+
 function codeBlock(_content: string, { textContent, firstElementChild }: HTMLElement): string {
   const longest = (textContent?.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
   const fence = '`'.repeat(longest + 1);
@@ -109,6 +115,7 @@ const RULES: readonly [Turndown.Filter, (content: string, node: HTMLElement) => 
   [['em', 'strong', 'del'], emphasis],
   ['br', lineBreak],
   ['a', link],
+  [['ul', 'ol'], wholeList],
   ['li', listItem],
   ['pre', codeBlock],
   ['table', table],

@@ -14,7 +14,7 @@ export interface Context {
   readonly base: Base;
   /** From the document to the top of its copy. */
   readonly top: string;
-  /** The style sheets and images that the document shows, and that were not kept, are added to this. */
+  /** The style sheets, images and recordings that the document shows, and that were not kept, are added to this. */
   readonly missing: Set<string>;
   linkFor(href: string): string | undefined;
   /** A frame's document, rewritten in the same way. */
@@ -136,6 +136,8 @@ export class Rewriter {
       return assets.addressOf(url, 'plain', top);
     };
     const shown = tagName === 'img' ? (chosen ?? resolveLink(attribute(element, 'src') || 'data:,', base)) : undefined;
+    const recording = /^(audio|video)$/.test(tagName) && resolveLink(attribute(element, 'src') || 'data:,', base);
+    if (recording && !assets.find(recording)) missing.add(recording);
     for (const name of ASSET_ATTRIBUTES)
       this.#change(element, name, (href) => (name === 'href' && href.startsWith('#') ? href : addressOf(href)));
     this.#change(element, 'srcset', (srcset) => {

@@ -1,11 +1,9 @@
-/** A PDF's title, and its text and links a page at a time. */
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
 import { getDocumentProxy } from 'unpdf';
+import { vendorPath } from '../../vendor.js';
 import type { DocumentJob, DocumentPart } from './job.js';
 
 /** Many Chinese, Japanese and Korean PDFs name a standard character map instead of holding one. */
-const CHARACTER_MAPS = join(dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json')), 'cmaps/');
+const CHARACTER_MAPS = vendorPath('pdfjs-dist/cmaps/');
 
 /** A line of a PDF ends where the paper does: within a hyphenated word, or anywhere in Chinese. */
 const unwrapped = (text: string): string =>

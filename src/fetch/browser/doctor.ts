@@ -9,7 +9,7 @@ import type { Page } from 'playwright';
 import { causeOf } from '../../errors.js';
 import { openSqlite } from '../../store/sqlite.js';
 import { defaultConcurrency } from '../concurrency.js';
-import { requireBrowser } from './find.js';
+import { withWorkingBrowser } from './find.js';
 import { flagsFor } from './flags.js';
 import { whyNoSandbox } from './sandbox.js';
 import { startBrowser } from './start.js';
@@ -53,8 +53,8 @@ const problemWith =
   (error: unknown): Finding => ({ level: 'problem', subject, text: causeOf(error) });
 
 async function examineBrowser(given?: string): Promise<Finding[]> {
-  const path = await requireBrowser(given);
-  const { context, isSandboxed, close } = await startBrowser(path, { args: flagsFor({ withImages: true }) });
+  const args = flagsFor({ withImages: true });
+  const { path, context, isSandboxed, close } = await withWorkingBrowser(given, (each) => startBrowser(each, { args }));
   try {
     const page = await context.newPage();
     const hasFonts = await drawsChinese(page);

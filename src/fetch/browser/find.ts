@@ -11,35 +11,71 @@ const FULL_BROWSERS = [
   'chromium-browser',
   'google-chrome',
   'google-chrome-stable',
-  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
-  'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
+  'microsoft-edge',
+  'microsoft-edge-stable',
+  ...['Google Chrome', 'Chromium', 'Microsoft Edge'].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`),
 ];
 
-const firstOf = (names: readonly string[]): string | undefined =>
-  names.map((name) => which.sync(name, { nothrow: true })).find(Boolean) ?? undefined;
+/** Windows has a folder for each user's programs, and two for the machine's. */
+export const windowsBrowsers = (env: NodeJS.ProcessEnv): string[] =>
+  ['Google\\Chrome\\Application\\chrome.exe', 'Microsoft\\Edge\\Application\\msedge.exe'].flatMap((path) =>
+    [env.LOCALAPPDATA, env.PROGRAMFILES, env['PROGRAMFILES(X86)']].flatMap((folder) =>
+      folder ? `${folder}\\${path}` : [],
+    ),
+  );
+
+const existing = (names: readonly string[]): string[] =>
+  names.flatMap((name) => which.sync(name, { nothrow: true }) ?? []);
 
 /** Playwright names only its full browser. Its shell, of the same revision, lies in a folder beside that one's. */
-async function playwrightBrowser(needsWindow: boolean): Promise<string | undefined> {
+async function playwrightBrowsers(needsWindow: boolean): Promise<string[]> {
   const full = (await import('./playwright.js')).chromium.executablePath();
   const [, home = dirname(full), revision] = /^(.*)[\\/]chromium-(\d+)[\\/]/.exec(full) ?? [];
   const folder = join(home, `chromium_headless_shell-${revision}`);
   const files = existsSync(folder) && !needsWindow ? (readdirSync(folder, { recursive: true }) as string[]) : [];
   const shell = files.find((file) => /[\\/](chrome-headless-shell|headless_shell)(\.exe)?$/.test(file));
-  return firstOf([...(shell ? [join(folder, shell)] : []), full]);
+  return existing([...(shell ? [join(folder, shell)] : []), full]);
 }
 
-/** In order: the given path, DOWSER_BROWSER, the PATH, Playwright's own. A browser that was named must exist. */
-export async function findBrowser(given?: string, { needsWindow = false } = {}): Promise<string | undefined> {
+/** In order: the given path or DOWSER_BROWSER alone, which must exist; or else the system's, and Playwright's own. */
+async function* browsers(given?: string, needsWindow = false): AsyncGenerator<string> {
   const named = given ?? (process.env.DOWSER_BROWSER || undefined);
-  if (!named)
-    return firstOf(needsWindow ? FULL_BROWSERS : [...SHELLS, ...FULL_BROWSERS]) ?? playwrightBrowser(needsWindow);
-  const path = firstOf([named]);
-  if (path) return path;
-  throw new CrawlError(`there is no browser at ${named}, which ${given ? '--browser' : 'DOWSER_BROWSER'} names`);
+  if (named) {
+    const [path] = existing([named]);
+    if (!path)
+      throw new CrawlError(`there is no browser at ${named}, which ${given ? '--browser' : 'DOWSER_BROWSER'} names`);
+    return yield path;
+  }
+  yield* existing([...(needsWindow ? [] : SHELLS), ...FULL_BROWSERS, ...windowsBrowsers(process.env)]);
+  yield* await playwrightBrowsers(needsWindow);
 }
+
+export async function findBrowser(given?: string, { needsWindow = false } = {}): Promise<string | undefined> {
+  return (await browsers(given, needsWindow).next()).value;
+}
+
+const noBrowser = (): CrawlError =>
+  new CrawlError('no browser was found; run "dowser setup", or name a Chromium with --browser');
 
 export async function requireBrowser(given?: string): Promise<string> {
   const path = await findBrowser(given);
   if (path) return path;
-  throw new CrawlError('no browser was found; run "dowser setup", or name a Chromium with --browser');
+  throw noBrowser();
+}
+
+/** Gives what `start` makes of the first browser that does start. A stub, or one that lacks a library, hides no other. */
+export async function withWorkingBrowser<T>(
+  given: string | undefined,
+  start: (path: string) => Promise<T>,
+  { needsWindow = false } = {},
+): Promise<T> {
+  let firstError: unknown;
+  for await (const path of browsers(given, needsWindow)) {
+    try {
+      return await start(path);
+    } catch (error) {
+      firstError ??= error;
+    }
+  }
+  throw firstError ?? noBrowser();
 }

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import which from 'which';
 import { CrawlError } from '../../errors.js';
-import { findBrowser } from './find.js';
+import { findBrowser, withWorkingBrowser } from './find.js';
 import { startBrowser } from './start.js';
 
 const DEBIAN_PACKAGES = ['chromium-headless-shell', 'fonts-noto-cjk'];
@@ -17,9 +17,9 @@ function run([command = '', ...args]: readonly string[], env: Record<string, str
   );
 }
 
-function fromPlaywright(): boolean {
+function playwright(command: 'install' | 'install-deps'): boolean {
   const cli = join(dirname(createRequire(import.meta.url).resolve('playwright/package.json')), 'cli.js');
-  return run([process.execPath, cli, 'install', 'chromium-headless-shell'], {
+  return run([process.execPath, cli, command, 'chromium-headless-shell'], {
     PLAYWRIGHT_DOWNLOAD_CONNECTION_TIMEOUT: '10000',
   });
 }
@@ -38,10 +38,9 @@ function fromDebian(): boolean {
 
 /** A downloaded browser may lack the system's libraries, so only one that starts counts. */
 async function workingBrowser(): Promise<string | undefined> {
-  const path = await findBrowser();
-  const browser = path ? await startBrowser(path, {}).catch(() => undefined) : undefined;
+  const browser = await withWorkingBrowser(undefined, (path) => startBrowser(path, {})).catch(() => undefined);
   await browser?.close();
-  return browser && path;
+  return browser?.path;
 }
 
 /** Gives the path of a browser that works. */
@@ -50,8 +49,14 @@ export async function ensureBrowser(given: string | undefined, tell: (message: s
   let path = isNamed ? await findBrowser(given) : await workingBrowser();
   if (path) return path;
   tell("No working browser was found. Downloading Playwright's Chromium.");
-  if (fromPlaywright()) path = await workingBrowser();
-  if (!path && which.sync('apt-get', { nothrow: true })) {
+  const isDownloaded = playwright('install');
+  if (isDownloaded) path = await workingBrowser();
+  const hasApt = which.sync('apt-get', { nothrow: true });
+  if (!path && isDownloaded && hasApt) {
+    tell('It does not start. Installing the system libraries that it needs.');
+    if (playwright('install-deps')) path = await workingBrowser();
+  }
+  if (!path && hasApt) {
     tell(`That gave no working browser. Installing Debian's ${DEBIAN_PACKAGES.join(' and ')}.`);
     if (fromDebian()) path = await workingBrowser();
   }

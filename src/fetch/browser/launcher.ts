@@ -74,6 +74,11 @@ export class Launcher {
     return this.#network.skipReasonFor(error, url);
   }
 
+  /** What lies behind a request's `net::` error. */
+  causeOf(error: string, url: string): string {
+    return this.#network.causeOf(error, url);
+  }
+
   async close(): Promise<void> {
     this.#isClosed = true;
     await Promise.allSettled(this.#browsers.splice(0).map(async (browser) => (await browser).close()));

@@ -7,7 +7,7 @@ import { hasSeveralProxies } from '../../net/proxy/settings.js';
 import { Relay } from '../../net/relay/relay.js';
 import { TlsBridge } from '../../net/relay/tls-bridge.js';
 import type { Machine } from '../settings.js';
-import { requireBrowser } from './find.js';
+import { withWorkingBrowser } from './find.js';
 import { signInToRelay } from './relay-password.js';
 import { type ContextOptions, type StartedBrowser, startBrowser } from './start.js';
 
@@ -34,7 +34,8 @@ export class BrowserNetwork {
       ...(identity.insecure ? ['--ignore-certificate-errors'] : []),
       ...(this.#bridge ? [`--ignore-certificate-errors-spki-list=${this.#bridge.keyHash}`] : []),
     ];
-    if (!identity.proxy && !this.#bridge && connector.guard.isIdle) return trust;
+    // Chromium would otherwise take a proxy from the environment or the system.
+    if (!identity.proxy && !this.#bridge && connector.guard.isIdle) return [...trust, '--no-proxy-server'];
     // SOCKS keeps a connection to an `http:` site open. The user's proxy must be sent such requests one by one.
     const socks = identity.proxy ? undefined : await this.#relay.openSocks();
     const server = socks ?? (await this.#relay.openHttp());
@@ -62,8 +63,8 @@ export class BrowserNetwork {
     machine: Pick<Machine, 'browser' | 'onNoSandbox'>,
     { args = [], ...options }: ContextOptions,
   ): Promise<StartedBrowser> {
-    const path = await requireBrowser(machine.browser);
-    const browser = await startBrowser(path, { ...options, args: [...args, ...(await this.flags())] });
+    const all = { ...options, args: [...args, ...(await this.flags())] };
+    const browser = await withWorkingBrowser(machine.browser, (path) => startBrowser(path, all));
     const { context } = browser;
     if (!browser.isSandboxed) machine.onNoSandbox?.();
     await this.admit(context).catch(async (error: unknown) => {
@@ -84,6 +85,12 @@ export class BrowserNetwork {
     if (cause) return skipReasonFor(cause);
     const hint = certificateHint(error);
     return { reason: error.includes('TIMED_OUT') ? 'timeout' : 'network', message: hint ? `${error}; ${hint}` : error };
+  }
+
+  /** The browser sees only that the relay gave up. */
+  causeOf(error: string, url: string): string {
+    const cause = URL.canParse(url) ? this.#relay.errorFor(url) : undefined;
+    return cause ? skipReasonFor(cause).message : error;
   }
 
   close(): void {

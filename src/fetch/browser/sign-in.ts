@@ -4,7 +4,7 @@ import { CrawlError, causeOf } from '../../errors.js';
 import { ALL_KINDS } from '../../net/address-guard.js';
 import { HttpClient } from '../../net/http-client.js';
 import type { Identity, Session } from '../../net/identity.js';
-import { findBrowser } from './find.js';
+import { findBrowser, withWorkingBrowser } from './find.js';
 import { BrowserNetwork } from './network.js';
 import { chromium } from './playwright.js';
 import { launchSafely } from './start.js';
@@ -29,11 +29,11 @@ async function openWindow(given: string | undefined, args: string[]): Promise<Br
     throw new CrawlError(
       `signing in by hand needs Chrome or Chromium: install one, or name it with --browser; ${INSTEAD}`,
     );
-  return launchSafely(path, (options) => chromium.launch({ ...options, args, headless: false })).catch(
-    (error: unknown) => {
-      throw lacksDisplay() ? noDisplay : error;
-    },
-  );
+  const open = (each: string): Promise<Browser> =>
+    launchSafely(each, (options) => chromium.launch({ ...options, args, headless: false }));
+  return withWorkingBrowser(given, open, { needsWindow: true }).catch((error: unknown) => {
+    throw lacksDisplay() ? noDisplay : error;
+  });
 }
 
 /** The window has the crawl's own identity, since a site may tie a session to it. */

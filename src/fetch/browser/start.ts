@@ -8,6 +8,7 @@ import { makeTempDir, removeTempDir } from './temp-dir.js';
 export type ContextOptions = NonNullable<Parameters<typeof chromium.launchPersistentContext>[1]>;
 
 export interface StartedBrowser {
+  readonly path: string;
   readonly context: BrowserContext;
   readonly isSandboxed: boolean;
   /** Ends the browser and removes its files. */
@@ -57,7 +58,7 @@ function startOnce(executablePath: string, options: ContextOptions): Promise<Sta
     const all = { ...launchOptions, artifactsDir: join(tempDir, 'artifacts'), ...options };
     const context = await chromium.launchPersistentContext(join(tempDir, 'profile'), all);
     const close = (): Promise<void> => context.close().finally(() => removeTempDir(tempDir));
-    return { context, isSandboxed: launchOptions.chromiumSandbox === true, close };
+    return { path: executablePath, context, isSandboxed: launchOptions.chromiumSandbox === true, close };
   }).catch((error: unknown) => {
     removeTempDir(tempDir);
     throw error;

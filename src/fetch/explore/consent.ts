@@ -1,9 +1,9 @@
 /** Turns down a consent banner, since it hides text and spoils screenshots. */
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { bareLink } from '../../extract/links.js';
 import { LIMITS } from '../../limits.js';
 import type { Link } from '../../model.js';
+import { vendorPath } from '../../vendor.js';
 import { within } from '../deadline.js';
 import type { RenderSettings } from '../settings.js';
 import { waitUntilReady } from '../tab/readiness.js';
@@ -22,7 +22,7 @@ interface Rule {
 let vendors: { script: string; rules: readonly Rule[] } | undefined;
 
 function vendorScriptFor(url: string): string {
-  const path = createRequire(import.meta.url).resolve('@duckduckgo/autoconsent/rules/rules.json');
+  const path = vendorPath('@duckduckgo/autoconsent/rules/rules.json');
   vendors ??= { script: bundled('consent'), rules: JSON.parse(readFileSync(path, 'utf8')).autoconsent };
   const autoconsent = vendors.rules.filter(({ runContext }) => new RegExp(runContext?.urlPattern ?? '').test(url));
   return `${vendors.script};rejectConsent(${JSON.stringify({ autoconsent })})`;

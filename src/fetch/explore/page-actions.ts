@@ -1,5 +1,4 @@
-/** Acts on one document of a tab while its writes are blocked, and reports what each action changed. */
-import { getDomain } from 'tldts';
+import { isSameSite } from '../../urls/scope.js';
 import { within } from '../deadline.js';
 import type { Changes } from '../page/agent/explore/changes.js';
 import type { Agent } from '../page/agent.js';
@@ -39,11 +38,6 @@ export interface Reaction {
   readonly lacking?: 'blocked' | 'undeclared' | 'failed' | 'late';
   /** The messages of the errors that it threw. */
   readonly errors: readonly string[];
-}
-
-export function isSameSite(a: string, b: string): boolean {
-  const siteOf = (url: string): string | undefined => getDomain(url) ?? URL.parse(url)?.hostname;
-  return siteOf(a) === siteOf(b);
 }
 
 export class PageActions {

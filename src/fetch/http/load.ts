@@ -17,9 +17,12 @@ import { followsMove } from './error-page-moves.js';
 
 const fetchedBy = 'http';
 
+/** An application and the server before it may each have sent the header. */
+const firstValue = (header: string): string => header.replace(/\n.*/s, '');
+
 const conditionalHeaders = ({ etag, lastModified }: Validators = {}): HeaderMap => ({
-  ...(etag && { 'if-none-match': etag }),
-  ...(lastModified && { 'if-modified-since': lastModified }),
+  ...(etag && { 'if-none-match': firstValue(etag) }),
+  ...(lastModified && { 'if-modified-since': firstValue(lastModified) }),
 });
 
 export const isPage = (headers: HeaderMap): boolean =>
@@ -38,19 +41,27 @@ export interface ParsedPage extends Parsed {
   readonly headers: HeaderMap;
   /** The page declares no encoding and is not UTF-8, so a browser may read it otherwise. */
   readonly isEncodingGuessed: boolean;
+  readonly latencyMs?: number;
 }
 
 const failureOf = (error: unknown): Capture => ({ kind: 'failure', fetchedBy, ...skipReasonFor(error) });
 
-export function fetchPage(
+export async function fetchPage(
   visit: Visit,
   started: () => void,
   { settings, client, signal: stop }: HttpOptions,
 ): Promise<Capture | ParsedPage> {
   const { url } = visit;
+  let sentAt = Date.now();
+  let latencyMs: number | undefined;
+  const onSent = (): void => {
+    sentAt = Date.now();
+    started();
+  };
   const load = async (signal: AbortSignal): Promise<Capture | ParsedPage> => {
     const cookies = client.cookies.ofVisit(visit);
-    const response = await client.get(url, signal, conditionalHeaders(visit.validators), started, cookies);
+    const response = await client.get(url, signal, conditionalHeaders(visit.validators), onSent, cookies);
+    latencyMs = Date.now() - sentAt;
     const { status, headers } = response;
     try {
       const to = redirectTarget(response);
@@ -71,16 +82,26 @@ export function fetchPage(
       response.body.destroy();
     }
   };
-  return withTimeout(settings.timeout, stop, load).catch(failureOf);
+  return { ...(await withTimeout(settings.timeout, stop, load).catch(failureOf)), latencyMs };
 }
 
 /** Reads the page's tree as it now stands. */
 export function captureOf(fetched: Capture | ParsedPage, { settings }: HttpOptions): Capture {
   if (fetched.kind !== 'parsed') return fetched;
-  const { source, document, status, headers } = fetched;
+  const { source, document, status, headers, latencyMs } = fetched;
   try {
     const { content } = readDocument(document, source, settings.extract);
-    return { kind: 'page', fetchedBy, url: source.url, status, headers, html: source.html, content, isStatic: true };
+    return {
+      kind: 'page',
+      fetchedBy,
+      url: source.url,
+      status,
+      headers,
+      html: source.html,
+      content,
+      isStatic: true,
+      latencyMs,
+    };
   } catch (error) {
     return failureOf(error);
   }

@@ -4,12 +4,13 @@
  */
 import { LRUCache } from 'lru-cache';
 import { decodeBody } from '../../extract/parse.js';
-import type { Capture, FailureCapture, FileCapture, HeaderMap } from '../../model.js';
+import type { Capture, FailureCapture, FileCapture, HeaderMap, Visit } from '../../model.js';
 import { checkLength, codingsOf } from '../../net/content-coding.js';
 import { TruncatedBodyError } from '../../net/errors.js';
 import { readBody, skipReasonFor, withTimeout } from '../../net/http-client.js';
 import type { HttpOptions } from '../http/load.js';
 import type { Tab } from '../tab/tab.js';
+import type { Turns } from '../turns.js';
 import type { CookieBridge } from './cookie-bridge.js';
 import type { PageSnapshot } from './page-snapshot.js';
 
@@ -52,20 +53,22 @@ export class BodyCheck {
   constructor(
     private readonly http: HttpOptions,
     private readonly cookies: Pick<CookieBridge, 'noteBrowsing' | 'takeFromBrowser'>,
+    private readonly turns: Turns,
   ) {}
 
   /** What the tab has loaded, a whole copy of a file, or a failure. */
-  async check(tab: Tab, url: string, loaded: PageSnapshot | Capture): Promise<PageSnapshot | Capture> {
+  async check(tab: Tab, visit: Visit, loaded: PageSnapshot | Capture): Promise<PageSnapshot | Capture> {
     let checked = loaded;
-    if (loaded.kind === 'file') checked = await this.#ofFile(loaded);
-    if (loaded.kind === 'snapshot') checked = (await this.#ofPage({ ...loaded.page, url }, tab)) ?? loaded;
+    if (loaded.kind === 'file') checked = await this.#ofFile(loaded, visit);
+    if (loaded.kind === 'snapshot')
+      checked = (await this.#ofPage({ ...loaded.page, url: visit.url }, tab, visit)) ?? loaded;
     // The next try would be given the same half.
     if (checked !== loaded && checked.kind === 'failure')
       await tab.whileAlive(tab.cdp.send('Network.clearBrowserCache'));
     return checked;
   }
 
-  async #ofFile(file: FileCapture): Promise<Capture> {
+  async #ofFile(file: FileCapture, visit: Visit): Promise<Capture> {
     const { status, headers, body } = file;
     if (status >= 300) return file;
     try {
@@ -73,17 +76,17 @@ export class BodyCheck {
     } catch (error) {
       return failureOf(error);
     }
-    const copy = await this.#askAgain(file);
+    const copy = await this.#askAgain(file, visit);
     return copy && 'kind' in copy ? copy : { ...file, body: copy ?? body };
   }
 
-  async #ofPage(page: Answer, tab: Tab): Promise<FailureCapture | undefined> {
+  async #ofPage(page: Answer, tab: Tab, visit: Visit): Promise<FailureCapture | undefined> {
     const html = page.status < 300 && codingsOf(page.headers).length ? await tab.originalHtml() : undefined;
     if (html === undefined || endsAsHtml(html)) return undefined;
     const lastTag = /<\/\w+>\s*$/.exec(html.slice(-32))?.[0];
     const ending = lastTag && `${new URL(page.url).origin} ${lastTag}`;
     if (ending && this.#wholeEndings.has(ending)) return undefined;
-    const copy = await this.#askAgain(page);
+    const copy = await this.#askAgain(page, visit);
     if (copy && 'kind' in copy) return copy;
     const whole = copy ? decodeBody(copy, page.headers['content-type']).text : '';
     // The last character may be half of one.
@@ -95,8 +98,9 @@ export class BodyCheck {
   }
 
   /** Gives nothing where plain HTTP gets another answer or none, which is no evidence about the browser's. */
-  async #askAgain({ url, status, headers }: Answer): Promise<Buffer | FailureCapture | undefined> {
+  async #askAgain({ url, status, headers }: Answer, visit: Visit): Promise<Buffer | FailureCapture | undefined> {
     const { client, settings, signal } = this.http;
+    await this.turns.take(url, visit);
     this.cookies.noteBrowsing();
     await this.cookies.takeFromBrowser();
     const ask = async (timed: AbortSignal): Promise<Buffer | FailureCapture | undefined> => {

@@ -23,13 +23,15 @@ const fetchedBy = 'browser';
 export interface FullLoadOptions {
   readonly settings: Pick<
     RenderSettings,
-    'timeout' | 'waitFor' | 'identity' | 'snapshots' | 'explore' | 'click' | 'noClick' | 'extract'
+    'timeout' | 'maxSize' | 'waitFor' | 'identity' | 'snapshots' | 'explore' | 'click' | 'noClick' | 'extract'
   >;
   readonly launcher: Pick<Launcher, 'skipReasonFor' | 'failure'>;
   readonly tabs: Tabs;
   readonly cookies: CookieBridge;
   readonly finisher: Pick<Finisher, 'finish'>;
   readonly bodies: BodyCheck;
+  /** Ends the visit at once, and frees its tab. */
+  readonly signal?: AbortSignal;
 }
 
 /** Is shown a finished page while its tab still holds it, and gives the capture to go on with. */
@@ -39,6 +41,12 @@ type Examiner = (tab: Tab, first: PageSnapshot, page: PageCapture) => Promise<Pa
 function looksWrong(capture: Capture, url: string): boolean {
   if (capture.kind !== 'page') return capture.kind === 'failure' || (capture.kind === 'file' && capture.status >= 400);
   return capture.content.hasPasswordField || notFoundClaim(capture, url) !== undefined || isErrorPage(capture, url);
+}
+
+/** Marks a page whose own request, while it was loaded or explored, met an error that may pass. */
+function withLostRequest(capture: Capture, { traffic: { lost } }: Tab): Capture {
+  if (capture.kind !== 'page' || !lost) return capture;
+  return { ...capture, lost, cutShort: `its request for ${lost.url} failed: ${lost.error}` };
 }
 
 function failureOf(error: unknown, navigation: Navigation): FailureCapture {
@@ -99,18 +107,19 @@ async function visitIn(
   try {
     const loading = Promise.race([loadAndRead(tabVisit, options), navigation.ended]);
     const loaded = await within(settings.timeout + READING_MS, tab.whileAlive(loading));
-    const seen = await options.bodies.check(tab, visit.url, loaded);
+    const seen = await options.bodies.check(tab, visit, loaded);
     capture =
       seen.kind === 'snapshot'
         ? await Promise.race([finisher.finish(tabVisit, seen, recorder), navigation.ended])
         : seen;
+    capture = withLostRequest(capture, tab);
     if (examine && seen.kind === 'snapshot' && capture.kind === 'page') capture = await examine(tab, seen, capture);
   } catch (error) {
     capture = failureOf(await tab.causeOf(error), navigation);
   }
   navigation.close();
   if (capture.kind === 'failure') await tab.halt();
-  capture = { ...capture, diagnostics: capture.diagnostics ?? tab.diagnostics() };
+  capture = { ...capture, diagnostics: capture.diagnostics ?? tab.diagnostics(), latencyMs: navigation.latencyMs };
   const hasFailed = looksWrong(capture, visit.url) && !tab.isLost;
   if (hasFailed && capture.kind !== 'page') await tab.clearIfStale();
   return { ...capture, attachments: { ...(await recorder.finish(capture, hasFailed)), ...capture.attachments } };
@@ -123,8 +132,13 @@ export async function loadInFull(
   examine?: Examiner,
 ): Promise<Capture> {
   let tab: Tab | undefined;
+  const cancel = (): void => tab?.close();
+  options.signal?.addEventListener('abort', cancel);
   try {
     tab = await options.tabs.acquire(visit.url);
+    options.signal?.throwIfAborted();
+    // A page that is asked for by itself must be as the site serves it now.
+    if (visit.standalone) await tab.whileAlive(tab.cdp.send('Network.setCacheDisabled', { cacheDisabled: true }));
     await options.cookies.giveToBrowser();
     return await visitIn(tab, visit, started, options, examine);
   } catch (error) {
@@ -132,6 +146,7 @@ export async function loadInFull(
     if (error instanceof CrawlError) throw error;
     return { kind: 'failure', fetchedBy, reason: 'crash', message: causeOf(error), blameless: true };
   } finally {
+    options.signal?.removeEventListener('abort', cancel);
     options.cookies.noteBrowsing();
     if (tab) options.tabs.release(tab);
   }

@@ -119,6 +119,27 @@ async function loadOtherSizes(ms: number): Promise<void> {
     await sleep(POLL_MS);
 }
 
+/** Loads the whole of each recording on the page's own site, which a player would load only in part, or not at all. */
+async function loadRecordings(maxBytes: number, ms: number): Promise<void> {
+  const players = [...elementsIn(document)].filter((each) => each instanceof HTMLMediaElement);
+  const urls = players.flatMap((player) => [
+    player.currentSrc || player.src || (player.querySelector('source')?.src ?? ''),
+    ...[...player.querySelectorAll('track')].map(({ src }) => src),
+  ]);
+  const signal = AbortSignal.timeout(ms);
+  for (const url of new Set(urls.filter((each) => each.startsWith(`${location.origin}/`)))) {
+    try {
+      const answer = await fetch(url, { signal });
+      const reader = answer.body?.getReader();
+      let bytes = Number(answer.headers.get('content-length')) > maxBytes ? Number.POSITIVE_INFINITY : 0;
+      while (reader && bytes <= maxBytes) bytes += (await reader.read()).value?.length ?? Number.POSITIVE_INFINITY;
+      await reader?.cancel();
+    } catch {
+      // The export lists it as missing.
+    }
+  }
+}
+
 /** Begins to watch for what moves, and for what `selectors` mask. */
 function beginPicture(selectors: readonly string[]): void {
   const elements = [...elementsIn(document)];
@@ -150,6 +171,7 @@ const captures = {
   still,
   release,
   loadOtherSizes,
+  loadRecordings,
   beginPicture,
   endPicture,
   snapshot,

@@ -4,9 +4,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import type { Capture, Content, PageCapture, Visit } from '../../model.js';
 import { withoutFragment } from '../../urls/normalise.js';
+import { isSameSite } from '../../urls/scope.js';
 import { CrawlSession } from '../../verdicts/session.js';
 import { within } from '../deadline.js';
-import { isSameSite } from '../explore/page-actions.js';
 import { onlyReads } from '../explore/read-only.js';
 import { fetchAndRead, type HttpOptions } from '../http/load.js';
 import type { CookieBridge } from '../load/cookie-bridge.js';
@@ -176,7 +176,7 @@ export class InApp {
     const drawn = await this.#route(tab, running, visit, answer);
     if (!drawn) return missed();
     const capture = await this.options.finisher.finish(drawn.tabVisit, drawn.snapshot).catch(() => undefined);
-    if (!capture || !app.trust.isEarned) return missed();
+    if (!capture || !app.trust.isEarned || tab.traffic.lost) return missed();
     this.#note(tab, { ...running, answer, document: withoutFragment(url) }, drawn.snapshot, capture);
     app.misses = Math.max(0, app.misses - MISSES_PAID_BY_A_PAGE);
     app.trust.noteServed(visit.id);
@@ -209,6 +209,7 @@ export class InApp {
     const hasTrouble =
       blocked.length > 0 ||
       tab.traffic.hasFailedData ||
+      tab.traffic.lost ||
       page.diagnostics?.console.some(({ level }) => level === 'exception');
     const isSound = !hasTrouble && !appraisal.hasBanner && !isErrorPage(page, url);
     return isSound && unescape(page.url) === unescape(url) && page.content.text !== text

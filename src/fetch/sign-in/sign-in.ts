@@ -9,9 +9,9 @@ import { within } from '../deadline.js';
 import { Consent } from '../explore/consent.js';
 import type { RenderSettings } from '../settings.js';
 import { GuidedTab, type GuideRules } from '../steps/guided-tab.js';
-import { Permits } from '../steps/permits.js';
 import { readPage } from '../tab/reading.js';
 import type { Tab } from '../tab/tab.js';
+import { Turns } from '../turns.js';
 import { complaintIn } from './complaint.js';
 import { openerIn, readControls, type ShownForm, validationOf } from './controls.js';
 import type { SignedIn, SignInFailure, SignInPage } from './visits.js';
@@ -39,10 +39,10 @@ export class SignIn {
     launcher: GuideRules['launcher'],
   ) {
     // robots.txt mostly forbids the sign-in page, which the user has named.
-    const paced = new Permits({ delay: settings.delay });
+    const turns = new Turns({}, settings.delay, new AbortController().signal);
     const permits: GuideRules['permits'] = {
-      check: async (url) => (this.#wouldExposePassword(url) ? UNENCRYPTED : paced.check(url)),
-      turn: (url) => paced.turn(url),
+      check: async (url) => (this.#wouldExposePassword(url) ? UNENCRYPTED : undefined),
+      turn: (url) => turns.take(url),
       delayAt: () => settings.delay,
     };
     this.#guided = new GuidedTab(tab, account.url, { ...settings, permits, launcher });

@@ -4,6 +4,7 @@ import { packExchanges } from '../../store/exchanges.js';
 import { within } from '../deadline.js';
 import type { RenderSettings } from '../settings.js';
 import type { Tab } from '../tab/tab.js';
+import { inPage } from './in-page.js';
 import { Responses, scrubExchange } from './responses.js';
 import {
   comparablePicture,
@@ -23,6 +24,8 @@ const EVIDENCE_MS = 5000;
 /** For a page that has just been read. A tall picture takes seconds on a busy machine. */
 const SNAPSHOT_MS = 45_000;
 
+const RECORDINGS_MS = 30_000;
+
 export interface Recorder {
   /** The page has been read, and is about to be explored. */
   pageRead(): Promise<void>;
@@ -34,7 +37,7 @@ export interface Recorder {
 export async function startRecording(
   tab: Tab,
   visit: Visit,
-  { identity, snapshots: settings }: Pick<RenderSettings, 'identity' | 'snapshots'>,
+  { identity, maxSize, snapshots: settings }: Pick<RenderSettings, 'identity' | 'maxSize' | 'snapshots'>,
 ): Promise<Recorder> {
   const { screenshot, mhtml, archive, pdf, audit, isForReplay, secretHeaders } = settings;
   if (isForReplay) await prepareForSnapshots(tab);
@@ -78,6 +81,7 @@ export async function startRecording(
         taken.screenshot = await tryFor(SNAPSHOT_MS, tab.whileAlive(pictureOfRecyclingList(tab, settings)));
       const taking = screenshot === 'viewport' ? takeSnapshots() : withPaneUnfolded(tab, takeSnapshots);
       await tryFor(SNAPSHOT_MS, tab.whileAlive(taking));
+      if (archive) await tryFor(SNAPSHOT_MS, tab.whileAlive(inPage(tab, 'loadRecordings', [maxSize, RECORDINGS_MS])));
     },
 
     async finish(capture, hasFailed): Promise<Attachments> {

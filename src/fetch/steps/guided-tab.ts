@@ -124,7 +124,7 @@ export class GuidedTab implements NavigationGate {
     const refusal = await permits.check(url);
     if (refusal) this.#fail(url, refusal);
     else {
-      (await permits.turn(url))();
+      await permits.turn(url);
       this.requested.push(url);
       this.#isAnswered = false;
     }

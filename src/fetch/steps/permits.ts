@@ -1,64 +1,33 @@
-/** Keeps the pages that steps and handlers ask for to robots.txt and to their host's pace. */
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { SkipReason } from '../../model.js';
+/** Keeps the pages that one visit's steps and handler ask for to robots.txt and to their host's pace. */
+
+import type { SkipReason, Visit } from '../../model.js';
 import { type RobotsCache, robotsRefusal } from '../../robots/cache.js';
-
-export interface PermitRules {
-  readonly delay: number;
-  /** Absent if robots.txt is not obeyed. */
-  readonly robots?: RobotsCache;
-}
-
-interface Host {
-  /** Zero until a step or a handler has asked for a page, since the frontier paces all others. */
-  delayMs: number;
-  lastSentAt: number;
-  /** Resolves when the last request in line has left. */
-  line?: Promise<void>;
-}
+import { originOf } from '../../urls/parameters.js';
+import type { Turns } from '../turns.js';
 
 export class Permits {
-  readonly #hosts = new Map<string, Host>();
+  /** What each origin's robots.txt asks for. */
+  readonly #delays = new Map<string, number>();
 
-  constructor(private readonly rules: PermitRules) {}
+  /** `robots` is absent if robots.txt is not obeyed. */
+  constructor(
+    private readonly turns: Turns,
+    private readonly visit?: Visit,
+    private readonly robots?: RobotsCache,
+  ) {}
 
-  /** Why a URL may not be loaded, if it may not. Also learns its host's delay. */
+  /** Why a URL may not be loaded, if it may not. */
   async check(url: string): Promise<SkipReason | undefined> {
-    const answer = await this.rules.robots?.load(new URL(url).origin);
-    const asked = answer && 'rules' in answer ? answer.rules.crawlDelayMs : 0;
-    this.#hostOf(url).delayMs = Math.max(this.rules.delay, asked ?? 0);
+    const answer = await this.robots?.load(originOf(url));
+    if (answer && 'rules' in answer) this.#delays.set(originOf(url), answer.rules.crawlDelayMs);
     return answer && robotsRefusal(answer, url);
   }
 
   delayAt(url: string): number {
-    return this.#hostOf(url).delayMs;
+    return Math.max(this.turns.delayOf(this.visit), this.#delays.get(originOf(url)) ?? 0);
   }
 
-  /** Waits for the host's turn. Call the result once the request has left, or never will. */
-  async turn(url: string): Promise<() => void> {
-    const host = this.#hostOf(url);
-    let resolve = (): void => {};
-    const promise = new Promise<void>((left) => {
-      resolve = left;
-    });
-    const ahead = host.line;
-    host.line = Promise.all([ahead, promise]).then(() => {});
-    if (host.delayMs) {
-      await ahead;
-      await sleep(Math.max(0, host.lastSentAt + host.delayMs - Date.now()), undefined, { ref: false });
-    }
-    let hasLeft = false;
-    return (): void => {
-      if (!hasLeft) host.lastSentAt = Date.now();
-      hasLeft = true;
-      resolve();
-    };
-  }
-
-  #hostOf(url: string): Host {
-    const name = new URL(url).host;
-    const host = this.#hosts.get(name) ?? { delayMs: 0, lastSentAt: 0 };
-    this.#hosts.set(name, host);
-    return host;
+  turn(url: string): Promise<void> {
+    return this.turns.take(url, this.visit, this.#delays.get(originOf(url)));
   }
 }

@@ -8,6 +8,7 @@ import type { CookieGuard } from '../load/cookie-guard.js';
 import { Finisher } from '../load/finisher.js';
 import { type FullLoadOptions, loadInFull } from '../load/full-load.js';
 import type { Machine, RenderSettings } from '../settings.js';
+import type { Turns } from '../turns.js';
 import { Permits } from './permits.js';
 import { scriptedFinisher } from './scripted-visit.js';
 
@@ -15,7 +16,7 @@ import { scriptedFinisher } from './scripted-visit.js';
 const isProbe = ({ id }: Visit): boolean => id < 0;
 
 export class ScriptedLoads {
-  readonly #permits: Permits;
+  readonly #robots?: RobotsCache;
   /** By their selectors. Each keeps what exploring has learned. */
   readonly #finishers = new Map<string, Finisher>();
 
@@ -25,10 +26,10 @@ export class ScriptedLoads {
     client: HttpClient,
     private readonly fullLoad: FullLoadOptions,
     private readonly cookieGuard: CookieGuard,
+    private readonly turns: Turns,
   ) {
-    const { timeout, delay, ignoreRobots } = settings;
-    const robots = ignoreRobots ? undefined : new RobotsCache(client, { timeout, retries: 1 }, machine.signal);
-    this.#permits = new Permits({ delay, robots });
+    const { timeout, ignoreRobots } = settings;
+    if (!ignoreRobots) this.#robots = new RobotsCache(client, { timeout, retries: 1 }, machine.signal);
   }
 
   takes({ url }: Visit): boolean {
@@ -47,7 +48,7 @@ export class ScriptedLoads {
     const rule = isProbe(visit) ? undefined : rules.find(({ steps }) => steps.length);
     const onPage = isProbe(visit) ? undefined : this.machine.onPage;
     const { timeout, maxSize } = settings;
-    const permits = this.#permits;
+    const permits = new Permits(this.turns, visit, this.#robots);
     const guide = { timeout, maxSize, permits, launcher: this.fullLoad.launcher };
     const finisher = scriptedFinisher({
       ...guide,
@@ -57,14 +58,9 @@ export class ScriptedLoads {
       onPage,
       finisher: this.#finisherFor(settings),
     });
-    if (rule) await permits.check(visit.url);
-    const sent = await permits.turn(visit.url);
-    const onSent = (): void => {
-      sent();
-      // A host with a delay starts no page, on any worker, while a visit has not begun. That leaves its turns to the steps.
-      if (!rule) started();
-    };
-    return loadInFull(visit, onSent, { ...this.fullLoad, settings, finisher }).finally(sent);
+    // A host with a delay starts no page, on any worker, while a visit has not begun. That leaves its turns to the steps.
+    const onSent = rule ? (): void => this.turns.noteSent(visit.url) : started;
+    return loadInFull(visit, onSent, { ...this.fullLoad, settings, finisher });
   }
 
   #finisherFor(settings: RenderSettings): Finisher {

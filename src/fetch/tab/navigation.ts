@@ -4,6 +4,9 @@ import type { Capture, HeaderMap } from '../../model.js';
 export class Navigation {
   /** The latest answer for the page. A reload replaces it. */
   answer?: { readonly status: number; readonly headers: HeaderMap };
+  /** When the page was last asked for, and how long its server took to begin the answer. */
+  sentAt = 0;
+  latencyMs?: number;
   /** How often the page has been asked for. */
   requests = 0;
   /** The network's id of the latest of those requests. */

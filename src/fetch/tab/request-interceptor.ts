@@ -1,5 +1,6 @@
 /** Intercepts a tab's requests, so that it loads no page but the one being visited. */
 import type { CDPSession } from 'playwright';
+import { causeOf } from '../../errors.js';
 import { correctedHeaders } from '../../extract/file-type.js';
 import { mediaType } from '../../extract/parse.js';
 import type { Capture, HeaderMap } from '../../model.js';
@@ -110,7 +111,11 @@ export class RequestInterceptor {
     if (!isAllowed) return this.cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
     const added = isResponse ? undefined : this.#addedHeaders(request, isMain);
     const headers = added && withHeaders(request.headers, added);
-    await this.cdp.send('Fetch.continueRequest', { requestId, headers });
+    await this.cdp.send('Fetch.continueRequest', { requestId, headers }).catch((error: unknown) => {
+      // A request whose headers the browser refuses would stay paused.
+      if (headers) this.warn(`The browser did not send ${request.url}: ${causeOf(error)}`);
+      return this.cdp.send('Fetch.failRequest', { requestId, errorReason: 'Failed' });
+    });
     return isMain && !isResponse && this.navigation?.started();
   }
 
@@ -154,6 +159,7 @@ export class RequestInterceptor {
     if (isSameDocument(url, navigation.url)) {
       if (++navigation.requests > MAX_PAGE_REQUESTS) return false;
       navigation.requestId = networkId;
+      navigation.sentAt = Date.now();
       return true;
     }
     // With no answer yet, this is the tab's previous page on its way out.
@@ -174,6 +180,7 @@ export class RequestInterceptor {
     }
     const { url } = navigation;
     navigation.answer = { status, headers };
+    navigation.latencyMs = Date.now() - navigation.sentAt;
     const to = redirectTarget({ url, status, headers });
     const failure = (error: unknown): Capture => ({ kind: 'failure', fetchedBy, ...skipReasonFor(error) });
     if (to) navigation.end({ kind: 'redirect', fetchedBy, url, status, headers, to });

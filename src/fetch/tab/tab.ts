@@ -9,7 +9,8 @@ import { Answers } from './answers.js';
 import { ConsoleLog } from './console.js';
 import { Navigation } from './navigation.js';
 import { RequestInterceptor } from './request-interceptor.js';
-import { type PathHistory, Traffic } from './traffic.js';
+import type { SharedTraffic } from './traffic.js';
+import { Traffic } from './traffic.js';
 import { Worlds } from './worlds.js';
 
 /** For a step that a healthy page does at once, even on a busy machine. */
@@ -52,13 +53,13 @@ export class Tab {
     readonly cdp: CDPSession,
     mainFrame: string,
     private readonly settings: RenderSettings,
-    history: PathHistory,
+    shared: SharedTraffic,
   ) {
     this.interceptor = new RequestInterceptor(cdp, mainFrame, settings, (text) => this.console.add('warning', text));
     this.worlds = new Worlds(cdp, mainFrame);
     this.answers = new Answers(cdp);
     this.console = new ConsoleLog(cdp);
-    this.traffic = new Traffic(cdp, history, (requestId, bytes) => {
+    this.traffic = new Traffic(cdp, shared, (requestId, bytes) => {
       const { navigation } = this.interceptor;
       if (requestId !== navigation?.requestId || bytes <= settings.maxSize) return;
       navigation.end({ kind: 'failure', fetchedBy: 'browser', ...skipReasonFor(overSize(settings.maxSize)) });
@@ -75,10 +76,10 @@ export class Tab {
     page.once('close', () => this.#lose(new LostTabError('the browser closed', true)));
   }
 
-  static async open(page: Page, settings: RenderSettings, history: PathHistory): Promise<Tab> {
+  static async open(page: Page, settings: RenderSettings, shared: SharedTraffic): Promise<Tab> {
     const cdp = await unlessClosed(page, page.context().newCDPSession(page));
     const { frameTree } = await unlessClosed(page, cdp.send('Page.getFrameTree'));
-    const tab = new Tab(page, cdp, frameTree.frame.id, settings, history);
+    const tab = new Tab(page, cdp, frameTree.frame.id, settings, shared);
     const domains = [cdp.send('Page.enable'), cdp.send('Runtime.enable'), cdp.send('Network.enable')];
     await tab.whileAlive(
       Promise.all([
@@ -209,6 +210,7 @@ export class Tab {
   }
 
   close(): void {
+    this.isReusable = false;
     this.page.close().catch(() => {});
   }
 

@@ -3,7 +3,7 @@ import type { Page } from 'playwright';
 import { within } from '../deadline.js';
 import type { RenderSettings } from '../settings.js';
 import { Tab } from './tab.js';
-import type { PathHistory } from './traffic.js';
+import type { SharedTraffic } from './traffic.js';
 
 /** A tab's process keeps some memory from every page, so it is replaced after this many. */
 const LOADS_PER_TAB = 100;
@@ -13,13 +13,16 @@ const OPENING_MS = 60_000;
 export class Tabs {
   /** The most recently used comes last, with the timer that will close it. */
   readonly #idle = new Map<Tab, NodeJS.Timeout>();
-  readonly #history: PathHistory = new Map();
+  readonly #shared: SharedTraffic;
   #isClosed = false;
 
   constructor(
     private readonly newPage: () => Promise<Page>,
     private readonly settings: RenderSettings,
-  ) {}
+    causeOf: SharedTraffic['causeOf'],
+  ) {
+    this.#shared = { history: new Map(), causeOf };
+  }
 
   /** A tab that is ready to load `url`. */
   async acquire(url: string): Promise<Tab> {
@@ -28,7 +31,7 @@ export class Tabs {
       tab.close();
     }
     if (this.#isClosed) throw new Error('the crawl has ended');
-    return within(OPENING_MS, Tab.open(await this.newPage(), this.settings, this.#history));
+    return within(OPENING_MS, Tab.open(await this.newPage(), this.settings, this.#shared));
   }
 
   /** An idle tab as its last visit left it. */

@@ -1,6 +1,8 @@
 /** A tab's requests, and which of them a page is worth waiting for. */
 import type { CDPSession } from 'playwright';
-import type { Diagnostics } from '../../model.js';
+import type { Diagnostics, LostRequest } from '../../model.js';
+import { isRetryableStatus } from '../../net/retries.js';
+import { isSameSite } from '../../urls/scope.js';
 
 /** How long a request is awaited on a page that looks finished without it. A long poll or a stalled tracker costs this once. */
 const PATIENCE_MS = 10_000;
@@ -29,8 +31,13 @@ interface Pending {
   bytes: number;
 }
 
-/** Whether each path has been seen to finish (true) or only to stall (false). All tabs share one. */
-export type PathHistory = Map<string, boolean>;
+/** What all tabs share. */
+export interface SharedTraffic {
+  /** Whether each path has been seen to finish (true) or only to stall (false). */
+  readonly history: Map<string, boolean>;
+  /** What lies behind a request's `net::` error. */
+  causeOf(error: string, url: string): string;
+}
 
 export class Traffic {
   /** Grows whenever a request that the page is waiting for starts or ends. */
@@ -42,12 +49,15 @@ export class Traffic {
   failures: Diagnostics['failedRequests'][number][] = [];
   readonly #pending = new Map<string, Pending>();
   readonly #finished = new Map<string, number>();
+  /** By address. One that the page has asked for again with success is no longer here. */
+  readonly #lost = new Map<string, LostRequest>();
   #host = '';
+  #pageUrl = '';
   #wake = (): void => {};
 
   constructor(
     cdp: CDPSession,
-    private readonly history: PathHistory,
+    private readonly shared: SharedTraffic,
     onBytes: (requestId: string, bytes: number) => void,
   ) {
     cdp.on('Network.requestWillBeSent', ({ requestId, request, type = 'Other', loaderId }) => {
@@ -60,6 +70,10 @@ export class Traffic {
       request.lastDataAt = Date.now();
       if (request.isAwaited && DATA.test(type)) this.dataAnswers++;
       if (response.status >= 400) this.#noteFailure(request.url, `HTTP ${response.status}`, response.status);
+      const { status } = response;
+      const retryAfter = response.headers['retry-after'] ?? response.headers['Retry-After'];
+      if (!isRetryableStatus(status)) this.#lost.delete(request.url);
+      else this.#noteLost(request, type, { error: `HTTP ${status}`, status, retryAfter });
       if (response.mimeType === 'text/event-stream') this.#pending.set(requestId, { ...request, isForeignExtra: true });
       this.#wake();
     });
@@ -71,13 +85,20 @@ export class Traffic {
       onBytes(requestId, request.bytes);
     });
     cdp.on('Network.loadingFinished', ({ requestId }) => this.#end(requestId));
-    cdp.on('Network.loadingFailed', ({ requestId, type, errorText, canceled, blockedReason }) => {
+    cdp.on('Network.loadingFailed', ({ requestId, type, errorText, canceled, blockedReason, corsErrorStatus }) => {
       const request = canceled ? undefined : this.#pending.get(requestId);
-      const error = errorText || `blocked (${blockedReason})`;
+      const error = errorText ? shared.causeOf(errorText, request?.url ?? '') : `blocked (${blockedReason})`;
+      // What the browser itself refuses would be refused again.
+      if (request && !blockedReason && !corsErrorStatus) this.#noteLost(request, type, { error });
       if (request?.isAwaited) this.#noteFailure(request.url, error);
       else if (request && SEEN_BY_VISITORS.test(type)) this.#listFailure(request.url, error);
       this.#end(requestId);
     });
+  }
+
+  /** The first of the page's own requests, for data or a script, that met an error which may pass. */
+  get lost(): LostRequest | undefined {
+    return this.#lost.values().next().value;
   }
 
   /** No request is under way, whether awaited or not. */
@@ -88,7 +109,9 @@ export class Traffic {
   /** Forgets the previous page. */
   begin(pageUrl: string): void {
     this.#host = new URL(pageUrl).hostname;
+    this.#pageUrl = pageUrl;
     this.#finished.clear();
+    this.#lost.clear();
     this.failures = [];
     this.hasFailedData = false;
   }
@@ -120,7 +143,7 @@ export class Traffic {
     const stalled = [...this.#pending].filter(([, { isAwaited }]) => isAwaited);
     for (const [id, request] of stalled) {
       this.#pending.set(id, { ...request, isAwaited: false });
-      if (!this.history.has(request.path)) this.#remember(request.path, false);
+      if (!this.shared.history.has(request.path)) this.#remember(request.path, false);
     }
     return stalled.find(([, { lastDataAt, bytes }]) => !lastDataAt || bytes)?.[1].url;
   }
@@ -137,7 +160,7 @@ export class Traffic {
   }
 
   #awaitedUntil({ since, path, lastDataAt, isForeignExtra }: Pending, isUnfinished: boolean): number {
-    const hasStalledBefore = this.history.get(path) === false;
+    const hasStalledBefore = this.shared.history.get(path) === false;
     if (isUnfinished && !hasStalledBefore && !lastDataAt) return Number.POSITIVE_INFINITY;
     if (isUnfinished) return (hasStalledBefore ? since : (lastDataAt ?? since)) + PATIENCE_MS;
     const patience = hasStalledBefore ? LEAST_PATIENCE_MS : isForeignExtra ? SHORT_PATIENCE_MS : PATIENCE_MS;
@@ -173,13 +196,19 @@ export class Traffic {
   }
 
   #remember(path: string, finishes: boolean): void {
-    this.history.delete(path);
-    this.history.set(path, finishes);
-    if (this.history.size > MOST_REMEMBERED) this.history.delete(this.history.keys().next().value as string);
+    this.shared.history.delete(path);
+    this.shared.history.set(path, finishes);
+    if (this.shared.history.size > MOST_REMEMBERED)
+      this.shared.history.delete(this.shared.history.keys().next().value as string);
   }
 
   #isOwn(url: string): boolean {
     return URL.parse(url)?.hostname === this.#host;
+  }
+
+  #noteLost({ url, isAwaited }: Pending, type: string, fault: Omit<LostRequest, 'url'>): void {
+    const mayDrawContent = isAwaited && (DATA.test(type) || type === 'Script') && isSameSite(url, this.#pageUrl);
+    if (mayDrawContent && this.#lost.size < MOST_FAILURES) this.#lost.set(url, { url: url.slice(0, 500), ...fault });
   }
 
   #noteFailure(url: string, error: string, status?: number): void {

@@ -26,7 +26,7 @@ function consoleFindings({ url, finalUrl = url }: Visited, lines: Diagnostics['c
 /** A query that holds only a number or a version is there to get past caches. */
 const withoutCacheBuster = (url: string): string => url.replace(/\?((_|t|v|ts|ver|version)=[\w.-]+|[\d.]+)$/, '');
 
-export function findingsOf(page: Visited, diagnostics?: Diagnostics): Finding[] {
+export function findingsOf(page: Visited, diagnostics?: Omit<Diagnostics, 'waitedFor'>): Finding[] {
   const { reason, message = '', cutShort } = page;
   const found = consoleFindings(page, diagnostics?.console ?? []);
   for (const { url, error } of diagnostics?.failedRequests ?? [])

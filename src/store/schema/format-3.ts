@@ -9,6 +9,8 @@ ALTER TABLE pages ADD kind TEXT NOT NULL DEFAULT 'content';
 -- Stands in for the file of a page from format 1 whose file lacks some of its text.
 ALTER TABLE pages ADD html TEXT;
 ALTER TABLE pages ADD changeDigest INTEGER;
+-- JSON: the CRC-32 of each of its files, by path.
+ALTER TABLE pages ADD checksums TEXT;
 UPDATE pages SET kind = 'file' WHERE NOT isHtml;
 
 -- JSON: the two texts that a changed page's diff is made of. The later one was that of the next version, or else the page's.
@@ -48,6 +50,7 @@ CREATE TABLE patternYields (
   recentFigures TEXT NOT NULL,
   changingPlaces TEXT NOT NULL
 );
+CREATE TABLE mediaChecks (url TEXT PRIMARY KEY, at INTEGER NOT NULL, outcome TEXT NOT NULL, message TEXT NOT NULL);
 CREATE TABLE seenParts (id INTEGER PRIMARY KEY, hashes BLOB NOT NULL);
 `;
 

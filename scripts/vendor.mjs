@@ -1,0 +1,21 @@
+// Copies the small parts that Dowser uses of large packages into dist/vendor/, each with its licence, so that an
+// install need not bring the whole of them.
+import { cpSync, readdirSync } from 'node:fs';
+import { build } from 'esbuild';
+
+const OUT = 'dist/vendor';
+const MODULES = { 'gpt-tokenizer': 'gpt-tokenizer/encoding/o200k_base', 'opencc-js': 'opencc-js/t2cn' };
+const FILES = { 'pdfjs-dist': 'cmaps', '@duckduckgo/autoconsent': 'rules/rules.json' };
+
+export async function vendor() {
+  for (const [name, entry] of Object.entries(MODULES)) {
+    const output = { outfile: `${OUT}/${name}/index.cjs`, platform: 'node', format: 'cjs', charset: 'utf8' };
+    await build({ entryPoints: [entry], bundle: true, minify: true, ...output });
+  }
+  for (const [name, path] of Object.entries(FILES))
+    cpSync(`node_modules/${name}/${path}`, `${OUT}/${name}/${path}`, { recursive: true });
+  for (const name of Object.keys({ ...MODULES, ...FILES })) {
+    for (const file of readdirSync(`node_modules/${name}`).filter((each) => /licen[sc]e|notice/i.test(each)))
+      cpSync(`node_modules/${name}/${file}`, `${OUT}/${name}/${file}`, { recursive: true });
+  }
+}
