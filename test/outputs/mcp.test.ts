@@ -150,7 +150,7 @@ test('an agent sees an edit to a page that may be cached, through the proxy that
   const headers = { 'cache-control': 'max-age=600' };
   const site = await serve({ '/': () => ({ headers, body: doc('home', `<p>${version} edition`) }) });
   const proxy = await httpProxy();
-  const { call } = await connect('--allow-private', '--proxy', proxy.url);
+  const { call } = await connect('--allow-private', '--proxy', `127.0.0.1:${proxy.port}`);
   expect((await call('get_page', { url: site.url() })).text).toContain('first edition');
   version = 'second';
   expect((await call('get_page', { url: site.url() })).text).toContain('second edition');

@@ -35,7 +35,7 @@ export class BrowserNetwork {
       ...(this.#bridge ? [`--ignore-certificate-errors-spki-list=${this.#bridge.keyHash}`] : []),
     ];
     // Chromium would otherwise take a proxy from the environment or the system.
-    if (!identity.proxy && !this.#bridge && connector.guard.isIdle) return [...trust, '--no-proxy-server'];
+    if (!identity.proxy && !this.#bridge && connector.guard.isIdle) return [...trust, '--proxy-server=direct://'];
     // SOCKS keeps a connection to an `http:` site open. The user's proxy must be sent such requests one by one.
     const socks = identity.proxy ? undefined : await this.#relay.openSocks();
     const server = socks ?? (await this.#relay.openHttp());
