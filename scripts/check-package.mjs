@@ -85,6 +85,7 @@ async function check(name, ...installArgs) {
   await run(dowser, 'crawl', url, '--out', 'storage/by-command', '--topic', 'otters');
   assert.match(await run(dowser, 'search', 'storage/by-command', '水獭'), /live by rivers/);
   assert.match(await run(dowser, 'export', 'storage/by-command', '--format', 'markdown'), /live by rivers/);
+  assert.match(await run(dowser, 'export', 'storage/by-command', '--format', 'chunks'), /"tokens":\d/);
   await checkDashboard(stranger);
   writeFileSync(join(cwd, 'program.mts'), PROGRAM);
   const types = ['--types', 'node', '--typeRoots', resolve('node_modules/@types')];

@@ -4,7 +4,12 @@ import { cpSync, readdirSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const OUT = 'dist/vendor';
-const MODULES = { 'gpt-tokenizer': 'gpt-tokenizer/encoding/o200k_base', 'opencc-js': 'opencc-js/t2cn' };
+const MODULES = {
+  'gpt-tokenizer': 'gpt-tokenizer/encoding/o200k_base',
+  'opencc-js': 'opencc-js/t2cn',
+  jschardet: 'jschardet',
+};
+const MCP = '@modelcontextprotocol/server';
 const FILES = { 'pdfjs-dist': 'cmaps', '@duckduckgo/autoconsent': 'rules/rules.json' };
 
 export async function vendor() {
@@ -12,9 +17,13 @@ export async function vendor() {
     const output = { outfile: `${OUT}/${name}/index.cjs`, platform: 'node', format: 'cjs', charset: 'utf8' };
     await build({ entryPoints: [entry], bundle: true, minify: true, ...output });
   }
+  // The MCP server is given schemas, so it must use the same Zod.
+  const contents = `export { McpServer } from '${MCP}'; export { serveStdio } from '${MCP}/stdio';`;
+  const output = { outfile: `${OUT}/${MCP}/index.mjs`, platform: 'node', format: 'esm', external: ['zod'] };
+  await build({ stdin: { contents, resolveDir: '.' }, bundle: true, minify: true, ...output });
   for (const [name, path] of Object.entries(FILES))
     cpSync(`node_modules/${name}/${path}`, `${OUT}/${name}/${path}`, { recursive: true });
-  for (const name of Object.keys({ ...MODULES, ...FILES })) {
+  for (const name of [MCP, ...Object.keys({ ...MODULES, ...FILES })]) {
     for (const file of readdirSync(`node_modules/${name}`).filter((each) => /licen[sc]e|notice/i.test(each)))
       cpSync(`node_modules/${name}/${file}`, `${OUT}/${name}/${file}`, { recursive: true });
   }

@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import { MIMEType } from 'node:util';
 import { labelToName, TextDecoder } from '@exodus/bytes/encoding.js';
 import { type Document, Element, isText } from 'domhandler';
@@ -6,6 +5,7 @@ import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import { html as html5, parse, type Token } from 'parse5';
 import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import { LIMITS, TooLargeError } from '../limits.js';
+import { vendored } from '../vendor.js';
 
 /** An object with no prototype of its own would be a hash table to V8, slow to make and to go through. */
 const NO_ATTRIBUTES: object = Object.create(null);
@@ -62,7 +62,7 @@ const GUESSED_ENCODINGS = `ascii utf-8 gb18030 big5 shift_jis euc-jp euc-kr koi8
 
 function guessEncoding(bytes: Uint8Array): string {
   // Few pages leave their encoding undeclared, so most crawls never load the detector.
-  const { chardet } = createRequire(import.meta.url)('jschardet') as typeof import('jschardet');
+  const { chardet } = vendored<typeof import('jschardet')>('jschardet/index.cjs');
   const { encoding } = chardet.detect(bytes, { includeEncodings: GUESSED_ENCODINGS, maxBytes: bytes.length + 1 });
   return encoding && encoding !== 'ascii' ? encoding : 'utf-8';
 }

@@ -1,14 +1,19 @@
 /** A Model Context Protocol server on standard input and output. */
-import { McpServer } from '@modelcontextprotocol/server';
-import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { pathToFileURL } from 'node:url';
 import { sandboxNotice } from '../fetch/browser/sandbox.js';
 import { PageReader } from '../query/page-reader.js';
+import { vendorPath } from '../vendor.js';
 import { VERSION } from '../version.js';
 import { addCrawlTools } from './crawl-tools.js';
 import { Crawls } from './crawls.js';
 import { addPageTools } from './page-tools.js';
 import { type Permissions, reachOptionsOf } from './permissions.js';
 import { addSearchTools } from './search-tools.js';
+
+type Sdk = typeof import('@modelcontextprotocol/server') & typeof import('@modelcontextprotocol/server/stdio');
+const { McpServer, serveStdio }: Sdk = await import(
+  pathToFileURL(vendorPath('@modelcontextprotocol/server/index.mjs')).href
+);
 
 export interface McpOptions extends Permissions {
   readonly storage: string;
@@ -27,7 +32,7 @@ export function serveMcp(options: McpOptions, warn: (message: string) => void): 
   const { storage, maxRunning } = options;
   const reader = new PageReader({ ...reachOptionsOf(options), ...PAGE_TIMES }, sandboxNotice(warn));
   const crawls = new Crawls({ storage, maxRunning, warn });
-  const build = (): McpServer => {
+  const build = (): InstanceType<typeof McpServer> => {
     const server = new McpServer({ name: 'dowser', version: VERSION }, { instructions: INSTRUCTIONS });
     addPageTools(server, reader, options);
     addCrawlTools(server, crawls, options);
