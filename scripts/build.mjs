@@ -1,9 +1,11 @@
 // Compiles the package into dist/, and bundles the code that runs in a browser.
+
 import { execFileSync } from 'node:child_process';
-import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { bundleCommand } from './bundle-command.mjs';
 import { relativeTimes } from './relative-times.mjs';
 import { vendor } from './vendor.mjs';
 
@@ -11,7 +13,7 @@ const typescript = dirname(createRequire(import.meta.url).resolve('typescript/pa
 
 rmSync('dist', { recursive: true, force: true });
 execFileSync(process.execPath, [join(typescript, 'bin/tsc')], { stdio: 'inherit' });
-chmodSync('dist/cli/main.js', 0o755);
+await bundleCommand();
 writeFileSync('dist/text/relative-times.json', JSON.stringify(relativeTimes()));
 await vendor();
 

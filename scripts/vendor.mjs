@@ -1,7 +1,8 @@
 // Copies the small parts that Dowser uses of large packages into dist/vendor/, each with its licence, so that an
 // install need not bring the whole of them.
-import { cpSync, readdirSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import thirdParties from 'third-party-web';
 
 const OUT = 'dist/vendor';
 const MODULES = {
@@ -23,7 +24,13 @@ export async function vendor() {
   await build({ stdin: { contents, resolveDir: '.' }, bundle: true, minify: true, ...output });
   for (const [name, path] of Object.entries(FILES))
     cpSync(`node_modules/${name}/${path}`, `${OUT}/${name}/${path}`, { recursive: true });
-  for (const name of [MCP, ...Object.keys({ ...MODULES, ...FILES })]) {
+  const trackers = thirdParties.entities.filter(({ category }) =>
+    ['ad', 'analytics', 'tag-manager'].includes(category),
+  );
+  const owners = trackers.flatMap(({ name, domains }) => domains.map((domain) => [domain, name]));
+  mkdirSync(`${OUT}/third-party-web`);
+  writeFileSync(`${OUT}/third-party-web/trackers.json`, JSON.stringify(Object.fromEntries(owners)));
+  for (const name of [MCP, 'third-party-web', ...Object.keys({ ...MODULES, ...FILES })]) {
     for (const file of readdirSync(`node_modules/${name}`).filter((each) => /licen[sc]e|notice/i.test(each)))
       cpSync(`node_modules/${name}/${file}`, `${OUT}/${name}/${file}`, { recursive: true });
   }

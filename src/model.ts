@@ -62,6 +62,9 @@ export interface AnalysisSettings {
   readonly relevanceModel?: string;
 }
 
+/** What fetching has learned of a site, each part as JSON: of plain HTTP, of its app's router, and of its controls. */
+export type LearnedParts = { readonly [part in 'http' | 'router' | 'controls']?: string };
+
 /** A leased URL. It is plain JSON, so that it can travel to a worker. */
 export interface Visit {
   readonly id: number;
@@ -83,8 +86,8 @@ export interface Visit {
   readonly isOutageProbe?: boolean;
   /** If present, the server is first asked whether the page has changed. */
   readonly validators?: Validators;
-  /** With a run's first visit to an origin: what an earlier run's shortcuts learned of it. */
-  readonly learned?: string;
+  /** With a run's first visit to an origin: what an earlier run learned of it. */
+  readonly learned?: LearnedParts;
   /** For the handler: the URL's depth, and as JSON what it was enqueued with. */
   readonly depth?: number;
   readonly data?: string;
@@ -178,6 +181,8 @@ export interface Diagnostics {
   readonly failedRequests: readonly { readonly url: string; readonly error: string; readonly status?: number }[];
   /** What held the page back from being read. */
   readonly waitedFor: readonly string[];
+  /** The hosts of adverts and analytics that it asked for, and that were left out. */
+  readonly blockedHosts?: readonly string[];
 }
 
 export type Attachments = {
@@ -194,7 +199,7 @@ interface Fetched {
   readonly latencyMs?: number;
   /** The name of the shortcut that served this page. */
   readonly shortcut?: string;
-  /** The page that the shortcut served has scripts, which the site may replace. */
+  /** The page that the shortcut served has scripts that the browser would ask for again, and that the site may replace. */
   readonly runsScripts?: boolean;
   /** The shortcuts that have just proved wrong. All that they served must be loaded again in full. */
   readonly disproved?: readonly string[];
@@ -202,8 +207,8 @@ interface Fetched {
   readonly outdated?: readonly number[];
   /** Why the page needs the browser. */
   readonly why?: string;
-  /** What the shortcuts now know of a site, for a later run. */
-  readonly learned?: { readonly origin: string; readonly state: string };
+  /** What is now known of a site, for a later run. */
+  readonly learned?: { readonly origin: string; readonly parts: LearnedParts };
 }
 
 interface Answered extends Fetched {

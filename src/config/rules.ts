@@ -51,6 +51,10 @@ export type Step = Rule['steps'][number];
 
 export const needsBrowser = ({ steps, waitFor }: Rule): boolean => steps.length > 0 || waitFor !== undefined;
 
-/** In their order. People write `/新闻/`, not its escapes, so both spellings are tried. */
+/** People write `/新闻/`, not its escapes, so both spellings are tried. */
+export const matchesAny = (patterns: readonly string[], url: string): boolean =>
+  patterns.some((each) => [url, unescapeUrl(url)].some((spelling) => compilePattern(each).test(spelling)));
+
+/** In their order. */
 export const rulesFor = <Each extends Pick<Rule, 'match'>>(rules: readonly Each[], url: string): Each[] =>
-  rules.filter(({ match }) => [url, unescapeUrl(url)].some((spelling) => compilePattern(match).test(spelling)));
+  rules.filter(({ match }) => matchesAny([match], url));

@@ -21,14 +21,25 @@ const escaped = (text: string): string => text.replace(/[&<>"]/g, (char) => `&#$
 
 /** `isLeftOut` says what is known to be no content already. */
 export function chooseArticle(body: Element, title: string, isLeftOut: (node: AnyNode) => boolean): Choice {
-  const texts: Text[] = [];
+  /** The texts that each span of the copy stands for. */
+  const runs: Text[][] = [];
+  const spanOf = (texts: Text[]): string => {
+    const text = texts.map(({ data }) => data).join('');
+    return text.trim() ? `<span n="${runs.push(texts) - 1}">${escaped(text)}</span>` : ' ';
+  };
+  const textsIn = (node: AnyNode): Text[] => {
+    if (isLeftOut(node) || (isTag(node) && UNSEEN.has(node.name))) return [];
+    return isText(node) ? [node] : isTag(node) ? shownChildren(node).flatMap(textsIn) : [];
+  };
   const markupOf = (node: AnyNode): string => {
     if (isLeftOut(node)) return '';
-    if (isText(node)) return node.data.trim() ? `<span n="${texts.push(node) - 1}">${escaped(node.data)}</span>` : ' ';
+    if (isText(node)) return spanOf([node]);
     if (!isTag(node) || UNSEEN.has(node.name) || isFrame(node) || node.name === 'svg') return '';
     const name = /^[a-z][a-z\d]*$/.test(node.name) ? node.name : 'div';
     const attributes = WEIGHED.map((key) => (node.attribs[key] ? ` ${key}="${escaped(node.attribs[key])}"` : ''));
-    return `<${name}${attributes.join('')}>${shownChildren(node).map(markupOf).join('')}</${name}>`;
+    // Highlighted code has thousands of spans, and is kept or left out as a whole.
+    const inner = name === 'pre' ? spanOf(textsIn(node)) : shownChildren(node).map(markupOf).join('');
+    return `<${name}${attributes.join('')}>${inner}</${name}>`;
   };
   const markup = `<html><head><title>${escaped(title)}</title></head>${markupOf(body)}</html>`;
   const library: { Readability: typeof Readability } = require('@mozilla/readability');
@@ -36,6 +47,6 @@ export function chooseArticle(body: Element, title: string, isLeftOut: (node: An
   const serializer = (node: Node): HTMLElement => node as HTMLElement;
   const found = new library.Readability(new Parser().parse(markup, 'http://page.invalid/'), { serializer }).parse();
   const spans = [...(found?.content?.getElementsByTagName('span') ?? [])];
-  const chosen = spans.flatMap((span) => texts[Number(span.getAttribute('n') ?? -1)] ?? []);
+  const chosen = spans.flatMap((span) => runs[Number(span.getAttribute('n') ?? -1)] ?? []);
   return { texts: new Set(chosen), byline: found?.byline ?? undefined };
 }

@@ -58,7 +58,7 @@ export class HostHealth {
           ids,
           ({ url, mainText }) => kind === 'text' && noticeIn(mainText, url) === detail,
         ),
-      symptomAt: (url, savedText) => this.#symptomAt(url, savedText),
+      symptomAt: (url, kind, savedText) => this.#symptomAt(url, kind, savedText),
       noteFalseAnswers: (origin) => siteFiles.readAgain(origin),
     });
   }
@@ -102,8 +102,9 @@ export class HostHealth {
     return outcome;
   }
 
-  async #symptomAt(url: string, savedText?: string): Promise<Symptom | undefined> {
-    const capture = await this.parts.probes.fetch(url, { isOutageProbe: true });
+  async #symptomAt(url: string, kind: Symptom['kind'], savedText?: string): Promise<Symptom | undefined> {
+    // A status needs no browser.
+    const capture = await this.parts.probes.fetch(url, { isOutageProbe: true, fullLoad: kind !== 'missing' });
     // A page that is as whole as before has lost nothing that matters.
     const lost = capture.kind === 'page' && hasShrunk(capture, savedText) ? capture.lost : undefined;
     return symptomOf(capture, this.#classify(url, new URL(url).host, capture, 0, lost), { lost });

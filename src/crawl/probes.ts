@@ -19,8 +19,11 @@ export class Probes {
 
   constructor(private readonly parts: ProbeParts) {}
 
-  /** Loads one address in full, at its host's pace. It never settles if the run ends first. */
-  async fetch(url: string, purpose: Pick<Visit, 'isCheck' | 'isOutageProbe'> = {}): Promise<Capture> {
+  /** Loads one address, in full unless `purpose` says otherwise, at its host's pace. It never settles if the run ends first. */
+  async fetch(
+    url: string,
+    purpose: Partial<Pick<Visit, 'isCheck' | 'isOutageProbe' | 'fullLoad'>> = {},
+  ): Promise<Capture> {
     const { frontier, clock, signal, changed } = this.parts;
     await clock.sleep(frontier.reserveTurn(new URL(url).host), signal);
     return new Promise((resolve) => {

@@ -242,7 +242,8 @@ export class Scheduler implements VisitSource {
   }
 
   #restart(ids: readonly number[]): void {
-    for (const id of ids) {
+    // A probe that a shortcut has served is no URL.
+    for (const id of ids.filter((each) => each > 0)) {
       const lease = this.#leases.get(id);
       if (lease) lease.isVoid = true;
       else this.parts.settled(this.parts.pipeline.restart(id));

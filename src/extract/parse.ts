@@ -1,22 +1,12 @@
 import { MIMEType } from 'node:util';
 import { labelToName, TextDecoder } from '@exodus/bytes/encoding.js';
-import { type Document, Element, isText } from 'domhandler';
+import { type Document, isText } from 'domhandler';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
-import { html as html5, parse, type Token } from 'parse5';
+import { html as html5, parse } from 'parse5';
 import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import { LIMITS, TooLargeError } from '../limits.js';
 import { vendored } from '../vendor.js';
-
-/** An object with no prototype of its own would be a hash table to V8, slow to make and to go through. */
-const NO_ATTRIBUTES: object = Object.create(null);
-
-function htmlElement(name: string, attributes: readonly Token.Attribute[]): Element {
-  const attribs: Element['attribs'] = Object.create(NO_ATTRIBUTES);
-  for (const attribute of attributes) attribs[attribute.name] = attribute.value;
-  const element = new Element(name, attribs, []);
-  element.namespace = html5.NS.HTML;
-  return element;
-}
+import { htmlElement, textNode } from './nodes.js';
 
 /** Parses as a browser with scripts does, so `<noscript>` holds no elements. */
 export function parseHtml(html: string): Document {
@@ -29,6 +19,11 @@ export function parseHtml(html: string): Document {
       // Only SVG and MathML need the adapter's maps of namespaces and prefixes, and a repeated <html> or <body>.
       const needsMaps = namespace !== html5.NS.HTML || name === 'html' || name === 'body';
       return needsMaps ? adapter.createElement(name, namespace, attributes) : htmlElement(name, attributes);
+    },
+    insertText(parent, text): void {
+      const last = parent.children.at(-1);
+      if (last && isText(last)) last.data += text;
+      else adapter.appendChild(parent, textNode(text));
     },
     onItemPush(): void {
       if (++depth > LIMITS.domDepth) throw new TooLargeError(`it nests more than ${LIMITS.domDepth} elements`);

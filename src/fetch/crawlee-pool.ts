@@ -77,11 +77,7 @@ export async function runPool(
   const queue = new SourceQueue(source);
   const pool = new Pool(queue, launcher, machine.concurrency ?? defaultConcurrency(), settings.identity.userAgent);
   launcher.onLost = (): void => pool.browserPool.retireAllBrowsers();
-  const tabs = new Tabs(
-    () => pool.browserPool.newPage() as Promise<Page>,
-    settings,
-    (error, url) => launcher.causeOf(error, url),
-  );
+  const tabs = new Tabs(() => pool.browserPool.newPage() as Promise<Page>, settings, launcher);
   const visitor = new Visitor({ settings, machine, client, tabs, launcher, source });
   const fetch: Fetch = (visit, started) => visitor.visit(visit, started);
   const runner = new VisitRunner(
@@ -94,7 +90,7 @@ export async function runPool(
   } finally {
     await pool.autoscaledPool?.abort();
     tabs.close();
-    await launcher.close();
+    await Promise.all([launcher.close(), visitor.close()]);
     await pool.teardown();
   }
 }

@@ -3,6 +3,7 @@ import type { VisitSource } from '../model.js';
 import { defaultConcurrency } from './concurrency.js';
 import { clientWithFallback } from './http/client.js';
 import { fetchAndRead } from './http/load.js';
+import { Readers } from './http/readers.js';
 import type { Machine, RenderSettings } from './settings.js';
 import { type SessionKeeper, withSessions } from './sign-in/sessions.js';
 import { type Fetch, VisitRunner } from './visit-runner.js';
@@ -13,7 +14,7 @@ const POLL_MS = 500;
 export async function visitAll(source: VisitSource, settings: RenderSettings, machine: Machine): Promise<void> {
   const { signal, concurrency = defaultConcurrency() } = machine;
   const client = clientWithFallback(settings.identity, machine);
-  const http = { settings, client, signal };
+  const http = { settings, client, signal, readers: new Readers() };
   const fetch: Fetch = (visit, started) => fetchAndRead(visit, started, http);
   const keeper: SessionKeeper = {
     signIn: async (account) => (await import('./sign-in/own-browser.js')).signInOnce(account, settings, machine),
@@ -48,6 +49,6 @@ export async function visitAll(source: VisitSource, settings: RenderSettings, ma
     await runner.supervise(signal, work);
   } finally {
     clearTimeout(timer);
-    await client.close();
+    await Promise.all([client.close(), http.readers.close()]);
   }
 }

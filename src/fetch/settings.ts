@@ -22,10 +22,12 @@ export interface RenderSettings
     | 'viewport'
     | 'allowUnsafe'
     | 'rules'
+    | 'block'
     | 'ignoreRobots'
   > {
   /** The least time between two pages of a host. */
   readonly delay: number;
+  readonly blocksTrackers: boolean;
   readonly extract: Extraction;
   readonly identity: Identity;
   readonly session: SessionStart;
@@ -44,6 +46,7 @@ export interface Machine extends Pick<Options, 'concurrency' | 'browser' | 'onPa
 export function renderSettingsOf(options: Options, identity: Identity): RenderSettings {
   const { render, timeout, maxSize, waitFor, click, noClick, explore, exploreTime, viewport, allowUnsafe } = options;
   const snapshots = snapshotSettingsOf(options);
+  const keepsLook = snapshots.screenshot || snapshots.isForReplay || snapshots.pdf || snapshots.trace;
   return {
     render,
     timeout,
@@ -57,6 +60,8 @@ export function renderSettingsOf(options: Options, identity: Identity): RenderSe
     extract: extractionOf(options),
     allowUnsafe,
     rules: options.rules,
+    block: options.block,
+    blocksTrackers: options.trackers ? options.trackers === 'block' : !keepsLook,
     delay: minDelayMs(options.delay),
     ignoreRobots: options.ignoreRobots,
     identity,

@@ -39,7 +39,7 @@ export interface DetectorParts {
   /** A saved page of the origin that is none of these URLs, and did not show this symptom when it was saved. */
   savedPage(origin: string, exceptIds: readonly number[], symptom: Symptom): SavedText | undefined;
   /** `savedText` is what the page said when it was saved. */
-  symptomAt(url: string, savedText?: string): Promise<Symptom | undefined>;
+  symptomAt(url: string, suspected: Symptom['kind'], savedText?: string): Promise<Symptom | undefined>;
   /** These URLs met an outage, so what became of them does not count. */
   restart(ids: readonly number[]): void;
   /** What the origin has said of its robots.txt and its sitemaps may have been false too. */
@@ -120,7 +120,7 @@ export class OutageDetector {
     const page = savedPage(origin, [...urls.keys()], symptom);
     if (!page) return void urls.clear();
     const isAffected = async (): Promise<boolean> => {
-      const found = await symptomAt(page.url, page.mainText);
+      const found = await symptomAt(page.url, symptom.kind, page.mainText);
       return found?.kind === 'unavailable' || isAlike(symptom, found);
     };
     const pause = frontier.pause(new URL(origin).host);
@@ -141,7 +141,7 @@ export class OutageDetector {
   /** The site is up. If the streak's first URL has lost its symptom too, the spell was over before it could be checked. */
   async #restartIfPassed(origin: string, { restarted }: Site, { symptom, urls }: Streak): Promise<void> {
     const [, url] = [...urls].find(([id]) => !restarted.has(id)) ?? [];
-    if (!url || isAlike(symptom, await this.parts.symptomAt(url))) return;
+    if (!url || isAlike(symptom, await this.parts.symptomAt(url, symptom.kind))) return;
     const ids = [...urls.keys()].filter((id) => !restarted.has(id));
     for (const id of ids) restarted.add(id);
     this.parts.restart(ids);

@@ -1,53 +1,33 @@
 /** Analyses text on the main thread, and in worker threads once a run has shown that they would pay. */
-import { availableParallelism } from 'node:os';
-import type { Piscina } from 'piscina';
-import { analyseText, type TextAnalysis, type TextToAnalyse } from './analyse-text.js';
 
-/** A thread takes a moment and tens of megabytes to start, which a short or slow crawl would not win back. */
-const WORTH_THREADS = { spentMs: 1500, shareOfRun: 0.1 };
-/** The main thread parses and stores each page, and cannot feed more. */
-const MOST_THREADS = 2;
+import type { TextAnalysis, TextToAnalyse } from './analyse-text.js';
+import { analyseText } from './analyse-text.js';
+import { ThreadPool } from './thread-pool.js';
+
+const ENTRY = { file: new URL('./analyse-text.js', import.meta.url), name: 'analyseText' };
+/** Pages that come by plain HTTP are analysed by the threads that read them, which start sooner. */
+const WORTH_THREADS = { spentMs: 2500, shareOfRun: 0.1 };
 
 export class AnalysisPool {
-  readonly #begun = performance.now();
-  #spentMs = 0;
-  #starting?: Promise<Piscina>;
-  #pool?: Piscina;
+  readonly #threads: ThreadPool<TextToAnalyse, TextAnalysis>;
 
-  constructor(
-    private readonly worthThreads = WORTH_THREADS,
-    private readonly threads = Math.min(availableParallelism() - 1, MOST_THREADS),
-  ) {}
+  constructor(worthThreads = WORTH_THREADS, threads?: number) {
+    this.#threads = new ThreadPool(ENTRY, worthThreads, threads);
+  }
 
   get usesThreads(): boolean {
-    return this.#pool !== undefined;
+    return this.#threads.isReady;
   }
 
-  readonly run = (text: TextToAnalyse): Promise<TextAnalysis> => {
-    if (this.#pool) return this.#pool.run(text);
-    const start = performance.now();
-    const analysing = analyseText(text);
-    this.#spentMs += performance.now() - start;
-    const { spentMs, shareOfRun } = this.worthThreads;
-    if (this.threads > 0 && this.#spentMs > Math.max(spentMs, shareOfRun * (start - this.#begun)))
-      this.#starting ??= this.#start(text);
-    return analysing;
-  };
+  readonly run = (text: TextToAnalyse): Promise<TextAnalysis> =>
+    this.#threads.isReady
+      ? this.#threads.run(text)
+      : this.#threads.timed(
+          () => text,
+          () => analyseText(text),
+        );
 
-  async close(): Promise<void> {
-    await (await this.#starting)?.destroy();
-  }
-
-  /** Pages stay on the main thread until a thread has loaded its code and dictionaries, and for good if it cannot. */
-  async #start(sample: TextToAnalyse): Promise<Piscina> {
-    const { Piscina } = await import('piscina');
-    const filename = new URL('./analyse-text.js', import.meta.url).href;
-    const threads = { minThreads: this.threads, maxThreads: this.threads };
-    const pool = new Piscina({ filename, name: 'analyseText', execArgv: [], ...threads }).on('error', () => {});
-    pool.run(sample).then(
-      () => (this.#pool = pool),
-      () => {},
-    );
-    return pool;
+  close(): Promise<void> {
+    return this.#threads.close();
   }
 }

@@ -4,6 +4,7 @@ import { type PageTokens, pageTokens } from '../text/search-tokens.js';
 import type { Database } from './database.js';
 import type { Checksums } from './files.js';
 import type { Learned } from './learned.js';
+import { LinkLists } from './link-lists.js';
 import { Menus } from './menus.js';
 import { withoutMainText } from './page-text.js';
 import { Recrawls } from './recrawls.js';
@@ -70,7 +71,11 @@ export class Pages {
     const columns = {
       ...{ id, file, kind, title, mainText, changeDigest, ...withoutMainText(text, mainText) },
       isHtml: Number(kind !== 'file'),
-      details: JSON.stringify(details),
+      details: JSON.stringify({
+        ...details,
+        links: undefined,
+        linkRuns: new LinkLists(this.db).add(details.links ?? []),
+      }),
       terms: JSON.stringify(terms),
       checksums: JSON.stringify(checksums),
     };

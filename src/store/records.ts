@@ -7,6 +7,7 @@ import { UsageError } from '../errors.js';
 import { PAGE_KINDS, type PageKind, type PageRecord, type State } from '../model.js';
 import { withoutNulls } from './attempts.js';
 import type { Database } from './database.js';
+import { LinkLists } from './link-lists.js';
 import { withMainText } from './page-text.js';
 
 export interface RecordFilter {
@@ -115,10 +116,12 @@ export class Records {
     const { details, html, isHtml, fetchedAt, mainTextAt = null, ...row } = found;
     if (typeof row.text === 'string') row.text = withMainText({ text: row.text, mainTextAt }, row.mainText ?? '');
     const path = isHtml && row.file ? join(this.db.dir, row.file) : undefined;
+    const { linkRuns, ...others } = JSON.parse(details ?? '{}');
     return withoutNulls({
       ...row,
       fetchedAt: fetchedAt && new Date(fetchedAt).toISOString(),
-      ...JSON.parse(details ?? '{}'),
+      ...others,
+      ...(linkRuns && { links: new LinkLists(this.db).get(linkRuns) }),
       html: html ?? (path && existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : undefined),
     });
   }

@@ -144,7 +144,10 @@ export class Recrawls {
   /** Forgets the links that a page no longer holds. */
   pruneLinks(id: number): void {
     this.db
-      .sql(`WITH held AS (SELECT value FROM pages, json_each(details, '$.links') WHERE pages.id = :id)
+      .sql(`WITH held AS (
+          SELECT value FROM pages, json_each(details, '$.links') WHERE pages.id = :id UNION ALL
+          SELECT link.value FROM pages, json_each(details, '$.linkRuns') AS run
+            JOIN linkRuns ON linkRuns.id = run.value, json_each(linkRuns.links) AS link WHERE pages.id = :id)
         DELETE FROM links WHERE fromId = :id AND NOT EXISTS (
           SELECT 1 FROM urls WHERE id = toId AND (url IN held OR finalUrl IN held))`)
       .run({ id });

@@ -1,5 +1,5 @@
 /** Which pages the shortcuts served, which shortcuts have proved wrong, and what was learned of each site. */
-import type { Capture } from '../model.js';
+import type { Capture, LearnedParts } from '../model.js';
 import type { Database } from './database.js';
 
 export class Shortcuts {
@@ -8,7 +8,10 @@ export class Shortcuts {
   /** Keeps what a visit says of the shortcuts. */
   note(urlId: number, { kind, shortcut, disproved = [], learned }: Capture): void {
     const run = (source: string, ...values: unknown[]): void => void this.db.sql(source).run(values);
-    if (learned) run('REPLACE INTO siteModels VALUES (?, ?)', learned.origin, learned.state);
+    if (learned) {
+      const parts = { ...this.learnedOf(learned.origin), ...learned.parts };
+      run('REPLACE INTO siteModels VALUES (?, ?)', learned.origin, JSON.stringify(parts));
+    }
     if (kind === 'page' && shortcut !== undefined) run('REPLACE INTO shortcutPages VALUES (?, ?)', urlId, shortcut);
     else if (kind === 'page') run('DELETE FROM shortcutPages WHERE urlId = ?', urlId);
     for (const name of disproved) {
@@ -26,8 +29,9 @@ export class Shortcuts {
     return this.db.sql<number>('SELECT urlId FROM shortcutPages WHERE shortcut = ?').pluck().all(name);
   }
 
-  learnedOf(origin: string): string | undefined {
-    return this.db.sql<string>('SELECT state FROM siteModels WHERE origin = ?').pluck().get(origin);
+  learnedOf(origin: string): LearnedParts | undefined {
+    const state = this.db.sql<string>('SELECT state FROM siteModels WHERE origin = ?').pluck().get(origin);
+    return state === undefined ? undefined : JSON.parse(state);
   }
 
   /** The latest page that was saved from a full load, with why it needed one. */

@@ -28,12 +28,14 @@ const ACCOUNT_FIELD =
 
 function isChallenge({ content, status, headers, html }: PageCapture): boolean {
   if (headers['cf-mitigated'] === 'challenge') return true;
+  const isRefusal = [403, 429, 503].includes(status);
+  if (!isRefusal && content.mainText.length > BRIEF_CHARS) return false;
   const [inTitle, inText] = [CHALLENGE_TITLE.test(content.title), CHALLENGE_TEXT.test(content.text)];
-  if ([403, 429, 503].includes(status)) return inTitle || inText || VENDOR_MARK.test(html);
+  if (isRefusal) return inTitle || inText || VENDOR_MARK.test(html);
   // A form that asks for a message or an address may have a captcha of its own.
   const asksForMore = /<textarea\b/i.test(html) || ACCOUNT_FIELD.test(html);
   const opensWithIt = !asksForMore && CHALLENGE_TEXT.test(content.text.split('\n', OPENING_LINES).join('\n'));
-  if (!(inTitle || opensWithIt) || content.mainText.length > BRIEF_CHARS) return false;
+  if (!inTitle && !opensWithIt) return false;
   return VENDOR_MARK.test(html) || (inText && content.text.length <= BARE_CHARS && content.links.length < FEW_LINKS);
 }
 

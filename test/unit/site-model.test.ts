@@ -1,10 +1,12 @@
 // What is learned from full loads, with no browser: each page is given as its server sends it and as its scripts leave it.
+
 import { expect, test } from 'vitest';
 import { NO_EXTRACTION } from '../../dist/config/extraction.js';
 import { MenuLinks } from '../../dist/content/menu-links.js';
 import { parseSource, readDocument, readHtml, withLinks } from '../../dist/content/page.js';
 import { readScriptFiles } from '../../dist/fetch/shortcuts/evidence.js';
-import { type SavedSite, SiteModel, serverPage } from '../../dist/fetch/shortcuts/learning/site-model.js';
+import { serverPage } from '../../dist/fetch/shortcuts/learning/inspector.js';
+import { type SavedSite, SiteModel } from '../../dist/fetch/shortcuts/learning/site-model.js';
 
 const ORIGIN = 'http://site.test';
 const NAMES = ['alder', 'birch', 'cedar', 'elm', 'fir', 'hazel', 'larch', 'maple'];
@@ -67,7 +69,9 @@ class Site {
   judge(body?: string, data: Readonly<Record<string, string>> = {}, name = 'oak') {
     const source = sourceOf(name, htmlOf(name, body));
     const page = serverPage(parseSource(source));
-    const files = new Map(this.model.filesOf(page).map((url) => [url, data[url.slice(ORIGIN.length)]]));
+    const files = new Map(
+      this.model.filesOf(source.url, page.scripts).map((url) => [url, data[url.slice(ORIGIN.length)]]),
+    );
     const verdict = this.model.judge(page, files);
     if (verdict.kind !== 'serve') return verdict.why;
     const { content } = readDocument(page.document, source, NO_EXTRACTION);

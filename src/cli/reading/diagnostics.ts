@@ -9,7 +9,7 @@ export const section = (heading: string, lines: readonly string[]): string[] =>
 const IS_FAULT = /^(exception|error|assert|warning)$/;
 
 /** The console's errors and warnings, the requests that failed, and what was waited for. */
-export const diagnosticLines = ({ console, failedRequests, waitedFor }: Diagnostics): string[] => [
+export const diagnosticLines = ({ console, failedRequests, waitedFor, blockedHosts = [] }: Diagnostics): string[] => [
   ...section(
     'Console',
     console.filter(({ level }) => IS_FAULT.test(level)).map(({ level, text }) => `${level}: ${text}`),
@@ -19,4 +19,5 @@ export const diagnosticLines = ({ console, failedRequests, waitedFor }: Diagnost
     failedRequests.map(({ url, error }) => `${url} (${error})`),
   ),
   ...section('Waited for', waitedFor),
+  ...section('Adverts and analytics, which --trackers load lets in', blockedHosts),
 ];

@@ -3,9 +3,10 @@
 import { deviceName } from '../devices.js';
 import type { PageHandler } from '../handler.js';
 import { selector } from '../selectors.js';
-import { duration, hook, list, oneOf, option, parsed, text, toggle } from '../values.js';
+import { duration, hook, list, oneOf, option, parsed, pattern, text, toggle } from '../values.js';
 
 const RENDER_MODES = ['auto', 'always', 'never'] as const;
+const TRACKER_USES = ['block', 'load'] as const;
 const COLOR_SCHEMES = ['light', 'dark'] as const;
 
 export interface Viewport {
@@ -50,6 +51,17 @@ export const renderingOptions = {
     flag: '--explore-time <duration>',
     help: 'most time spent scrolling and clicking on a page',
     shown: '60s',
+  }),
+  block: option(list(pattern()), {
+    flag: '--block <regex>',
+    help: 'pages may not load addresses that match',
+    repeatable: true,
+  }),
+  trackers: option(oneOf(TRACKER_USES).optional(), {
+    flag: '--trackers <use>',
+    help: 'whether pages may reach known advert and analytics hosts',
+    choices: TRACKER_USES,
+    shown: "block, unless the crawl keeps a page's look or audits it",
   }),
   viewport: option(
     parsed<Viewport, string | Viewport>('a width and height such as 1280x800', viewportOf).default({

@@ -30,6 +30,9 @@ const FEATURES_OFF = [
   'IsolateOrigins',
   'site-per-process',
   'IsolateSandboxedIframes',
+  // A page that is handed to a tab came from no address, and would count as public. The address guard does this job.
+  'LocalNetworkAccessChecks',
+  'BlockInsecurePrivateNetworkRequests',
   // It fetches pages that the frontier has not scheduled.
   'Prerender2',
 ];

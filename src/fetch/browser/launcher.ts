@@ -3,6 +3,7 @@ import type { BrowserContext, Page } from 'playwright';
 import { CrawlError, causeOf } from '../../errors.js';
 import type { SkipReason } from '../../model.js';
 import type { HttpClient } from '../../net/http-client.js';
+import { Trackers } from '../../net/trackers.js';
 import { unlessClosed } from '../deadline.js';
 import type { Machine, RenderSettings } from '../settings.js';
 import { flagsFor } from './flags.js';
@@ -23,6 +24,8 @@ export class Launcher {
   failure?: CrawlError;
   /** The running browser's. */
   context?: BrowserContext;
+  /** Absent if adverts and analytics are loaded. */
+  readonly trackers?: Trackers;
   readonly #network: BrowserNetwork;
   readonly #browsers: Promise<StartedBrowser>[] = [];
   #early?: Promise<StartedBrowser>;
@@ -33,7 +36,8 @@ export class Launcher {
     private readonly machine: Pick<Machine, 'browser' | 'onNoSandbox'>,
     private readonly client: HttpClient,
   ) {
-    this.#network = new BrowserNetwork(client);
+    if (settings.blocksTrackers) this.trackers = new Trackers();
+    this.#network = new BrowserNetwork(client, this.trackers);
   }
 
   name(): string {

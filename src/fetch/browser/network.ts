@@ -6,6 +6,7 @@ import { type HttpClient, skipReasonFor } from '../../net/http-client.js';
 import { hasSeveralProxies } from '../../net/proxy/settings.js';
 import { Relay } from '../../net/relay/relay.js';
 import { TlsBridge } from '../../net/relay/tls-bridge.js';
+import type { Trackers } from '../../net/trackers.js';
 import type { Machine } from '../settings.js';
 import { withWorkingBrowser } from './find.js';
 import { signInToRelay } from './relay-password.js';
@@ -20,11 +21,14 @@ export class BrowserNetwork {
   readonly #relay: Relay;
   #needsPassword = false;
 
-  constructor(private readonly client: Pick<HttpClient, 'identity' | 'connector'>) {
+  constructor(
+    private readonly client: Pick<HttpClient, 'identity' | 'connector'>,
+    private readonly trackers?: Trackers,
+  ) {
     const { caCertificates, insecure } = client.identity;
     const hasOwnAuthorities = caCertificates?.length || process.env.NODE_EXTRA_CA_CERTS;
     if (hasOwnAuthorities && !insecure) this.#bridge = new TlsBridge(client.connector);
-    this.#relay = new Relay(client.connector, this.#bridge);
+    this.#relay = new Relay(client.connector, this.#bridge, trackers);
   }
 
   /** Opens the relay if it is needed, and gives Chromium's flags. */
@@ -35,7 +39,8 @@ export class BrowserNetwork {
       ...(this.#bridge ? [`--ignore-certificate-errors-spki-list=${this.#bridge.keyHash}`] : []),
     ];
     // Chromium would otherwise take a proxy from the environment or the system.
-    if (!identity.proxy && !this.#bridge && connector.guard.isIdle) return [...trust, '--proxy-server=direct://'];
+    if (!identity.proxy && !this.#bridge && !this.trackers && connector.guard.isIdle)
+      return [...trust, '--proxy-server=direct://'];
     // SOCKS keeps a connection to an `http:` site open. The user's proxy must be sent such requests one by one.
     const socks = identity.proxy ? undefined : await this.#relay.openSocks();
     const server = socks ?? (await this.#relay.openHttp());

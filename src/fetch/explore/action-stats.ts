@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Link } from '../../model.js';
 import { hashText } from '../../text/hash.js';
+import { originOf } from '../../urls/parameters.js';
 import type { Control } from '../page/agent/explore/controls.js';
 import type { Scroller } from '../page/agent/explore/scrolling.js';
 import type { Gain } from './findings.js';
@@ -13,6 +14,8 @@ interface ActionStat {
   /** The pages since then on which it found nothing. */
   misses: number;
   skips: number;
+  /** It has shown something on some page, if only what other pages show too. */
+  hasShown?: boolean;
 }
 
 /** What the presses of one control did on one page. */
@@ -32,6 +35,7 @@ const CREDIT = 20;
 const MISS = { found: 0, fetched: 0.1, declared: 0.5, nothing: 1, sameAgain: 2 };
 /** An action that has been given up is still tried on one page in this many. */
 const RETRY_EVERY = 25;
+const MAX_SAVED = 1000;
 /** Shorter text that comes on every page is a notice, not content, unless a tab shows it. */
 const NOTICE_CHARS = 40;
 
@@ -53,20 +57,36 @@ function missOf(control: Control, texts: readonly string[], links: readonly Link
 }
 
 export class ActionStats {
-  readonly #stats = new LRUCache<string, ActionStat>({ max: 20_000 });
+  /** By origin, and then by a hash of the action's name. */
+  readonly #sites = new LRUCache<string, LRUCache<string, ActionStat>>({
+    max: 200,
+    memoMethod: () => new LRUCache({ maxSize: 20_000, sizeCalculation: () => 1 }),
+  });
   /** The lines and links that exploring has revealed on any page. */
   readonly #revealed = new LRUCache<number, true>({ max: 50_000 });
 
   /** For one page. Unless `isFree`, only `--click` is favoured. */
   forPage(url: string, isFree: boolean, onLinks?: LinkListener): PageActionStats {
-    const { origin } = new URL(url);
+    const stats = this.#sites.memo(originOf(url));
     const statOf = (name: string): ActionStat => {
-      const key = hash('sha1', `${origin} ${name}`, 'base64');
-      const stat = this.#stats.get(key) ?? { finds: 0, misses: 0, skips: 0 };
-      this.#stats.set(key, stat);
+      const key = hash('sha1', name, 'base64url').slice(0, 12);
+      const stat = stats.get(key) ?? { finds: 0, misses: 0, skips: 0 };
+      stats.set(key, stat);
       return stat;
     };
     return new PageActionStats(isFree, this.#revealed, statOf, onLinks);
+  }
+
+  /** The actions that have never shown anything, with their misses, for a later run. */
+  save(origin: string): string {
+    const stats = [...this.#sites.memo(origin)].filter(([, { misses, hasShown }]) => misses >= 1 && !hasShown);
+    return JSON.stringify(stats.slice(0, MAX_SAVED).map(([key, { misses }]) => [key, misses]));
+  }
+
+  /** The site may have changed, so each action is tried at least once more. */
+  restore(origin: string, saved = '[]'): void {
+    for (const [key, misses] of JSON.parse(saved) as [string, number][])
+      this.#sites.memo(origin).set(key, { finds: 0, misses, skips: RETRY_EVERY - 1 });
   }
 }
 
@@ -139,6 +159,7 @@ export class PageActionStats {
     for (const [name, { kind, pieces, miss: ifKnown }] of this.#tries) {
       const miss = withNews.has(pieces) ? MISS.found : ifKnown;
       const [own, ofKind] = [this.statOf(name), this.statOf(kind)];
+      if (pieces.length) for (const stat of [own, ofKind]) stat.hasShown = true;
       own.misses = miss === MISS.found ? -CREDIT * Math.min(own.finds++, 1) : own.misses + miss;
       // Another control of a kind that shows things may show others.
       if (miss === MISS.found || miss === MISS.sameAgain) ofKind.misses = -CREDIT;

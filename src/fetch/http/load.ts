@@ -1,19 +1,11 @@
-/** A visit over plain HTTP, read as a browser with scripts would read it. */
-import { type Parsed, parseSource, readDocument } from '../../content/page.js';
 import { correctedHeaders } from '../../extract/file-type.js';
-import { decodeBody, isHtml } from '../../extract/parse.js';
-import { refreshTarget } from '../../extract/refresh.js';
+import { isHtml } from '../../extract/parse.js';
 import type { Capture, HeaderMap, Validators, Visit } from '../../model.js';
-import {
-  type HttpClient,
-  overSize,
-  readBody,
-  redirectTarget,
-  skipReasonFor,
-  withTimeout,
-} from '../../net/http-client.js';
+import { type HttpClient, overSize, readBody, redirectTarget, withTimeout } from '../../net/http-client.js';
 import type { RenderSettings } from '../settings.js';
-import { followsMove } from './error-page-moves.js';
+import type { Download } from './read.js';
+import { captureOf, failureOf, parseDownload } from './read.js';
+import type { Readers } from './readers.js';
 
 const fetchedBy = 'http';
 
@@ -29,28 +21,17 @@ export const isPage = (headers: HeaderMap): boolean =>
   isHtml(headers['content-type']) && !/^\s*attachment/i.test(headers['content-disposition'] ?? '');
 
 export interface HttpOptions {
-  readonly settings: Pick<RenderSettings, 'timeout' | 'maxSize' | 'extract' | 'ignoreRobots'>;
+  readonly settings: Pick<RenderSettings, 'timeout' | 'maxSize' | 'extract' | 'ignoreRobots' | 'block'>;
   readonly client: HttpClient;
+  readonly readers: Readers;
   readonly signal: AbortSignal;
 }
-
-/** A page that has been parsed, and whose text has not been read yet. */
-export interface ParsedPage extends Parsed {
-  readonly kind: 'parsed';
-  readonly status: number;
-  readonly headers: HeaderMap;
-  /** The page declares no encoding and is not UTF-8, so a browser may read it otherwise. */
-  readonly isEncodingGuessed: boolean;
-  readonly latencyMs?: number;
-}
-
-const failureOf = (error: unknown): Capture => ({ kind: 'failure', fetchedBy, ...skipReasonFor(error) });
 
 export async function fetchPage(
   visit: Visit,
   started: () => void,
   { settings, client, signal: stop }: HttpOptions,
-): Promise<Capture | ParsedPage> {
+): Promise<Capture | Download> {
   const { url } = visit;
   let sentAt = Date.now();
   let latencyMs: number | undefined;
@@ -58,7 +39,7 @@ export async function fetchPage(
     sentAt = Date.now();
     started();
   };
-  const load = async (signal: AbortSignal): Promise<Capture | ParsedPage> => {
+  const load = async (signal: AbortSignal): Promise<Capture | Download> => {
     const cookies = client.cookies.ofVisit(visit);
     const response = await client.get(url, signal, conditionalHeaders(visit.validators), onSent, cookies);
     latencyMs = Date.now() - sentAt;
@@ -72,12 +53,7 @@ export async function fetchPage(
       const corrected = correctedHeaders(headers, body);
       if (corrected || !isPage(headers))
         return { kind: 'file', fetchedBy, url, status, headers: corrected ?? headers, body };
-      const { text: html, encoding, isGuessed } = decodeBody(body, headers['content-type']);
-      const parsed = parseSource({ html, url, encoding });
-      const refresh = refreshTarget(parsed.elements, headers, { url, encoding });
-      if (refresh && followsMove(status, url, refresh))
-        return { kind: 'redirect', fetchedBy, url, status, headers, to: refresh };
-      return { kind: 'parsed', ...parsed, status, headers, isEncodingGuessed: isGuessed };
+      return { kind: 'download', url, status, headers, body };
     } finally {
       response.body.destroy();
     }
@@ -85,27 +61,17 @@ export async function fetchPage(
   return { ...(await withTimeout(settings.timeout, stop, load).catch(failureOf)), latencyMs };
 }
 
-/** Reads the page's tree as it now stands. */
-export function captureOf(fetched: Capture | ParsedPage, { settings }: HttpOptions): Capture {
-  if (fetched.kind !== 'parsed') return fetched;
-  const { source, document, status, headers, latencyMs } = fetched;
-  try {
-    const { content } = readDocument(document, source, settings.extract);
-    return {
-      kind: 'page',
-      fetchedBy,
-      url: source.url,
-      status,
-      headers,
-      html: source.html,
-      content,
-      isStatic: true,
-      latencyMs,
-    };
-  } catch (error) {
-    return failureOf(error);
-  }
+export async function fetchAndRead(visit: Visit, started: () => void, http: HttpOptions): Promise<Capture> {
+  const { extract } = http.settings;
+  const fetched = await fetchPage(visit, started, http);
+  if (fetched.kind !== 'download') return fetched;
+  const task = { download: fetched, extraction: extract, analysis: visit.analysis };
+  const inThread = await http.readers.read(task);
+  return (
+    inThread?.capture ??
+    http.readers.timed(
+      () => task,
+      () => captureOf(parseDownload(fetched), extract),
+    )
+  );
 }
-
-export const fetchAndRead = async (visit: Visit, started: () => void, http: HttpOptions): Promise<Capture> =>
-  captureOf(await fetchPage(visit, started, http), http);

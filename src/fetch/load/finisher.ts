@@ -17,7 +17,7 @@ import type { Recorder } from '../snapshots/recorder.js';
 import type { CookieGuard, ExploringCookies } from './cookie-guard.js';
 import { isErrorPage, type PageSnapshot, READING_MS, type TabVisit, takeSnapshot } from './page-snapshot.js';
 
-/** A preview costs one more analysis of the page, which is not worth it where exploring ends sooner than this. */
+/** A preview costs one more analysis of the page, which is not worth it where exploring ends sooner than this, but for a seed. */
 const PREVIEW_AFTER_MS = 500;
 
 /** Exploring has yet to show which of the hash addresses in a page's content are only places in it. */
@@ -28,7 +28,7 @@ function withoutOwnViews(page: PageCapture): PageCapture {
 
 export class Finisher {
   readonly #consent = new Consent();
-  readonly #actionStats = new ActionStats();
+  readonly actionStats = new ActionStats();
   readonly #views = new Views();
   readonly #menus = new LRUCache<string, MenuLinks>({ max: 200 });
 
@@ -87,10 +87,13 @@ export class Finisher {
     };
     const menus = this.menusAt(url);
     const shown = page.content.links;
-    const stats = this.#actionStats.forPage(url, settings.explore, (control, revealed) =>
+    const stats = this.actionStats.forPage(url, settings.explore, (control, revealed) =>
       menus.learnControl(control, url, revealed, shown),
     );
-    const previewing = setTimeout(() => this.preview?.(visit, withoutOwnViews(page)), PREVIEW_AFTER_MS);
+    const previewing = setTimeout(
+      () => this.preview?.(visit, withoutOwnViews(page)),
+      visit.linkedUrl ? PREVIEW_AFTER_MS : 0,
+    );
     const explored = await explore(tab, explorable, settings, stats).finally(() => clearTimeout(previewing));
     this.#views.note(page, explored, controls);
     const { links } = explored.content;

@@ -6,6 +6,7 @@ import { skipReasonFor } from '../../net/http-client.js';
 import { notFoundClaim } from '../../verdicts/not-found.js';
 import type { Launcher } from '../browser/launcher.js';
 import { DeadlineError, within } from '../deadline.js';
+import type { Download } from '../http/read.js';
 import type { RenderSettings } from '../settings.js';
 import { startRecording } from '../snapshots/recorder.js';
 import { HookError } from '../steps/handler.js';
@@ -30,6 +31,8 @@ export interface FullLoadOptions {
   readonly cookies: CookieBridge;
   readonly finisher: Pick<Finisher, 'finish'>;
   readonly bodies: BodyCheck;
+  /** The page as plain HTTP has just been given it. The tab gets this, and does not ask for it again. */
+  readonly handed?: Download;
   /** Ends the visit at once, and frees its tab. */
   readonly signal?: AbortSignal;
 }
@@ -102,6 +105,7 @@ async function visitIn(
   const { settings, finisher } = options;
   const recorder = await startRecording(tab, visit, settings);
   const navigation = tab.expect(visit.url, started);
+  navigation.handed = options.handed;
   const tabVisit = { visit, tab, navigation, fetchedBy } as const;
   let capture: Capture;
   try {

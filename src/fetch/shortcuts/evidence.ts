@@ -35,5 +35,5 @@ export async function readScriptFiles({ answers, bodyOf, beganAt }: Evidence): P
   const digests = new Map<string, string>();
   for (const [address, source] of sources)
     if (source !== undefined) digests.set(address, hash('sha1', source, 'base64url'));
-  return { sources, digests, beganAt };
+  return { sources, digests, beganAt, areCached: scripts.length > 0 && scripts.every(({ isCached }) => isCached) };
 }

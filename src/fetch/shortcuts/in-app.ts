@@ -18,6 +18,7 @@ import { waitUntilReady } from '../tab/readiness.js';
 import type { Tab } from '../tab/tab.js';
 import type { Tabs } from '../tab/tabs.js';
 import { isClientBlocked, needsBrowser } from './needs-browser.js';
+import type { SavedTrust } from './trust.js';
 import { type LoadedScripts, Trust } from './trust.js';
 
 const fetchedBy = 'in-app';
@@ -46,6 +47,13 @@ interface App {
   /** The kinds of address that have been checked against a full load. */
   readonly shapes: Set<string>;
   misses: number;
+}
+
+interface SavedApp {
+  readonly name: string;
+  readonly shell: string;
+  readonly trust: SavedTrust;
+  readonly shapes: readonly string[];
 }
 
 /** An app as it runs in one tab. */
@@ -154,6 +162,28 @@ export class InApp {
     return { disproved, outdated: outdated.flatMap((ids) => ids ?? []) };
   }
 
+  /** The origin's apps whose routers have drawn the right pages, for a later run. */
+  save(origin: string): string {
+    const apps = [...this.#apps].filter(([name, app]) => name.startsWith(`in-app ${origin} `) && app.trust.hasMatched);
+    return JSON.stringify(
+      apps.map(
+        ([name, { shell, trust, shapes }]): SavedApp => ({ name, shell, trust: trust.save(), shapes: [...shapes] }),
+      ),
+    );
+  }
+
+  restore(origin: string, saved = '[]'): void {
+    for (const { name, shell, trust, shapes } of JSON.parse(saved) as SavedApp[]) {
+      this.#apps.set(name, {
+        shell,
+        trust: new Trust(name, MATCHES_NEEDED, trust),
+        shapes: new Set(shapes),
+        misses: 0,
+      });
+      this.#shells.set(origin + shell, SHARED);
+    }
+  }
+
   async #serve(tab: Tab, running: Running, visit: Visit, started: () => void): Promise<Capture> {
     const app = this.#appOf(running, tab);
     const { url } = visit;
@@ -180,7 +210,7 @@ export class InApp {
     this.#note(tab, { ...running, answer, document: withoutFragment(url) }, drawn.snapshot, capture);
     app.misses = Math.max(0, app.misses - MISSES_PAID_BY_A_PAGE);
     app.trust.noteServed(visit.id);
-    return { ...capture, shortcut: app.trust.name, runsScripts: true };
+    return { ...capture, shortcut: app.trust.name, runsScripts: !app.trust.hasCachedScripts };
   }
 
   /** Gives nothing unless the router has plainly drawn a new and sound page at that very address. */

@@ -9,6 +9,10 @@ export class LoadQueue {
 
   constructor(private readonly maxAtOnce: () => number) {}
 
+  get isFull(): boolean {
+    return this.#running >= this.maxAtOnce();
+  }
+
   /** `work` calls its argument when its request leaves. */
   async run<T>(work: (started: () => void) => Promise<T>): Promise<T> {
     await new Promise<void>((resolve) => {

@@ -14,10 +14,14 @@ export interface LoadedScripts {
   readonly digests: ScriptDigests;
   /** When the page began to load, by `performance.now()`. */
   readonly beganAt: number;
+  /** The browser had every one of them in its cache, and asked the site for none. */
+  readonly areCached?: boolean;
 }
 
 export class Trust {
   isDropped: boolean;
+  /** A full load would run the scripts that the last one ran, whatever the site now serves. */
+  hasCachedScripts = false;
   #matches: number;
   #gap = CHECK_GAPS.first;
   #sinceCheck = 0;
@@ -66,7 +70,8 @@ export class Trust {
   }
 
   /** If the site has replaced a script, the trust must be earned anew, and this gives the visits that may have missed the change. */
-  noteScripts({ digests, beganAt }: LoadedScripts): number[] | undefined {
+  noteScripts({ digests, beganAt, areCached = false }: LoadedScripts): number[] | undefined {
+    this.hasCachedScripts = areCached;
     const served = this.#unconfirmed;
     const isReplaced = this.#scripts.note(digests);
     this.#unconfirmed = isReplaced ? [] : served.filter(({ at }) => at >= beganAt);

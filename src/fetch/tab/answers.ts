@@ -11,11 +11,13 @@ export interface Answer {
   /** `data` is what a script fetched that may hold content. A beacon's answer holds none. */
   readonly kind: 'script' | 'style' | 'data' | 'other';
   readonly status: number;
+  readonly isCached?: boolean;
 }
 
 export class Answers {
   all: Answer[] = [];
   readonly #posts = new Map<string, string>();
+  readonly #fromMemory = new Set<string>();
   #host = '';
 
   constructor(cdp: CDPSession) {
@@ -27,12 +29,14 @@ export class Answers {
     cdp.on('Network.webSocketCreated', ({ requestId, url }) =>
       this.#add({ requestId, url, name: `a socket (${requestId})`, kind: 'data', status: 101 }),
     );
-    cdp.on('Network.responseReceived', ({ requestId, type, response: { url, status, mimeType } }) => {
+    cdp.on('Network.requestServedFromCache', ({ requestId }) => this.#fromMemory.add(requestId));
+    cdp.on('Network.responseReceived', ({ requestId, type, response: { url, status, mimeType, fromDiskCache } }) => {
+      const isCached = this.#fromMemory.delete(requestId) || fromDiskCache;
       if (!url.startsWith('http') || !/^(Script|Stylesheet|XHR|Fetch|EventSource|Other)$/.test(type)) return;
       const mayHoldContent = URL.parse(url)?.hostname === this.#host || /json|html|xml|event-stream/.test(mimeType);
       const isData = type !== 'Other' && mayHoldContent && status !== 202 && status !== 204;
       const kind = type === 'Script' ? 'script' : type === 'Stylesheet' ? 'style' : isData ? 'data' : 'other';
-      this.#add({ requestId, url, name: url + (this.#posts.get(requestId) ?? ''), kind, status });
+      this.#add({ requestId, url, name: url + (this.#posts.get(requestId) ?? ''), kind, status, isCached });
     });
   }
 
@@ -40,6 +44,7 @@ export class Answers {
   begin(pageUrl: string): void {
     this.#host = new URL(pageUrl).hostname;
     this.#posts.clear();
+    this.#fromMemory.clear();
     this.all = [];
   }
 

@@ -1,4 +1,5 @@
 import type { Capture, HeaderMap } from '../../model.js';
+import type { Download } from '../http/read.js';
 
 /** One visit's claim on a tab's main frame. */
 export class Navigation {
@@ -7,6 +8,8 @@ export class Navigation {
   /** When the page was last asked for, and how long its server took to begin the answer. */
   sentAt = 0;
   latencyMs?: number;
+  /** The answer to its first request, if that is at hand. */
+  handed?: Download;
   /** How often the page has been asked for. */
   requests = 0;
   /** The network's id of the latest of those requests. */

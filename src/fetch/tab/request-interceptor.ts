@@ -1,5 +1,6 @@
 /** Intercepts a tab's requests, so that it loads no page but the one being visited. */
 import type { CDPSession } from 'playwright';
+import { matchesAny } from '../../config/rules.js';
 import { causeOf } from '../../errors.js';
 import { correctedHeaders } from '../../extract/file-type.js';
 import { mediaType } from '../../extract/parse.js';
@@ -12,6 +13,7 @@ import { withoutFragment } from '../../urls/normalise.js';
 import { headersOf, withHeaders } from '../browser/cdp-headers.js';
 import { followsMove } from '../http/error-page-moves.js';
 import { isPage } from '../http/load.js';
+import type { Download } from '../http/read.js';
 import type { Navigation } from './navigation.js';
 import { declaredWrite, type PausedRequest } from './paused-request.js';
 
@@ -45,6 +47,7 @@ interface InterceptorOptions {
   readonly identity: Identity;
   readonly maxSize: number;
   readonly allowUnsafe: boolean;
+  readonly block: readonly string[];
   readonly snapshots: { readonly needsFullLoads: boolean };
 }
 
@@ -85,13 +88,16 @@ export class RequestInterceptor {
     return this.#filter !== undefined;
   }
 
-  /** Without a filter, only documents, media, what scripts send and requests for the user's headers are paused. */
+  /** Without a filter or `--block`, only documents, media, what scripts send and requests for the user's headers are paused. */
   async open(filter?: RequestFilter): Promise<void> {
     this.#filter = filter;
     this.#filtered.clear();
     const hosts = Object.keys(this.settings.identity.headersByOrigin).map((origin) => new URL(origin).host);
     const some = (['Document', 'Fetch', 'XHR', 'Ping', 'Media'] as const).map((resourceType) => ({ resourceType }));
-    const requests = filter ? [{}] : [...some, ...hosts.map((host) => ({ urlPattern: `http*://${host}/*` }))];
+    const requests =
+      filter || this.settings.block.length
+        ? [{}]
+        : [...some, ...hosts.map((host) => ({ urlPattern: `http*://${host}/*` }))];
     await this.cdp.send('Fetch.enable', {
       patterns: [...requests, { resourceType: 'Document', requestStage: 'Response' }],
     });
@@ -109,6 +115,7 @@ export class RequestInterceptor {
         : this.#allows(paused);
     if (isAllowed === 'fulfilled') return undefined;
     if (!isAllowed) return this.cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+    if (isMain && !isResponse && this.navigation?.handed) return this.#handOver(requestId, this.navigation);
     const added = isResponse ? undefined : this.#addedHeaders(request, isMain);
     const headers = added && withHeaders(request.headers, added);
     await this.cdp.send('Fetch.continueRequest', { requestId, headers }).catch((error: unknown) => {
@@ -117,6 +124,19 @@ export class RequestInterceptor {
       return this.cdp.send('Fetch.failRequest', { requestId, errorReason: 'Failed' });
     });
     return isMain && !isResponse && this.navigation?.started();
+  }
+
+  async #handOver(requestId: string, navigation: Navigation): Promise<void> {
+    const { status, headers: sent, body, latencyMs } = navigation.handed as Download;
+    const { 'content-encoding': _coding, 'content-length': _length, ...headers } = sent;
+    Object.assign(navigation, { handed: undefined, answer: { status, headers }, latencyMs });
+    navigation.started();
+    if (this.#filter) await this.open();
+    const responseHeaders = Object.entries(headers).flatMap(([name, values]) =>
+      values.split('\n').map((value) => ({ name, value })),
+    );
+    const response = { responseCode: status, responseHeaders, body: Buffer.from(body).toString('base64') };
+    await this.cdp.send('Fetch.fulfillRequest', { requestId, ...response });
   }
 
   #addedHeaders({ url }: PausedRequest, isMain: boolean): HeaderMap | undefined {
@@ -139,7 +159,7 @@ export class RequestInterceptor {
     const isPrefetch = Object.entries(request.headers).some(
       ([name, value]) => /-prefetch$/i.test(name) || (/(^|-)purpose$/i.test(name) && value.includes('prefetch')),
     );
-    if (isPrefetch) return false;
+    if (isPrefetch || matchesAny(this.settings.block, request.url)) return false;
     if (this.#filter) return this.#filter.allows(request, resourceType);
     // The user's own steps, handler and sign-in may write.
     const write = this.gate || this.settings.allowUnsafe ? undefined : declaredWrite(request);

@@ -206,6 +206,7 @@ export class Tab {
       console: [...this.console.lines],
       failedRequests: [...this.traffic.failures],
       waitedFor: [...this.waitedFor].slice(0, MOST_WAITS),
+      ...(this.traffic.blockedHosts.size > 0 && { blockedHosts: [...this.traffic.blockedHosts] }),
     };
   }
 

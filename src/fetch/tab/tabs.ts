@@ -19,9 +19,9 @@ export class Tabs {
   constructor(
     private readonly newPage: () => Promise<Page>,
     private readonly settings: RenderSettings,
-    causeOf: SharedTraffic['causeOf'],
+    network: SharedTraffic['network'],
   ) {
-    this.#shared = { history: new Map(), causeOf };
+    this.#shared = { history: new Map(), network };
   }
 
   /** A tab that is ready to load `url`. */

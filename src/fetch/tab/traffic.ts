@@ -3,6 +3,7 @@ import type { CDPSession } from 'playwright';
 import type { Diagnostics, LostRequest } from '../../model.js';
 import { isRetryableStatus } from '../../net/retries.js';
 import { isSameSite } from '../../urls/scope.js';
+import type { Launcher } from '../browser/launcher.js';
 
 /** How long a request is awaited on a page that looks finished without it. A long poll or a stalled tracker costs this once. */
 const PATIENCE_MS = 10_000;
@@ -35,8 +36,7 @@ interface Pending {
 export interface SharedTraffic {
   /** Whether each path has been seen to finish (true) or only to stall (false). */
   readonly history: Map<string, boolean>;
-  /** What lies behind a request's `net::` error. */
-  causeOf(error: string, url: string): string;
+  readonly network: Pick<Launcher, 'causeOf' | 'trackers'>;
 }
 
 export class Traffic {
@@ -47,6 +47,8 @@ export class Traffic {
   /** A request to the page's own host, for data or a script, has failed. */
   hasFailedData = false;
   failures: Diagnostics['failedRequests'][number][] = [];
+  /** The hosts of adverts and analytics that the page was not let reach. */
+  readonly blockedHosts = new Set<string>();
   readonly #pending = new Map<string, Pending>();
   readonly #finished = new Map<string, number>();
   /** By address. One that the page has asked for again with success is no longer here. */
@@ -86,8 +88,11 @@ export class Traffic {
     });
     cdp.on('Network.loadingFinished', ({ requestId }) => this.#end(requestId));
     cdp.on('Network.loadingFailed', ({ requestId, type, errorText, canceled, blockedReason, corsErrorStatus }) => {
-      const request = canceled ? undefined : this.#pending.get(requestId);
-      const error = errorText ? shared.causeOf(errorText, request?.url ?? '') : `blocked (${blockedReason})`;
+      const host = URL.parse(this.#pending.get(requestId)?.url ?? '')?.hostname ?? '';
+      const isTracker = shared.network.trackers?.refuses(host);
+      if (isTracker && this.blockedHosts.size < MOST_FAILURES) this.blockedHosts.add(host);
+      const request = canceled || isTracker ? undefined : this.#pending.get(requestId);
+      const error = errorText ? shared.network.causeOf(errorText, request?.url ?? '') : `blocked (${blockedReason})`;
       // What the browser itself refuses would be refused again.
       if (request && !blockedReason && !corsErrorStatus) this.#noteLost(request, type, { error });
       if (request?.isAwaited) this.#noteFailure(request.url, error);
@@ -112,6 +117,7 @@ export class Traffic {
     this.#pageUrl = pageUrl;
     this.#finished.clear();
     this.#lost.clear();
+    this.blockedHosts.clear();
     this.failures = [];
     this.hasFailedData = false;
   }

@@ -12,6 +12,7 @@ import { basicAuthorization } from '../identity.js';
 import { canTellPeers, isFromOwner } from '../peer.js';
 import { type Target, targetOf } from '../proxy/settings.js';
 import { isSameSecret, newToken } from '../token.js';
+import type { Trackers } from '../trackers.js';
 import { forward } from './forward.js';
 import { readBytes, readSocksRequest, SOCKS_CONNECTED, SOCKS_FAILED } from './socks.js';
 import type { TlsBridge } from './tls-bridge.js';
@@ -64,6 +65,7 @@ export class Relay {
   constructor(
     private readonly connector: Connector,
     private readonly bridge?: TlsBridge,
+    private readonly trackers?: Trackers,
   ) {
     for (const server of [this.#socks, this.#http]) {
       server.on('connection', (client: Socket) => {
@@ -151,11 +153,13 @@ export class Relay {
       return;
     }
     this.#requirePassword(request);
+    if (this.trackers?.refuses(url.hostname)) throw new Error('the host is left out');
     passOn(await this.#recordingError(targetOf(url), forward(request, this.connector)), request.socket);
   }
 
   async #tunnel(client: Socket, target: Target, replies: Replies): Promise<void> {
-    const { connector, bridge } = this;
+    const { connector, bridge, trackers } = this;
+    if (trackers?.refuses(target.host)) return void client.end(replies.failed);
     const connect = (): Promise<Socket> => connector.proxies.use(target, (proxy) => connector.open(target, proxy));
     const first = await this.#recordingError(target, connect()).catch(() => void client.end(replies.failed));
     if (!first) return;

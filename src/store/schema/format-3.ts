@@ -11,6 +11,8 @@ ALTER TABLE pages ADD html TEXT;
 ALTER TABLE pages ADD changeDigest INTEGER;
 -- JSON: the CRC-32 of each of its files, by path.
 ALTER TABLE pages ADD checksums TEXT;
+-- A page's details have linkRuns, a list of these ids, in place of links. Pages of earlier formats keep their links.
+CREATE TABLE linkRuns (id INTEGER PRIMARY KEY, links TEXT NOT NULL);
 UPDATE pages SET kind = 'file' WHERE NOT isHtml;
 
 -- JSON: the two texts that a changed page's diff is made of. The later one was that of the next version, or else the page's.

@@ -10,10 +10,9 @@ const MAX_CODE_CHARS = 20_000;
 export async function readAnswers(
   { url, answers, bodyOf }: Evidence,
   { sources, digests }: ScriptFiles,
-  { inline, preloads }: Scripts,
+  { template, inline, preloads }: Scripts,
   reader: InputReader,
 ): Promise<{ files: Files; requests: string[] }> {
-  const { vocabulary } = reader;
   const files = new Map<string, string | undefined>(preloads.map((address) => [address, undefined]));
   const reading = answers.map(async (answer) => {
     const { url: address, name, kind, status } = answer;
@@ -22,8 +21,8 @@ export async function readAnswers(
       files.set(address, fileText(status, sources.get(address) ?? (await bodyOf(answer))));
   });
   await Promise.all(reading);
-  for (const [address, source] of sources) vocabulary.readFile(address, digests.get(address), source);
-  for (const code of inline) vocabulary.readInline(digestOf(code), code.slice(0, MAX_CODE_CHARS));
+  for (const [address, source] of sources) reader.addScript(template, address, digests.get(address), source);
+  for (const code of inline) reader.vocabularyOf(template).addInline(digestOf(code), code.slice(0, MAX_CODE_CHARS));
   const requests = answers.flatMap(({ kind, name }) => (kind === 'data' && !preloads.includes(name) ? name : []));
   return { files, requests };
 }

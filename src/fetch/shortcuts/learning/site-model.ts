@@ -1,35 +1,32 @@
 /** Learns from full loads which of one origin's pages plain HTTP can serve. It makes no request of its own. */
 
-import type { Element } from 'domhandler';
+import type { AnyNode } from 'domhandler';
+import { isTag, isText } from 'domhandler';
 import { LRUCache } from 'lru-cache';
-import { type Extraction, selectorsAt } from '../../../config/extraction.js';
+import type { Extraction } from '../../../config/extraction.js';
 import type { MenuLinks } from '../../../content/menu-links.js';
 import { type Parsed, parseSource, readDocument } from '../../../content/page.js';
-import { selected } from '../../../extract/fields.js';
-import type { Content, Link } from '../../../model.js';
+import { UNSEEN } from '../../../extract/notes.js';
+import type { Link } from '../../../model.js';
 import type { Evidence, ScriptFiles } from '../evidence.js';
 import type { Trust } from '../trust.js';
 import { readAnswers } from './answers.js';
 import { compare } from './comparison.js';
-import { type Contacts, contactsIn, Displays, type SavedDisplays } from './displays.js';
-import { HarmlessSignals, type SavedSignals } from './harmless-signals.js';
-import { type Files, InputReader, type Inputs } from './inputs.js';
+import { contactsIn } from './displays.js';
+import { HarmlessSignals } from './harmless-signals.js';
+import type { Files, Inputs } from './inputs.js';
+import { MAX_TEMPLATES } from './inputs.js';
+import type { Inspection, InspectorCopy, SavedInspector, ServerPage } from './inspector.js';
+import { bodyOf, Inspector, serverPage } from './inspector.js';
 import { Repeats } from './repeats.js';
 import { type Assessment, assess, type Sample } from './sample.js';
-import { type Scripts, scriptsOf } from './scripts.js';
-import { describeSignal, mountSignal, sectionSignal, selectedSignals, UNLISTED_SIGNAL } from './signals.js';
-import { type SavedStyleSheets, StyleSheets } from './style-sheets.js';
+import { describeSignal, mountSignal, sectionSignal, UNLISTED_SIGNAL } from './signals.js';
 import { type SavedTemplate, Template } from './template.js';
 
 /** Matches of the whole site, and of each template, before a page with scripts is served. */
 const MATCHES_NEEDED = { site: 3, template: 2, withoutScripts: 1 };
-const MAX_TEMPLATES = 100;
 /** Of each page, so many lines are compared with those of other pages. */
 const MAX_NOTED_LINES = 4000;
-
-export interface ServerPage extends Parsed {
-  readonly scripts: Scripts;
-}
 
 /** `unknown` holds what a full load of another page could clear. It is empty where none could. */
 export type Verdict =
@@ -47,6 +44,7 @@ export type Verdict =
 
 export interface Finding {
   readonly assessment: Assessment;
+  readonly template: string;
   /** Plain HTTP would have been trusted with this page before it was loaded. */
   readonly wasServable: boolean;
   /** The server's HTML held most of the main text. */
@@ -61,37 +59,31 @@ export interface Finding {
   readonly outdated?: readonly number[];
 }
 
-export interface SavedSite {
+export interface SavedSite extends SavedInspector {
   readonly matches: number;
-  readonly signals: SavedSignals;
-  readonly displays: SavedDisplays;
-  readonly styleSheets: SavedStyleSheets;
   readonly repeats: readonly string[];
   readonly templates: readonly (readonly [string, SavedTemplate])[];
 }
 
-export const serverPage = (parsed: Parsed): ServerPage => ({
-  ...parsed,
-  scripts: scriptsOf({ url: parsed.source.url, elements: parsed.elements }),
+/** A menu that scripts draw may be another in each section of a site, and on a page that it does not list. */
+function menuSignals({ menu }: Template, url: string): string[] {
+  return menu.hasLinks ? [sectionSignal(url), ...(menu.lists(url) ? [] : [UNLISTED_SIGNAL])] : [];
+}
+
+const withMenuSignals = (inputs: Inputs, template: Template, url: string): Inputs => ({
+  ...inputs,
+  signals: new Set([...inputs.signals, ...menuSignals(template, url)]),
 });
 
-const bodyOf = ({ elements }: Pick<Parsed, 'elements'>): Element =>
-  elements.find(({ name }) => name === 'body') ?? (elements[0] as Element);
-
-/** A menu that scripts draw may be another in each section of a site, and on a page that it does not list. */
-function withMenuSignals(inputs: Inputs, { menu }: Template, url: string): Inputs {
-  if (!menu.hasLinks) return inputs;
-  const unlisted = menu.lists(url) ? [] : [UNLISTED_SIGNAL];
-  return { ...inputs, signals: new Set([...inputs.signals, sectionSignal(url), ...unlisted]) };
-}
+const hasText = (node: AnyNode): boolean =>
+  isText(node) ? node.data.trim() !== '' : isTag(node) && !UNSEEN.has(node.name) && node.children.some(hasText);
 
 export class SiteModel {
   readonly #templates = new LRUCache<string, Template>({ max: MAX_TEMPLATES });
-  readonly #displays: Displays;
-  readonly #styleSheets: StyleSheets;
+  readonly #inspector: Inspector;
   readonly #repeats: Repeats;
-  readonly #inputs = new InputReader();
-  #signals: HarmlessSignals;
+  /** Grows with each page that is learned from. */
+  version = 0;
   #matches: number;
 
   constructor(
@@ -101,9 +93,7 @@ export class SiteModel {
     saved?: SavedSite,
   ) {
     this.#matches = saved?.matches ?? 0;
-    this.#signals = new HarmlessSignals(saved?.signals);
-    this.#displays = new Displays(saved?.displays);
-    this.#styleSheets = new StyleSheets(saved?.styleSheets);
+    this.#inspector = new Inspector(extraction, saved);
     this.#repeats = new Repeats(saved?.repeats);
     for (const [key, template] of saved?.templates ?? []) this.#templateFor(key, template);
   }
@@ -115,15 +105,25 @@ export class SiteModel {
   }
 
   /** The page's own files, which `judge` must be shown. */
-  filesOf({ source, scripts }: ServerPage): string[] {
+  filesOf(url: string, scripts: Inspection['scripts']): string[] {
     const template = this.#templates.get(scripts.template);
     if (!scripts.template || !template || this.#missing(scripts.template, template)) return [];
-    const addresses = new Set([...scripts.preloads, ...template.dataAddresses.of(source.url)]);
-    return [...addresses].filter((address) => !this.#inputs.isCleared(address));
+    const addresses = new Set([...scripts.preloads, ...template.dataAddresses.of(url)]);
+    return [...addresses].filter((address) => !this.#inspector.inputs.isCleared(address));
+  }
+
+  /** For a thread, which can then inspect the pages of the templates that are in use. */
+  copyOfInspector(): InspectorCopy {
+    const inUse = [...this.#templates].flatMap(([key, template]) => (this.#missing(key, template) ? [] : key));
+    return { ...this.#inspector.save(), inputs: this.#inspector.inputs.copy(inUse) };
   }
 
   judge(page: ServerPage, files: Files): Verdict {
-    const { source, scripts } = page;
+    return this.verdictOn(page.source.url, page.scripts, () => this.#inspector.inspect(page, files));
+  }
+
+  /** `inspect` is called only for a page of a template that is in use. */
+  verdictOn(url: string, scripts: Inspection['scripts'], inspect: () => Inspection): Verdict {
     if (scripts.hasFrames) return { kind: 'render', why: 'it has a frame', unknown: [] };
     const template = this.#templates.get(scripts.template);
     if (!template || this.#missing(scripts.template, template)) {
@@ -131,21 +131,19 @@ export class SiteModel {
       const unknown = template?.why && template.pages !== 1 ? [] : [`template\n${scripts.template}`];
       return { kind: 'render', why: template?.why ?? 'its set of scripts is new', unknown };
     }
-    const links = template.menu.linksFor(source.url);
+    const links = template.menu.linksFor(url);
     if (!links) return { kind: 'render', why: 'the menu that scripts draw does not list it', unknown: [] };
-    const inputs = withMenuSignals(this.#inputsOf(page, files), template, source.url);
-    const unknown = this.#signals.unknownOf(inputs.signals);
-    const contacts = contactsIn(bodyOf(page));
-    unknown.push(...this.#unknownStyles(page, contacts));
+    const inspection = inspect();
+    const unknown = [...inspection.unknown, ...this.#inspector.signals.unknownOf(menuSignals(template, url))];
     if (unknown[0]) return { kind: 'render', why: describeSignal(unknown[0]), unknown, trust: template.trust };
-    for (const address of scripts.preloads) this.#inputs.clear(address);
+    for (const address of scripts.preloads) this.#inspector.inputs.clear(address);
     return {
       kind: 'serve',
       trust: template.trust,
-      hasNotes: this.#displays.applyTo(contacts) > 0,
+      hasNotes: inspection.hasNotes,
       runsScripts: scripts.template !== '',
       links,
-      hasOwnData: template.dataAddresses.of(source.url).length > 0,
+      hasOwnData: template.dataAddresses.of(url).length > 0,
     };
   }
 
@@ -154,31 +152,40 @@ export class SiteModel {
     const source = { html: original, url, encoding };
     const page = serverPage(parseSource(source));
     const { scripts } = page;
-    const read = (): Content => readDocument(page.document, source, this.extraction).content;
-    const server = read();
-    const isServerRendered = 2 * server.mainText.length > first.content.mainText.length;
+    this.version++;
     const known = this.#templates.get(scripts.template);
     const outdated = known?.trust.noteScripts(scriptFiles);
     if (outdated) this.#startOver();
-    const found = { wasServable: false, isServerRendered, isStatic: false, outdated };
+    const isShell = !hasText(bodyOf(page)) && first.content.text !== '';
+    const found = {
+      template: scripts.template,
+      wasServable: false,
+      isServerRendered: !isShell,
+      isStatic: false,
+      outdated,
+    };
     if (scripts.hasFrames) return { ...found, assessment: { kind: 'differs', why: 'it has a frame' } };
-    if (!server.text && first.content.text)
-      return { ...found, assessment: { kind: 'differs', why: 'scripts draw the whole page' } };
-    const { files, requests } = await readAnswers(evidence, scriptFiles, scripts, this.#inputs);
+    if (isShell) return { ...found, assessment: { kind: 'differs', why: 'scripts draw the whole page' } };
+    const { files, requests } = await readAnswers(evidence, scriptFiles, scripts, this.#inspector.inputs);
 
-    const sheets = await this.#styleSheets.unreadIn(evidence);
+    const sheets = await this.#inspector.styleSheets.unreadIn(evidence);
 
     const template = this.#templateFor(scripts.template);
     if (!known) template.trust.noteScripts(scriptFiles);
     const isInUse = !this.#missing(scripts.template, template);
-    const ownInputs = this.#inputsOf(page, files);
-    const hasNewSignals = this.#signals.unknownOf(withMenuSignals(ownInputs, template, url).signals).length > 0;
+    const ownInputs = this.#inspector.inputsOf(page, files);
+    const hasNewSignals =
+      this.#inspector.signals.unknownOf(withMenuSignals(ownInputs, template, url).signals).length > 0;
     const contacts = contactsIn(bodyOf(page));
-    const hasNewStyles = this.#unknownStyles(page, contacts).length > 0;
+    const hasNewStyles = this.#inspector.unknownStyles(page, contacts).length > 0;
     const wasServable = isInUse && !hasNewSignals && !hasNewStyles && template.menu.linksFor(url) !== undefined;
-    this.#styleSheets.learn({ url, elements: page.elements }, sheets);
-    this.#displays.learn(bodyOf(first), bodyOf(page));
-    const comparison = compare(url, this.#displays.applyTo(contacts) ? read() : server, first, explored);
+    this.#inspector.styleSheets.learn({ url, elements: page.elements }, sheets);
+    this.#inspector.displays.learn(bodyOf(first), bodyOf(page));
+    this.#inspector.displays.applyTo(contacts);
+    const server = readDocument(page.document, source, this.extraction).content;
+    const isServerRendered = 2 * server.mainText.length > first.content.mainText.length;
+    const comparison = compare(url, server, first, explored);
+    this.version++;
     const sample = { ...comparison, url, links: first.content.links, requests, isPartial, wasServable };
     this.#noteSample(template, sample, evidence);
     const inputs = withMenuSignals(ownInputs, template, url);
@@ -187,12 +194,19 @@ export class SiteModel {
     const assessment = this.#assess(sample, template);
     const hasData = evidence.answers.some(({ kind }) => kind === 'data');
     const isStatic = assessment.kind === 'match' && !hasData;
-    const finding = { ...found, assessment, wasServable, isStatic, isFirstOfTemplate: template.pages === 1 };
+    const finding = {
+      ...found,
+      assessment,
+      wasServable,
+      isServerRendered,
+      isStatic,
+      isFirstOfTemplate: template.pages === 1,
+    };
     if (assessment.kind === 'match') this.#noteMatch(template, sample, inputs);
     else if (!isInUse || wasServable) template.why = assessment.why;
     if (assessment.kind === 'unsure') template.keep({ sample, inputs });
     if (assessment.kind !== 'differs') return finding;
-    const difference = this.#signals.noteDifference(inputs.signals, this.#filledMounts(page, first));
+    const difference = this.#inspector.signals.noteDifference(inputs.signals, this.#filledMounts(page, first));
     template.keep({ sample, inputs, difference });
     if (difference.candidates.length) return finding;
     template.unexplained.add(difference);
@@ -202,25 +216,10 @@ export class SiteModel {
   save(): SavedSite {
     return {
       matches: this.#matches,
-      signals: this.#signals.save(),
-      displays: this.#displays.save(),
-      styleSheets: this.#styleSheets.save(),
+      ...this.#inspector.save(),
       repeats: this.#repeats.save(),
       templates: [...this.#templates].map(([key, template]) => [key, template.save()]),
     };
-  }
-
-  #unknownStyles({ source, elements }: ServerPage, contacts: Contacts): string[] {
-    return [...this.#styleSheets.unknownOf({ url: source.url, elements }), ...this.#displays.unknownOf(contacts)];
-  }
-
-  /** Scripts may change what the user's selectors read, which only a page on which they match can show. */
-  #inputsOf({ source, document, elements, scripts }: ServerPage, files: Files): Inputs {
-    const inputs = this.#inputs.read({ url: source.url, elements }, scripts, files);
-    const signals = scripts.template
-      ? selectedSignals(selected({ document, regions: new Map() }, selectorsAt(this.extraction, source.url), source))
-      : [];
-    return signals.length ? { ...inputs, signals: new Set([...inputs.signals, ...signals]) } : inputs;
   }
 
   #noteSample(template: Template, sample: Sample, { answers }: Evidence): void {
@@ -238,7 +237,10 @@ export class SiteModel {
   /** The signals of the empty boxes that scripts filled on this page. */
   #filledMounts(page: ServerPage, rendered: Pick<Parsed, 'elements'>): string[] {
     const mountsIn = ({ elements }: Pick<Parsed, 'elements'>): string[] =>
-      elements.flatMap((element) => mountSignal(element, this.#inputs.vocabulary, page.scripts.template) ?? []);
+      elements.flatMap(
+        (element) =>
+          mountSignal(element, this.#inspector.inputs.vocabularyOf(page.scripts.template), page.scripts.template) ?? [],
+      );
     const stillEmpty = new Set(mountsIn(rendered));
     return mountsIn(page).filter((signal) => !stillEmpty.has(signal));
   }
@@ -248,7 +250,7 @@ export class SiteModel {
     template.pending = template.pending.filter(({ sample, inputs, difference }) => {
       const { kind } = this.#assess(sample, template);
       if (difference && kind !== 'differs') {
-        this.#signals.excuse(difference);
+        this.#inspector.signals.excuse(difference);
         template.unexplained.delete(difference);
       }
       if (kind === 'match') this.#noteMatch(template, sample, inputs);
@@ -257,8 +259,9 @@ export class SiteModel {
   }
 
   #noteMatch(template: Template, sample: Sample, { signals, pieces }: Inputs): void {
-    this.#signals.noteMatch(signals);
-    for (const [piece, own] of pieces) if (!this.#signals.unknownOf(own).length) this.#inputs.clear(piece);
+    this.#inspector.signals.noteMatch(signals);
+    for (const [piece, own] of pieces)
+      if (!this.#inspector.signals.unknownOf(own).length) this.#inspector.inputs.clear(piece);
     template.menu.noteMatch(sample);
     template.trust.noteMatch();
     if (!template.unexplained.size && !template.trust.isDropped) template.why = undefined;
@@ -267,8 +270,8 @@ export class SiteModel {
 
   /** A script was replaced, so the matches so far prove nothing. */
   #startOver(): void {
-    this.#signals = new HarmlessSignals();
-    this.#inputs.forgetCleared();
+    this.#inspector.signals = new HarmlessSignals();
+    this.#inspector.inputs.forgetCleared();
     this.#matches = 0;
     for (const template of this.#templates.values()) template.startOver();
   }

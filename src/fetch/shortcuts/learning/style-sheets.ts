@@ -20,18 +20,24 @@ function namesIn(css: string): string[] {
   });
 }
 
-function namesOf({ attribs }: Element): string[] {
-  const classes = attribs.class?.split(/\s+/).map((name) => `.${name}`) ?? [];
-  return attribs.id ? [...classes, `#${attribs.id}`] : classes;
+function namesOf(elements: readonly Element[]): string[] {
+  const [classLists, ids] = [new Set<string>(), new Set<string>()];
+  for (const { attribs } of elements) {
+    if (attribs.class) classLists.add(attribs.class);
+    if (attribs.id) ids.add(`#${attribs.id}`);
+  }
+  return [...[...classLists].flatMap((list) => list.split(/\s+/).map((name) => `.${name}`)), ...ids];
 }
 
 /** A query often holds no more than the sheet's version. */
 function sheetsOf({ url, elements }: RawPage): string[] {
-  return elements.flatMap(({ name, attribs }) => {
-    const isSheet = name === 'link' && /\bstylesheet\b/i.test(attribs.rel ?? '');
-    const address = isSheet && attribs.href && URL.parse(attribs.href, url);
-    return address ? address.origin + address.pathname : [];
-  });
+  return elements
+    .filter(({ name }) => name === 'link')
+    .flatMap(({ attribs }) => {
+      const isSheet = /\bstylesheet\b/i.test(attribs.rel ?? '');
+      const address = isSheet && attribs.href && URL.parse(attribs.href, url);
+      return address ? address.origin + address.pathname : [];
+    });
 }
 
 export class StyleSheets {
@@ -70,7 +76,7 @@ export class StyleSheets {
 
   #unseenIn(page: RawPage): string[] {
     for (const element of page.elements) if (element.name === 'style') this.#read(textContent(element));
-    const names = page.elements.flatMap(namesOf).filter((name) => this.#isSeen.get(name) === false);
+    const names = namesOf(page.elements).filter((name) => this.#isSeen.get(name) === false);
     return [...new Set([...sheetsOf(page).filter((address) => !this.#isSeen.get(address)), ...names])];
   }
 

@@ -2,6 +2,7 @@
 import { type AnyNode, type Element, isTag } from 'domhandler';
 import { isMenu } from '../../../content/landmarks.js';
 import { NOTES, UNSEEN } from '../../../extract/notes.js';
+import { remembering } from '../../../text/word-cache.js';
 
 const MAX_KEYS = 20_000;
 /** A rule such as `.sold .in-stock` looks this many elements upwards. */
@@ -12,11 +13,13 @@ const [PLAIN, MIXED] = ['', '?'];
 
 export type SavedVisibility = readonly (readonly [string, string])[];
 
+const withoutNumbers = remembering((name) => name.replace(/\d+/g, '0'));
+
 function nameOf(node: AnyNode | null): string {
   if (!node || !isTag(node)) return '';
   // These are often named after the page.
   if (/^(html|body|article)$/.test(node.name)) return node.name;
-  return `${node.name}.${node.attribs.class ?? ''}`.replace(/\d+/g, '0');
+  return withoutNumbers(`${node.name}.${node.attribs.class ?? ''}`);
 }
 
 /** What a selector would know the element by. */
@@ -95,8 +98,9 @@ export class Visibility {
     if (!this.#notes.size) return;
     walk(body, (element) => {
       if (!this.#notes.has(kindOf(element))) return true;
-      visit(element, this.#notes.get(contextOf(element)));
-      const note = this.#notes.get(contextOf(element));
+      const context = contextOf(element);
+      visit(element, this.#notes.get(context));
+      const note = this.#notes.get(context);
       return note !== NOTES.hidden && note !== NOTES.code;
     });
   }
