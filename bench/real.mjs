@@ -1,4 +1,4 @@
-// Real sites: the defaults' speed beside Crawlee, and their main text and links beside those of `--render always`.
+// Real sites: the defaults' speed beside the faster of two Crawlee crawlers, and their main text and links beside those of `--render always`.
 // usage: node bench/real.mjs [site ...]
 import { timeCrawlee, timeDowser, waysOf } from './crawlers/timed.mjs';
 import { differences } from './real/compare.mjs';
@@ -20,22 +20,25 @@ for (const name of names) {
     const before = site.requests();
     const result = await crawl();
     const figures = `${result.complete} pages in ${result.seconds.toFixed(1)} s, ${site.requests() - before} requests`;
-    console.log(`${name.padEnd(11)}${crawler.padEnd(16)}${figures}`);
+    console.log(`${name.padEnd(11)}${crawler.padEnd(20)}${figures}`);
     return result;
   };
   const flags = ['--include', site.scope, '--concurrency', AT_ONCE];
-  const crawlee = await measure('Crawlee', () => timeCrawlee(site, AT_ONCE));
+  const peers = [];
+  // On a thousand pages, the rendering crawler would take minutes only to come second.
+  for (const peer of SITES[name].isLarge ? ['adaptive'] : ['rendering', 'adaptive'])
+    peers.push(await measure(`Crawlee, ${peer}`, () => timeCrawlee(site, AT_ONCE, peer)));
   const always = await measure('Dowser, always', () => timeDowser(site, [...flags, '--render', 'always']));
   const auto = await measure('Dowser, auto', () => timeDowser(site, flags));
   site.close();
   // Crawlee counts a page once for each of its addresses, so times are compared, not rates.
-  ratios.push(crawlee.seconds / auto.seconds);
+  ratios.push(Math.min(...peers.map(({ seconds }) => seconds)) / auto.seconds);
   const found = differences(auto.records, always.records);
   console.log(
-    `${name.padEnd(11)}${ratios.at(-1).toFixed(1)}x Crawlee ${waysOf(auto.records)}, ${found.length} pages differ`,
+    `${name.padEnd(11)}${ratios.at(-1).toFixed(1)}x the faster peer ${waysOf(auto.records)}, ${found.length} pages differ`,
   );
   for (const line of found) console.log(`  ${line}`);
   if (found.length) process.exitCode = 1;
 }
 const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
-console.log(`Geometric mean: ${mean.toFixed(1)}x Crawlee`);
+console.log(`Geometric mean: ${mean.toFixed(1)}x the faster peer`);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { crawlSite } from './rig/dowser.js';
+import { recrawl } from '../dist/index.js';
+import { crawlSite, resultsOf } from './rig/dowser.js';
 import { anchors, doc, js, movedTo, numbered, prose, type Route, serve, text } from './rig/site.js';
 
 const PATHS = numbered('/item/', 36);
@@ -263,4 +264,39 @@ test('loads no images, fonts or media unless a capture needs them', async () => 
   expect(site.paths(/png|mp4|woff/)).toEqual([]);
   await crawlSite(site, { screenshot: 'viewport' });
   expect(site.count('/picture.png')).toBeGreaterThan(0);
+});
+
+test('a page that needs the browser after all is handed to it, at no second request', async () => {
+  const code = `document.querySelector('.quote')?.append('drawn by a script')`;
+  const site = await staticSite(code, {}, (path) => (path === '/item/20' ? '<div class="quote"></div>' : ''));
+  const { at } = await crawlSite(site);
+  expect(at('/item/20')).toMatchObject({ fetchedBy: 'browser', text: expect.stringContaining('drawn by a script') });
+  expect(site.count('/item/20')).toBe(1);
+});
+
+test('a page that only plain HTTP is given is not handed to the browser', async () => {
+  const site = await staticSite('', {
+    '/item/20': ({ request }) => (request.headers['sec-fetch-mode'] ? doc('for browsers', SHARED) : doc('for robots')),
+  });
+  expect((await crawlSite(site, IN_TURN)).at('/item/20').title).toBe('for browsers');
+});
+
+test("a search page's index costs the other pages no full loads", async () => {
+  const site = await staticSite(
+    '',
+    {
+      '/': doc('home', anchors('/search', PATHS) + SHARED),
+      '/search': doc('search', `${SHARED}<script src="/index.js"></script>`),
+      '/index.js': script(`find(${PATHS.map((_, at) => `'topic${'x'.repeat(at)}'`)}); function find() {}`),
+    },
+    (path) => `<p id="topic${'x'.repeat(Number(path.slice(6)))}">More`,
+  );
+  expect(waysOf((await crawlSite(site, IN_TURN)).records, 'browser')).toBeLessThan(9);
+});
+
+test("a recrawl needs fewer full loads to trust an app's router", async () => {
+  const site = await appSite('onpopstate = draw; draw()');
+  const first = await crawlSite(site, IN_TURN);
+  await recrawl(first.dir).finished;
+  expect(waysOf(resultsOf(first.dir, site).records, 'browser')).toBeLessThan(waysOf(first.records, 'browser'));
 });

@@ -29,8 +29,8 @@ async function timed(site, script, args, read, watch) {
   }
 }
 
-export function timeCrawlee(site, concurrency) {
-  return timed(site, 'crawlee.mjs', [site.url, concurrency, site.scope ?? ''], (cwd) => {
+export function timeCrawlee(site, concurrency, peer = 'rendering') {
+  return timed(site, 'crawlee.mjs', [peer, site.url, concurrency, site.scope ?? ''], (cwd) => {
     const dataset = join(cwd, 'storage/datasets/default');
     return readdirSync(dataset).map((name) => JSON.parse(readFileSync(join(dataset, name), 'utf8')));
   });

@@ -16,6 +16,13 @@ export const SITES = {
     start: '/index.html',
     scope: '/[^_]',
   },
+  postgresql: {
+    debian: ['postgresql-doc-15'],
+    root: 'usr/share/doc/postgresql-doc-15/html',
+    start: '/index.html',
+    scope: '/[^#?]*\\.html',
+    isLarge: true,
+  },
   javadoc: {
     debian: ['libcommons-io-java-doc', 'libjs-jquery', 'libjs-jquery-ui'],
     root: 'usr/share/doc/libcommons-io-java/api',
