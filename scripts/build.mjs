@@ -6,6 +6,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { bundleCommand } from './bundle-command.mjs';
+import { documentOptions } from './document-options.mjs';
 import { relativeTimes } from './relative-times.mjs';
 import { vendor } from './vendor.mjs';
 
@@ -16,6 +17,7 @@ execFileSync(process.execPath, [join(typescript, 'bin/tsc')], { stdio: 'inherit'
 await bundleCommand();
 writeFileSync('dist/text/relative-times.json', JSON.stringify(relativeTimes()));
 await vendor();
+await documentOptions();
 
 // Each file at the top of the folder is a script for pages, but for the channel that they share.
 const pageScripts = readdirSync('src/fetch/page').filter((name) => name.endsWith('.ts') && name !== 'channel.ts');

@@ -110,6 +110,8 @@ export interface Link {
   readonly via: 'link' | 'frame' | 'form' | 'action' | 'sitemap';
   /** It is a frame whose document has been read as a part of the page. */
   readonly isEmbedded?: boolean;
+  /** Its `rel` calls it the next or the previous page. */
+  readonly isSequel?: boolean;
   /** A press has shown that its fragment names a page of an app, however it is spelled. */
   readonly isRoute?: boolean;
   /** The HTTP method that the page's script would send for it (`data-method`), if it names one. */
@@ -121,6 +123,16 @@ export interface Link {
 export interface NamedValue {
   readonly name: string;
   readonly value: string;
+}
+
+export type FieldValue = string | number | readonly string[] | null;
+
+/** The answer to one of a page's own requests. `body` is parsed if it is JSON, and null if it is no text. */
+export interface PageResponse {
+  readonly url: string;
+  readonly method: string;
+  readonly status: number;
+  readonly body: unknown;
 }
 
 /** A row of a listing, or what a handler has pushed. It is plain JSON. */
@@ -154,7 +166,7 @@ export interface Content {
   readonly times: readonly { readonly text: string; readonly datetime: string }[];
   readonly headings: readonly string[];
   readonly links: readonly Link[];
-  readonly fields: Readonly<Record<string, string | readonly string[] | null>>;
+  readonly fields: Readonly<Record<string, FieldValue>>;
   /** In the order met. Absent where no selector of items applies. */
   readonly items?: readonly Item[];
   readonly jsonLd: readonly unknown[];
@@ -201,6 +213,10 @@ interface Fetched {
   readonly shortcut?: string;
   /** The page that the shortcut served has scripts that the browser would ask for again, and that the site may replace. */
   readonly runsScripts?: boolean;
+  /** The shortcut's next check may yet show the page to be wrong. */
+  readonly isProvisional?: boolean;
+  /** The shortcuts that this full load has checked, and found right. */
+  readonly confirmed?: readonly string[];
   /** The shortcuts that have just proved wrong. All that they served must be loaded again in full. */
   readonly disproved?: readonly string[];
   /** The ids of the visits that a shortcut served while the site was replacing a script. They must be made again. */
@@ -245,6 +261,7 @@ export interface PageCapture extends Answered {
   readonly enqueued?: readonly Enqueued[];
   /** The addresses of the panels that exploring has opened in it. */
   readonly places?: readonly string[];
+  readonly responses?: readonly PageResponse[];
   /** The page may be incomplete, or an error view. */
   readonly lost?: LostRequest;
   readonly cutShort?: string;
@@ -338,6 +355,8 @@ export interface PageRecord {
   readonly links?: readonly string[];
   readonly fields?: Content['fields'];
   readonly items?: readonly Item[];
+  /** Those that `capture` names, in the order met. */
+  readonly responses?: readonly PageResponse[];
   readonly jsonLd?: Content['jsonLd'];
   readonly openGraph?: Content['openGraph'];
   readonly text?: string;

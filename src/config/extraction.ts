@@ -1,11 +1,12 @@
 /** Which fields and items the options ask of a page. */
 import type { Options } from './options.js';
 import { type Rule, rulesFor } from './rules.js';
+import type { FieldRules } from './selectors.js';
 
 /** With `item`, the fields are those of each item. Otherwise they are the page's. */
 export interface Selectors {
   readonly item?: string;
-  readonly fields: Readonly<Record<string, string>>;
+  readonly fields: FieldRules;
 }
 
 /** The selectors of the first of `rules` that matches a page, or else these. */

@@ -12,7 +12,8 @@ import { reachOptions } from './groups/reach.js';
 import { renderingOptions } from './groups/rendering.js';
 import { scrapingOptions } from './groups/scraping.js';
 import { needsBrowser } from './rules.js';
-import { fieldNeedingItem } from './selectors.js';
+import { fieldNeedingItem, selectorOfField } from './selectors.js';
+import type { Resumable } from './values.js';
 import { type OptionInfo, optionInfo } from './values.js';
 
 const GROUPS: Record<string, Record<string, z.ZodType>> = {
@@ -37,13 +38,29 @@ const schema = z.strictObject({
   ...scrapingOptions,
   ...identityOptions,
   ...clusterOptions,
-  signal: z.instanceof(AbortSignal, { error: 'expected an AbortSignal' }).optional(),
+  signal: z
+    .instanceof(AbortSignal, { error: 'expected an AbortSignal' })
+    .optional()
+    .describe('stops the crawl when it aborts; the crawl can be resumed'),
 });
 
 /** Options as a caller gives them. */
 export type CrawlOptions = z.input<typeof schema>;
 /** Options with their defaults filled in: durations in milliseconds, sizes in bytes. */
 export type Options = z.output<typeof schema>;
+
+type Shape = typeof schema.shape;
+export type ResumableKey = { [Key in keyof Shape]: Shape[Key] extends Resumable ? Key : never }[keyof Shape];
+
+/** The help of every option, which the build writes into the declaration of `CrawlOptions`. */
+export function helpByKey(): Record<string, string> {
+  const helpOf = (value: z.ZodType): string => {
+    const { help = value.description ?? '', shown, flag } = optionInfo.get(value) ?? {};
+    const effect = /^--no-\S+$/.test(flag ?? '') ? `if false, ${help}` : help;
+    return shown ? `${effect}. Default: ${shown}` : effect;
+  };
+  return Object.fromEntries(Object.entries(schema.shape).map(([key, value]) => [key, helpOf(value)]));
+}
 
 export interface OptionEntry extends OptionInfo {
   readonly key: keyof Options;
@@ -71,10 +88,16 @@ function placeOf([, ...path]: readonly PropertyKey[]): string {
 }
 
 /** What is wrong with options that are each right by itself. */
-function faultsOf({ item, extract, rules, render }: Options): Record<string, string> {
+function faultsOf({ item, extract, rowExtract, rules, render, capture, beforeLoad }: Options): Record<string, string> {
   const faults: Record<string, string> = {};
   const name = item ? undefined : fieldNeedingItem(extract);
-  if (name) faults.extract = `"${name}=${extract[name]}" reads an item's own attribute, but no item is given`;
+  if (name)
+    faults.extract = `"${name}=${selectorOfField(extract[name] ?? '')}" reads an item's own attribute, but no item is given`;
+  if (Object.keys(rowExtract).length && !item && !rules.some((rule) => rule.item))
+    faults.rowExtract = 'it reads the page that each item links to, but no item is given';
+  if (render === 'never' && capture.length)
+    faults.render = "only a browser makes a page's own requests, to capture their answers";
+  if (render === 'never' && beforeLoad) faults.render = 'beforeLoad needs the browser';
   if (render === 'never' && rules.some(needsBrowser)) faults.render = 'a rule with steps or waitFor needs the browser';
   return faults;
 }

@@ -22,6 +22,13 @@ export interface OptionInfo {
 
 export const optionInfo = z.registry<OptionInfo>();
 
+/** Lets the compiler know which options `resume` takes. No value has this property. */
+export interface Resumable {
+  readonly isResumable: true;
+}
+
+export function option<T extends z.ZodType>(schema: T, info: OptionInfo & { resumable: true }): T & Resumable;
+export function option<T extends z.ZodType>(schema: T, info: OptionInfo): T;
 export function option<T extends z.ZodType>(schema: T, info: OptionInfo): T {
   optionInfo.add(schema, info);
   return schema;
@@ -45,13 +52,13 @@ function numberOf(input: unknown): number {
   return typeof input === 'number' ? input : Number.NaN;
 }
 
-export const count = (least: number): z.ZodType<number, number | string> =>
+export const count = (least: number): z.ZodType<number, number | `${number}`> =>
   parsed(`a whole number, ${least} or more`, (input) => {
     const value = numberOf(input);
     return Number.isSafeInteger(value) && value >= least ? value : undefined;
   });
 
-export const share = (): z.ZodType<number, number | string> =>
+export const share = (): z.ZodType<number, number | `${number}`> =>
   parsed('a number from 0 to 1', (input) => {
     const value = numberOf(input);
     return value >= 0 && value <= 1 ? value : undefined;
@@ -120,20 +127,24 @@ export function list<Output, Input>(
   return (several as z.ZodType<Output[], Input | readonly Input[]>).default([]);
 }
 
+/** The entries of an object, or of `name<separator>value` texts. */
+export function entriesOf(input: unknown, separator: string): [string, unknown][] {
+  if (typeof input === 'object' && input !== null && !Array.isArray(input)) return Object.entries(input);
+  return [input].flat().map((each) => {
+    const [name = '', ...rest] = String(each).split(separator);
+    return [name, rest.length ? rest.join(separator) : undefined];
+  });
+}
+
 /** `name<separator>value` texts, or an object of the same. */
 export function pairs(
   separator: string,
   expected: string,
   isValid: (name: string, value: string) => boolean,
 ): z.ZodType<Record<string, string>, string | readonly string[] | Readonly<Record<string, string>>> {
-  const split = (each: unknown): [string, unknown] => {
-    const [name = '', ...rest] = String(each).split(separator);
-    return [name, rest.length ? rest.join(separator) : undefined];
-  };
   return parsed(expected, (input) => {
-    const isObject = typeof input === 'object' && input !== null && !Array.isArray(input);
     const entries: [string, string][] = [];
-    for (const [name, value] of isObject ? Object.entries(input) : [input].flat().map(split)) {
+    for (const [name, value] of entriesOf(input, separator)) {
       if (value === undefined || !isValid(name.trim(), String(value).trim())) return undefined;
       entries.push([name.trim(), String(value).trim()]);
     }
@@ -141,5 +152,7 @@ export function pairs(
   });
 }
 
-export const hook = <T>(): z.ZodOptional<z.ZodType<T, T>> =>
-  parsed<T, T>('a function', (input) => (typeof input === 'function' ? (input as T) : undefined)).optional();
+export const hook = <T>(help: string): z.ZodOptional<z.ZodType<T, T>> =>
+  parsed<T, T>('a function', (input) => (typeof input === 'function' ? (input as T) : undefined))
+    .optional()
+    .describe(help);

@@ -26,10 +26,12 @@ export interface Reading {
   readonly document: Document;
   readonly elements: readonly Element[];
   readonly regions: Regions;
+  /** What its links are relative to. */
+  readonly baseUrl: string;
 }
 
 /** A document whose text has not been read yet. */
-export interface Parsed extends Omit<Reading, 'content' | 'regions'> {
+export interface Parsed extends Omit<Reading, 'content' | 'regions' | 'baseUrl'> {
   readonly source: Source;
 }
 
@@ -80,7 +82,7 @@ export function readDocument(document: Document, source: Omit<Source, 'html'>, e
     links: linksOf(page, base, source.url),
     ...selected({ document, regions }, selectorsAt(extraction, source.url), base),
   };
-  return { content, document, elements: page.elements, regions };
+  return { content, document, elements: page.elements, regions, baseUrl };
 }
 
 /** `content` with those of `links` that it lacks: the addresses that its scripts went to, which no HTML holds. */

@@ -1,7 +1,9 @@
 /** Tells the items that came again in another view from those that only look alike: two in one view stay two. Pure. */
 import { type Extraction, NO_EXTRACTION, selectorsAt } from '../config/extraction.js';
+import { AUTO } from '../config/selectors.js';
 import { wordsOfItems } from '../extract/fields.js';
 import type { Content, Item, PageCapture } from '../model.js';
+import { maskRelativeTimes } from '../text/relative-times.js';
 import { type Reading, readHtml, type Source } from './page.js';
 
 interface Keyed {
@@ -12,11 +14,15 @@ interface Keyed {
   readonly nth: number;
 }
 
+/** "11 minutes ago" may have turned to 12 between two views. */
+export const stableKeyOf = (row: unknown): string =>
+  JSON.stringify(row, (_name, value) => (typeof value === 'string' ? maskRelativeTimes(value) : value));
+
 function keyed({ content, document, regions }: Reading, selector: string): Keyed[] {
   const words = wordsOfItems(document, regions, selector);
   const counts = new Map<string, number>();
   return (content.items ?? []).map((item, index) => {
-    const key = JSON.stringify([item, words[index]]);
+    const key = stableKeyOf([item, words[index]]);
     const nth = (counts.get(key) ?? 0) + 1;
     counts.set(key, nth);
     return { item, key, nth };
@@ -30,7 +36,7 @@ function keyed({ content, document, regions }: Reading, selector: string): Keyed
 export function contentOfViews(source: Source, views: Iterable<string>, extraction = NO_EXTRACTION): Content {
   const composed = readHtml(source, extraction);
   const { item: selector } = selectorsAt(extraction, source.url);
-  if (!selector) return composed.content;
+  if (!selector || selector === AUTO) return composed.content;
   const all = keyed(composed, selector);
   const mostAtOnce = new Map<string, number>();
   let inDoubt = all.filter(({ nth }) => nth > 1);

@@ -21,14 +21,16 @@ export interface Drive extends Pick<Machine, 'onNoSandbox'> {
 }
 
 /** Throws, before a folder is made, if the crawl cannot be rendered: by this machine, or else by its cluster. */
-export async function checkRenderer({ redis, onPage, render, browser, pdf, signIn }: Options): Promise<void> {
+export async function checkRenderer(options: Options): Promise<void> {
+  const { redis, render, browser, pdf, signIn } = options;
   if (pdf && render === 'never') {
     const problem = 'only a browser prints a page; leave out --pdf or --render never';
     throw new UsageError(`pdf: ${problem}`, { pdf: problem });
   }
   if (redis) {
-    const problem = 'it runs beside the browser, and a function cannot travel to a worker; leave out onPage or redis';
-    if (onPage) throw new UsageError(`onPage: ${problem}`, { onPage: problem });
+    const hook = options.beforeLoad ? 'beforeLoad' : options.onPage && 'onPage';
+    const problem = `it runs beside the browser, and a function cannot travel to a worker; leave out ${hook} or redis`;
+    if (hook) throw new UsageError(`${hook}: ${problem}`, { [hook]: problem });
     const { checkRedis } = await import('../cluster/coordinator.js');
     await checkRedis(redis);
   } else if (render !== 'never' || signIn) {
@@ -50,7 +52,7 @@ export async function drive({
   onNoSandbox,
 }: Drive): Promise<void> {
   if (render) return render(source, signal);
-  const { redis, concurrency, browser, onPage } = options;
+  const { redis, concurrency, browser, beforeLoad, onPage } = options;
   const settings = renderSettingsOf(options, identity);
   const report = (workers: WorkerReport[]): void => store?.meta.set({ workers });
   report([]);
@@ -59,6 +61,6 @@ export async function drive({
     await coordinate(source, settings, { url: redis, concurrency, signal, notice, report });
   } else {
     const { renderAll } = await import('../fetch/pool.js');
-    await renderAll(source, settings, { concurrency, browser, onPage, resolver, signal, onNoSandbox });
+    await renderAll(source, settings, { concurrency, browser, beforeLoad, onPage, resolver, signal, onNoSandbox });
   }
 }

@@ -45,7 +45,7 @@ export class HostHealth {
 
   constructor(
     private readonly parts: HealthParts,
-    private readonly rules: Pick<Options, 'retries' | 'ignoreRobots'>,
+    private readonly rules: Pick<Options, 'retries' | 'ignoreRobots' | 'overrule'>,
   ) {
     const { store, frontier, outages, siteFiles, clock, restart } = parts;
     this.#detector = new OutageDetector({
@@ -95,7 +95,7 @@ export class HostHealth {
   /** Also pauses the host for as long as a failure asks. */
   #classify(linkedUrl: string, host: string, capture: Capture, earlierFailures = 0, lost?: LostRequest): Outcome {
     const now = this.parts.clock.now();
-    const outcome = classify(capture, { ignoreRobots: this.rules.ignoreRobots, linkedUrl, now });
+    const outcome = classify(capture, { ...this.rules, linkedUrl, now });
     const askedMs = retryAfterMs(lost?.retryAfter, now);
     const pauseMs = askedMs ?? (outcome.kind === 'fail' ? hostPauseMs(outcome, capture, earlierFailures) : 0);
     if (pauseMs) this.parts.frontier.slowDown(host, { notBefore: now + pauseMs });

@@ -28,12 +28,15 @@ export function readSession(path: string): Session {
   );
 }
 
-function headersByOrigin({ seeds, headers = {}, auth }: Options): Record<string, HeaderMap> {
-  const given = Object.fromEntries(
+const sendable = (headers: Readonly<Record<string, string>>): HeaderMap =>
+  Object.fromEntries(
     Object.entries(headers)
       .map(([name, value]) => [name.toLowerCase(), value] as const)
       .filter(([name]) => !CONNECTION_HEADERS.test(name)),
   );
+
+function headersByOrigin({ seeds, headers = {}, headersFor = {}, auth }: Options): Record<string, HeaderMap> {
+  const given = sendable(headers);
   const [, host] = Object.entries(headers).find(([name]) => /^host$/i.test(name)) ?? [];
   if (
     host &&
@@ -50,6 +53,7 @@ function headersByOrigin({ seeds, headers = {}, auth }: Options): Record<string,
     const all = { ...byOrigin[origin], ...(account && { authorization: basicAuthorization(account) }), ...given };
     if (Object.keys(all).length) byOrigin[origin] = all;
   }
+  for (const [origin, own] of Object.entries(headersFor)) byOrigin[origin] = { ...byOrigin[origin], ...sendable(own) };
   return byOrigin;
 }
 

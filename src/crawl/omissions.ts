@@ -4,7 +4,7 @@ import { Recrawls } from '../store/recrawls.js';
 import type { Store } from '../store/store.js';
 
 export interface Omission {
-  readonly kind: 'cut-short' | 'unchecked' | 'unread-sitemap' | 'large-sitemap' | 'robots';
+  readonly kind: 'cut-short' | 'unchecked' | 'unread-sitemap' | 'large-sitemap' | 'excluded-listing' | 'robots';
   readonly count: number;
   /** What they have in common, to follow the count: "cut short". */
   readonly label: string;
@@ -24,6 +24,10 @@ const WORDS: Record<Omission['kind'], Pick<Omission, 'label' | 'advice'>> = {
     label: 'of the sitemaps could be read only in part',
     advice: 'Give the addresses that are missing as seeds, with --seed-file',
   },
+  'excluded-listing': {
+    label: 'left out by --include, but likely to list more of what it wants',
+    advice: 'Crawl again with one more --include that matches these',
+  },
   robots: {
     label: 'kept out by robots.txt or noindex, so that nothing was saved',
     advice: 'If the site is yours, crawl it with --ignore-robots',
@@ -42,6 +46,7 @@ export function omissionsOf({ db, meta, stats }: Store): Omission[] {
     unchecked: listed(new Recrawls(db).unchecked()),
     'unread-sitemap': listed(meta.get('unreadSitemaps')),
     'large-sitemap': listed(meta.get('sitemapsPastLimit')),
+    'excluded-listing': listed(meta.get('excludedListings')),
     robots: { count: keptOut?.count ?? 0, example: message ? { url, message } : undefined },
   };
   return (Object.keys(found) as Omission['kind'][]).flatMap((kind) => {

@@ -14,6 +14,7 @@ import { normalise } from '../urls/normalise.js';
 import { checkLinksAndMedia } from './audit.js';
 import { type Drive, drive } from './drive.js';
 import { applyDrop } from './dropped-parts.js';
+import { excludedListingsIn } from './excluded-listings.js';
 import { addressKindsOf, identityOf } from './identity.js';
 import { keepLog } from './log.js';
 import { RecentRate } from './recent-rate.js';
@@ -119,8 +120,10 @@ function requireFetchedSeed({ store: { urls, stats }, options }: Run): void {
     ({ state, reason }) => state === 'waiting' || reason === 'off-topic' || reason === 'duplicate',
   );
   const { done } = stats.states();
-  const isNoindex = seeds.some(({ reason, status }) => reason === 'robots' && status === 200);
-  if (done || wasFetched || isNoindex || !seeds[0]) return;
+  const isUnwanted = seeds.some(
+    ({ reason, status }) => (reason === 'robots' || reason === 'excluded') && status === 200,
+  );
+  if (done || wasFetched || isUnwanted || !seeds[0]) return;
   const { url, message, reason } = seeds[0];
   const hint = reason === 'network' || reason === 'timeout' ? unusedProxyHint(options.proxy) : [];
   throw new CrawlError([`no seed was fetched. ${url}: ${message} (${reason})`, ...hint].join('. '));
@@ -156,8 +159,12 @@ export async function runCrawl(run: Run): Promise<Ending> {
   try {
     closeLog = keepLog(db.dir, run.events);
     const ending = await crawlUntilStopped(run, stop);
-    if (ending !== 'interrupted') requireFetchedSeed(run);
-    if (ending !== 'interrupted') await concludeRecrawl(run.store);
+    if (ending !== 'interrupted') {
+      requireFetchedSeed(run);
+      await concludeRecrawl(run.store);
+      run.store.deliveries.confirmAll();
+      note({ excludedListings: excludedListingsIn(run.store, run.options) });
+    }
     note({ ending, unmatched: ending === 'interrupted' ? [] : unmatchedIn(run.store, run.options) });
     return ending;
   } catch (cause) {

@@ -3,14 +3,13 @@ import { resolve } from 'node:path';
 import { accountOf } from '../config/credentials.js';
 import { loadComparator } from '../config/files.js';
 import type { Options } from '../config/options.js';
-import type { PageRecord } from '../model.js';
-import { Database } from '../store/database.js';
-import { Records } from '../store/records.js';
+import type { PageWith } from '../config/read-page.js';
 import type { Store } from '../store/store.js';
 import { checkRenderer } from './drive.js';
 import type { CrawlEvents } from './events.js';
 import type { Folder } from './folder.js';
 import { identityOf } from './identity.js';
+import { PageFeed } from './page-feed.js';
 import type { Run } from './run.js';
 import { type Progress, type ProgressRules, progressOf, type Status, statusOf } from './status.js';
 
@@ -22,34 +21,29 @@ export interface Launch extends Pick<Run, 'resolver' | 'wrapSource' | 'render'> 
 }
 
 /** A crawl under way. Looping over it gives each page as it is saved; leaving the loop stops the crawl. */
-export class RunningCrawl extends EventEmitter<CrawlEvents> implements AsyncIterable<PageRecord> {
+export class RunningCrawl<Row = never> extends EventEmitter<CrawlEvents> implements AsyncIterable<PageWith<Row>> {
   /** The crawl's folder. */
   readonly dir: string;
   /** Resolves when the crawl ends or is stopped, and rejects if it could not run. */
   readonly finished: Promise<Status>;
   readonly #stop = new AbortController();
-  readonly #saved: number[] = [];
+  readonly #feed: PageFeed;
   readonly #rules: ProgressRules;
   #store?: Store;
-  #hasEnded = false;
-  #wake = (): void => {};
 
   constructor(launch: Launch) {
     super();
     this.dir = resolve(launch.dir);
     this.#rules = launch.options;
-    this.on('settled', ({ id, state }) => {
-      if (state === 'done') this.#saved.push(id);
-      this.#wake();
-    });
+    this.#feed = new PageFeed(this.dir);
+    this.on('settled', () => this.#feed.wake());
     const { signal } = launch.options;
     const stop = (): void => this.#stop.abort();
     signal?.addEventListener('abort', stop);
     if (signal?.aborted) stop();
     this.finished = this.#run(launch).finally(() => {
+      this.#feed.end();
       signal?.removeEventListener('abort', stop);
-      this.#hasEnded = true;
-      this.#wake();
     });
     // A caller who only loops is given the error there.
     this.finished.catch(() => {});
@@ -66,22 +60,10 @@ export class RunningCrawl extends EventEmitter<CrawlEvents> implements AsyncIter
     return this.finished;
   }
 
-  async *[Symbol.asyncIterator](): AsyncGenerator<PageRecord> {
-    // The loop may outlast the run, so it reads through a connection of its own.
-    let db: Database | undefined;
+  async *[Symbol.asyncIterator](): AsyncGenerator<PageWith<Row>> {
     try {
-      for (let next = 0; next < this.#saved.length || !this.#hasEnded; ) {
-        const id = this.#saved[next];
-        if (id === undefined) await new Promise<void>((wake) => (this.#wake = wake));
-        else {
-          next++;
-          db ??= Database.open(this.dir);
-          const record = new Records(db).byId(id);
-          if (record?.state === 'done') yield record;
-        }
-      }
+      yield* this.#feed.pages() as AsyncGenerator<PageWith<Row>>;
     } finally {
-      db?.close();
       await this.stop();
     }
   }
@@ -99,7 +81,9 @@ export class RunningCrawl extends EventEmitter<CrawlEvents> implements AsyncIter
     try {
       this.#store = store;
       if (topicTerms) store.meta.set({ topicTerms });
-      await runCrawl({ store, options, order, resolver, wrapSource, render, events: this, signal: this.#stop.signal });
+      this.#feed.begin(store);
+      const { signal } = this.#stop;
+      await runCrawl({ store, options, order, resolver, wrapSource, render, events: this, feed: this.#feed, signal });
       return statusOf(store, false);
     } finally {
       this.#store = undefined;

@@ -1,6 +1,7 @@
 /** The frontier as a `VisitSource`: it leases each URL at its turn, and hands what comes back to the pipeline. */
 import type { Clock } from '../clock.js';
 import type { Options } from '../config/options.js';
+import { matchesAny } from '../config/rules.js';
 import type { SiteFiles } from '../discovery/site-files.js';
 import type { Frontier } from '../frontier/frontier.js';
 import type { Outages } from '../frontier/outages.js';
@@ -15,6 +16,7 @@ import { ClosingChecks } from './closing-checks.js';
 import type { Begun } from './host-health.js';
 import { HostHealth } from './host-health.js';
 import { NotFoundCheck } from './not-found-check.js';
+import type { PageFeed } from './page-feed.js';
 import { Probes } from './probes.js';
 
 export interface SchedulerParts {
@@ -25,13 +27,14 @@ export interface SchedulerParts {
   readonly outages: Outages;
   readonly clock: Clock;
   readonly signal: AbortSignal;
+  readonly feed?: Pick<PageFeed, 'isFull'>;
   /** `ms` is absent for a URL that has ended with no visit. */
   settled(row: UrlRow, ms?: number): void;
   failed(error: unknown): void;
   notice(notice: Notice): void;
 }
 
-export type SchedulerRules = Pick<Options, 'maxPages' | 'retries' | 'ignoreRobots'>;
+export type SchedulerRules = Pick<Options, 'maxPages' | 'retries' | 'ignoreRobots' | 'overrule'>;
 
 interface Lease extends Begun {
   /** `checking`: its capture is in, and waits for a probe to tell what it means. */
@@ -92,7 +95,7 @@ export class Scheduler implements VisitSource {
     const lease = this.#leases.get(id);
     if (!lease) return;
     const outcome = classify(page, {
-      ignoreRobots: this.rules.ignoreRobots,
+      ...this.rules,
       linkedUrl: lease.row.url,
       now: clock.now(),
     });
@@ -120,7 +123,9 @@ export class Scheduler implements VisitSource {
       this.parts.frontier.sent(row);
       const { outcome, checking } = this.#health.assess(lease, capture);
       const result = { capture, outcome, startedAt };
-      const confirming = this.#notFound.confirm(result.outcome, row.url);
+      const confirming = matchesAny(this.rules.overrule, row.url)
+        ? undefined
+        : this.#notFound.confirm(result.outcome, row.url);
       if (!checking && !confirming) return await this.#record(lease, result);
       // A check needs a place in the renderer, so this visit must give up its own.
       Promise.all([confirming, checking])
@@ -171,6 +176,7 @@ export class Scheduler implements VisitSource {
   #next(): Visit | undefined {
     const { frontier, pipeline, siteFiles, clock, settled } = this.parts;
     for (let row = frontier.peek(); row; row = frontier.peek()) {
+      if (this.parts.feed?.isFull) return undefined;
       // A page in flight may bring links, which have the first claim on a budget, or show a value to be a secret.
       const mustYield =
         isOnlyListed(row) && (this.rules.maxPages !== undefined || pipeline.safety.mayHoldSecret(row.url));

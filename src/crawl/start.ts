@@ -1,10 +1,13 @@
 /** The two ways in which a crawl begins to run. Wrong options throw a UsageError at once. */
 import { readSeedFile } from '../config/files.js';
+import type { AnyData } from '../config/handler.js';
+import type { ResumableKey } from '../config/options.js';
 import { type CrawlOptions, parseOptions } from '../config/options.js';
+import type { Hooks } from '../config/typed-options.js';
 import { tooDeep } from '../discovery/thresholds.js';
 import { UsageError } from '../errors.js';
 import { UrlStates } from '../frontier/url-states.js';
-import type { VisitSource } from '../model.js';
+import type { Reason, VisitSource } from '../model.js';
 import type { Resolver } from '../net/address-guard.js';
 import { Database } from '../store/database.js';
 import { Meta } from '../store/meta.js';
@@ -22,10 +25,15 @@ export interface Caller {
   readonly wrapSource?: (source: VisitSource) => VisitSource;
 }
 
-export type ResumeOptions = CrawlOptions & {
-  /** Gives failed URLs another go. */
-  readonly retryFailed?: boolean;
-};
+export type ResumeOptions<Data = AnyData, Row = object> = {
+  [Key in keyof Pick<CrawlOptions, ResumableKey>]: CrawlOptions[Key] | null;
+} & Pick<CrawlOptions, 'scoreLink' | 'filterLink' | 'rules' | 'signal'> &
+  Hooks<Data, Row> & {
+    /** Gives failed URLs another go. */
+    readonly retryFailed?: boolean;
+    /** Goes on without the hooks that the crawl had, and that are not passed again. */
+    readonly withoutHooks?: boolean;
+  };
 
 /** A system writes its buffers to the disk within this time, so a power cut can damage only the files of the last pages. */
 const UNFLUSHED_MS = 2 * 60_000;
@@ -40,6 +48,15 @@ export function startCrawl(input: CrawlOptions, { label, ...caller }: Caller = {
   const dir = options.out ?? defaultDir(seeds[0]);
   refuseIfTaken(dir);
   return new RunningCrawl({ dir, options, ...caller, open: () => createFolder(dir, options) });
+}
+
+const GUESSES: readonly (Reason | null)[] = ['blocked', 'blank', 'soft-404', 'unsafe', 'trap', 'low-yield'];
+
+function requeueOverruled({ records, urls }: Store, states: UrlStates, include: readonly string[]): void {
+  for (const id of include.length ? records.ids({ states: ['failed', 'discarded'], include }) : []) {
+    const row = urls.get(id);
+    if (GUESSES.includes(row.reason)) states.restart(row);
+  }
 }
 
 /** `prepare` may change the store, under its lock, before the run begins. */
@@ -68,6 +85,7 @@ export function resumeCrawl(
           if (retryFailed || isEmpty) states.requeueFailures();
           if (isEmpty) store.meta.set({ sitemapsRead: [] });
           if (options.exhaustive) states.requeueSetAside();
+          if (changes.overrule) requeueOverruled(store, states, options.overrule);
           if (changes.depth !== undefined)
             states.limitDepth(options.depth ?? Number.MAX_SAFE_INTEGER, tooDeep(options.depth));
           prepare?.(store);

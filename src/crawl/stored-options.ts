@@ -29,14 +29,26 @@ export function storeOptions(meta: Meta, options: Options): void {
   if (String(open.seeds) !== String(options.seeds)) secrets.seeds = options.seeds;
   const hasSecrets = Object.keys(secrets).length > 0;
   if (hasSecrets) saveSecrets(meta.get('id') ?? '', secrets);
-  meta.set({ options: open, hasSecrets });
+  const hooks = Object.entries(options).flatMap(([key, value]) => (typeof value === 'function' ? key : []));
+  meta.set({ options: open, hasSecrets, hooks });
 }
 
 /** The stored options with `changes` on top. Hooks are not stored, so a resumed crawl must be given them again. */
-export function restoreOptions(meta: Meta, changes: Record<string, unknown>, label?: (key: string) => string): Options {
+export function restoreOptions(
+  meta: Meta,
+  { withoutHooks, ...changes }: Record<string, unknown>,
+  label?: (key: string) => string,
+): Options {
   const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
   const fixed = Object.keys(given).find((key) => FIXED_KEYS.includes(key));
   if (fixed) throw new UsageError(`${label?.(fixed) ?? fixed} cannot be changed once a crawl has begun`);
+  const missing = withoutHooks ? [] : (meta.get('hooks') ?? []).filter((key) => !(key in given));
+  if (missing.length) {
+    throw new UsageError(
+      `a program ran this crawl with ${missing.join(' and ')}, and a folder cannot hold a function. ` +
+        `Pass ${missing.length > 1 ? 'them' : 'it'} again, or go on without by ${label ? '--without-hooks' : 'withoutHooks: true'}`,
+    );
+  }
   const secrets = meta.get('hasSecrets') ? loadSecrets(meta.get('id') ?? '') : {};
   if (!secrets && !SECRET_KEYS.some((key) => key in given)) {
     throw new UsageError(

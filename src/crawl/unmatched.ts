@@ -2,6 +2,7 @@
 import { extractionOf, type Selectors } from '../config/extraction.js';
 import type { Options } from '../config/options.js';
 import { rulesFor } from '../config/rules.js';
+import { selectorOfField } from '../config/selectors.js';
 import type { PageRecord } from '../model.js';
 import type { Store } from '../store/store.js';
 
@@ -33,7 +34,9 @@ class Group {
   /** An item that is missing stands for its fields. */
   unmatched(): string[] {
     const { item, fields } = this.selectors;
-    const names = this.#lacksItem ? [`item ${item}`] : this.#fields.map((name) => `extract ${name}=${fields[name]}`);
+    const names = this.#lacksItem
+      ? [`item ${item}`]
+      : this.#fields.map((name) => `extract ${name}=${selectorOfField(fields[name] ?? '')}`);
     return this.#isApplied ? names.map((name) => (this.match ? `${name} of the rule ${this.match}` : `--${name}`)) : [];
   }
 }

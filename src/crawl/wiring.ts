@@ -8,6 +8,7 @@ import { Frontier } from '../frontier/frontier.js';
 import { Outages } from '../frontier/outages.js';
 import type { Notice, Order } from '../model.js';
 import type { HttpClient } from '../net/http-client.js';
+import type { PipelineParts } from '../pipeline/pipeline.js';
 import { Pipeline } from '../pipeline/pipeline.js';
 import { RobotsCache } from '../robots/cache.js';
 import { withoutNulls } from '../store/attempts.js';
@@ -18,6 +19,8 @@ import { Scope } from '../urls/scope.js';
 import { CrawlSession } from '../verdicts/session.js';
 import { sessionStartOf } from '../verdicts/session-start.js';
 import type { CrawlEvents } from './events.js';
+import type { PageFeed } from './page-feed.js';
+import { runRecordHook } from './record-hook.js';
 import { Scheduler } from './scheduler.js';
 
 export interface Wiring {
@@ -26,6 +29,7 @@ export interface Wiring {
   readonly order?: Order;
   readonly events: EventEmitter<CrawlEvents>;
   readonly clock?: Clock;
+  readonly feed?: Pick<PageFeed, 'isFull' | 'onProgress'>;
 }
 
 export interface WiredRun {
@@ -39,7 +43,7 @@ export interface WiredRun {
 
 /** Also adds the seeds. An error in any part aborts `stop`. */
 export function wire(wiring: Wiring, client: HttpClient, stop: AbortController): WiredRun {
-  const { store, options, order, events, clock = systemClock } = wiring;
+  const { store, options, order, events, feed, clock = systemClock } = wiring;
   const { signal } = stop;
   const failed = (error: unknown): void => stop.abort(error);
   const notice = (each: Notice): void => void events.emit('notice', each);
@@ -54,13 +58,17 @@ export function wire(wiring: Wiring, client: HttpClient, stop: AbortController):
   const session = new CrawlSession(sessionStartOf(options, client.identity));
   const admission = new Admission(new Scope(options.scope, roots), options, session);
   const frontier = new Frontier(store, { ...options, order }, clock.now);
-  const pipeline = new Pipeline({ store, states: frontier.states, admission, clock, signal }, options);
+  const { onRecord, timeout } = options;
+  const recordHook: PipelineParts['recordHook'] =
+    onRecord && ((decision) => runRecordHook(onRecord, decision, { store, timeout }));
+  const pipeline = new Pipeline({ store, states: frontier.states, admission, clock, signal, recordHook }, options);
   const { discovery } = pipeline;
   const outages = new Outages({ frontier, clock, signal, changed, notice });
   const robots = new RobotsCache(client, options, signal, clock);
   const shared = { frontier, outages, clock, signal, failed };
   const siteFiles = new SiteFiles({ ...shared, store, discovery, client, robots, changed, notice }, options);
-  const scheduler = new Scheduler({ ...shared, store, pipeline, siteFiles, settled, notice }, options);
+  const scheduler = new Scheduler({ ...shared, store, pipeline, siteFiles, settled, notice, feed }, options);
+  if (feed) feed.onProgress = changed;
   discovery.addSeeds(options.seeds);
   // An earlier run may have ended before it had read the sitemaps of the seeds that it visited.
   for (const seed of store.urls.seeds()) siteFiles.noteVisited(seed);

@@ -1,4 +1,5 @@
 import { unescape as unescapeUrl } from 'node:querystring';
+import { matchesAny } from '../config/rules.js';
 import { compilePattern } from '../config/values.js';
 import { LIMITS } from '../limits.js';
 import type { SkipReason } from '../model.js';
@@ -11,6 +12,7 @@ export interface AdmissionRules {
   readonly include: readonly string[];
   readonly exclude: readonly string[];
   readonly allowUnsafe: boolean;
+  readonly overrule?: readonly string[];
 }
 
 /** Decides from its address and its link whether a URL may join the crawl. */
@@ -46,11 +48,16 @@ export class Admission {
     if (this.#include.length && !this.#include.some((pattern) => matches(pattern, href))) {
       return { reason: 'excluded', message: `it matches no --include (${this.rules.include.join(', ')})` };
     }
-    return this.refuseUnsafe(url, link) ?? trapIn(url);
+    return this.isOverruled(href) ? undefined : (this.refuseUnsafe(url, link) ?? trapIn(url));
+  }
+
+  isOverruled(href: string): boolean {
+    return matchesAny(this.rules.overrule ?? [], href);
   }
 
   refuseUnsafe(url: URL, link?: LinkEvidence): SkipReason | undefined {
-    const harm = this.rules.allowUnsafe ? undefined : unsafeLinkBecause(url, link, this.session);
+    const harm =
+      this.rules.allowUnsafe || this.isOverruled(url.href) ? undefined : unsafeLinkBecause(url, link, this.session);
     return harm ? { reason: 'unsafe', message: `${harm}; --allow-unsafe follows it` } : undefined;
   }
 }

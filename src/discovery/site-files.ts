@@ -134,7 +134,7 @@ export class SiteFiles {
   #readSitemaps(origin: string): void {
     const { sitemap, depth, scope } = this.rules;
     const isWanted = sitemap !== 'skip' || this.parts.store.meta.get('quickSince');
-    if (!isWanted || depth === 0 || scope === 'page' || this.#sitemapsBegun.has(origin)) return;
+    if (!isWanted || depth === 0 || scope === 'page' || scope === 'listing' || this.#sitemapsBegun.has(origin)) return;
     this.#sitemapsBegun.add(origin);
     this.#walk(origin);
   }

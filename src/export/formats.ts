@@ -1,10 +1,11 @@
 /** The export formats. Each loads its own code when it is used. */
 import { extractionOf, pageFieldNames } from '../config/extraction.js';
-import { itemsAs } from './items.js';
+import { countedItems, itemColumns, responseRows } from './items.js';
 import type { Selection } from './selection.js';
 
 export const EXPORT_FORMATS = [
   'jsonl',
+  'json',
   'csv',
   'markdown',
   'warc',
@@ -30,20 +31,30 @@ export interface Format {
   readonly hasWholePages?: true;
 }
 
+function* rowsOf(selection: Selection): Generator<object> {
+  if (selection.options.items) return yield* countedItems(selection);
+  if (selection.options.responses) return yield* responseRows(selection);
+  for (const { url } of selection.gone()) yield { url, deleted: true };
+  yield* selection.records();
+}
+
 export const FORMATS: Readonly<Record<ExportFormat, Format>> = {
   jsonl: {
     extension: 'jsonl',
     mediaType: 'application/jsonl',
-    async output(selection): Promise<Output> {
-      if (selection.options.items) return itemsAs('jsonl', selection);
-      return (await import('./jsonl.js')).jsonl(selection.records());
-    },
+    output: async (selection) => (await import('./jsonl.js')).jsonl(rowsOf(selection)),
+  },
+  json: {
+    extension: 'json',
+    mediaType: 'application/json',
+    output: async (selection) => (await import('./jsonl.js')).jsonArray(rowsOf(selection)),
   },
   csv: {
     extension: 'csv',
     mediaType: 'text/csv',
     async output(selection): Promise<Output> {
-      if (selection.options.items) return itemsAs('csv', selection);
+      if (selection.options.items)
+        return (await import('./csv.js')).itemsCsv(countedItems(selection), itemColumns(selection));
       const fieldNames = pageFieldNames(extractionOf(selection.store.meta.get('options') ?? {}));
       return (await import('./csv.js')).csv(selection.records(), fieldNames);
     },

@@ -7,3 +7,12 @@ export const jsonLine = (value: unknown): string =>
 export function* jsonl(records: Iterable<object>): Generator<string> {
   for (const record of records) yield jsonLine(record);
 }
+
+export function* jsonArray(records: Iterable<object>): Generator<string> {
+  let before = '[\n';
+  for (const record of records) {
+    yield before + jsonLine(record).trimEnd();
+    before = ',\n';
+  }
+  yield before === ',\n' ? '\n]\n' : '[]\n';
+}

@@ -6,7 +6,7 @@ import type { PageRecord } from '../model.js';
 import { ScratchSet } from '../store/scratch.js';
 import { markdownPath } from './local-links.js';
 import { escapeMarkdown } from './markdown/convert.js';
-import { documentOf, writePages } from './markdown.js';
+import { writePages } from './markdown.js';
 import { hasText, UNPRINTABLE } from './page-markdown.js';
 import { replaceByStream, replaceWithText } from './replace-file.js';
 import type { Selection } from './selection.js';
@@ -97,9 +97,9 @@ export async function writeLlmsFolder(selection: Selection, dir: string): Promis
   const index = new Index(selection);
   async function* documents(): AsyncGenerator<string> {
     yield index.heading();
-    for await (const page of writePages(selection, dir)) {
+    for await (const [page, document] of writePages(selection, dir)) {
       index.add(page.record, encodeURI(markdownPath(page.record)));
-      yield `\n${documentOf(page)}`;
+      yield `\n${document}`;
     }
   }
   try {

@@ -1,10 +1,7 @@
-/** Saved pages as Markdown documents with front matter. */
-import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import { stringify } from 'yaml';
+import { ExportFolder } from './folder.js';
 import { LocalLinks, markdownPath } from './local-links.js';
 import { type MarkdownPage, markdownPages, UNPRINTABLE } from './page-markdown.js';
-import { replaceWithText } from './replace-file.js';
 import type { Selection } from './selection.js';
 
 /** YAML readers refuse control characters, and some take the separators for line breaks. */
@@ -34,15 +31,16 @@ export function* markdown(selection: Selection): Generator<string> {
   for (const page of markdownPages(selection)) yield `${documentOf(page)}\n`;
 }
 
-/** Writes a file a page, and gives each page once its file is there. */
-export async function* writePages(selection: Selection, dir: string): AsyncGenerator<MarkdownPage> {
-  await mkdir(dir, { recursive: true });
+/** Writes a file a page, and gives each page with its document once its file is there. */
+export async function* writePages(selection: Selection, dir: string): AsyncGenerator<[MarkdownPage, string]> {
+  const folder = new ExportFolder(dir, selection, 'markdown');
   const links = selection.options.localLinks ? new LocalLinks(selection) : undefined;
   for (const page of markdownPages(selection)) {
-    const path = markdownPath(page.record);
-    await replaceWithText(join(dir, path), documentOf(links ? { ...page, markdown: links.rewrite(page) } : page));
-    yield page;
+    const document = documentOf(links ? { ...page, markdown: links.rewrite(page) } : page);
+    const kept = await folder.writeDocument(markdownPath(page.record), document, page.record.url);
+    yield [page, links ? documentOf(page) : kept];
   }
+  await folder.finish();
 }
 
 export async function writeMarkdownFolder(selection: Selection, dir: string): Promise<void> {

@@ -15,10 +15,16 @@ export interface ExportOptions extends RecordFilter, PartOptions {
   readonly chunkTokens?: number;
   /** In a folder of Markdown, a link to an exported page leads to its file. */
   readonly localLinks?: boolean;
-  /** A row an item, in place of a row a page. For `jsonl` and `csv`. */
+  /** A row an item, in place of a row a page. For `jsonl`, `json` and `csv`. */
   readonly items?: boolean;
   /** With `items`: leaves out an item whose fields are all those of an earlier one. */
   readonly unique?: boolean;
+  /** With `items`: keeps only the first item for each value of these fields. */
+  readonly uniqueBy?: readonly string[];
+  /** A row for each answer that `capture` has kept, in place of a row a page. For `jsonl` and `json`. */
+  readonly responses?: boolean;
+  /** Only what this recrawl and later ones found new or changed. In `jsonl`, `json` and `chunks`, what is no more is marked `deleted`. */
+  readonly sinceRecrawl?: number;
   /** Called for each page that is left out because `content` matches nothing in it. */
   onNoContent?(url: string): void;
   /** Is told what an offline copy or a WACZ file lacks. */

@@ -45,7 +45,11 @@ function fileMarkdown({ mainText = '', contentType = '', headings }: PageRecord,
   return blocks.join('\n\n');
 }
 
-export function markdownPageOf(record: PageRecord, { store, names, options, drop }: Selection): MarkdownPage {
+export function markdownPageOf(
+  record: PageRecord,
+  { store, names, options, drop }: Selection,
+  withNotes = false,
+): MarkdownPage {
   const { html } = record;
   const url = record.finalUrl ?? record.url;
   const nameFor = (headline: string): string => names.of(record.url, headline) ?? headline;
@@ -54,7 +58,7 @@ export function markdownPageOf(record: PageRecord, { store, names, options, drop
   const { headline, markdown, ...about } =
     html === undefined
       ? { headline: nameFor(record.title ?? ''), markdown: fileMarkdown(record, url) }
-      : convertPage({ html, url, nameFor, menus, drop, keepAll });
+      : convertPage({ html, url, nameFor, menus, drop, keepAll, withNotes });
   return { ...about, record, url, name: headline, markdown: markdown.replace(UNPRINTABLE, '').trim() };
 }
 

@@ -1,13 +1,13 @@
-/** An offline copy of a crawl, as a folder or as a ZIP file of one. */
-import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { ZipFile } from 'yazl';
-import { replaceWithText } from './replace-file.js';
+import { ExportFolder } from './folder.js';
 import type { Selection } from './selection.js';
 import { OfflineCopy } from './site/copy.js';
 
 export async function writeSiteFolder(selection: Selection, dir: string): Promise<void> {
-  for (const { path, content } of new OfflineCopy(selection).files()) await replaceWithText(join(dir, path), content);
+  const folder = new ExportFolder(dir, selection, 'site');
+  for (const { path, content } of new OfflineCopy(selection).files()) await folder.write(path, content);
+  await folder.finish();
 }
 
 export async function* siteZip(selection: Selection): AsyncGenerator<Uint8Array> {

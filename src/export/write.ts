@@ -7,6 +7,7 @@ import { createGzip, gzipSync } from 'node:zlib';
 import { CrawlError, causeOf, UsageError } from '../errors.js';
 import type { Store } from '../store/store.js';
 import { EXPORT_FORMATS, type ExportFormat, FORMATS, type Output } from './formats.js';
+import { itemColumns } from './items.js';
 import { checkParts, type ExportOptions, FEWEST_CHUNK_TOKENS } from './options.js';
 import { replaceByStream } from './replace-file.js';
 import { Selection } from './selection.js';
@@ -35,9 +36,14 @@ async function writeFile(selection: Selection, format: ExportFormat, path: strin
 }
 
 function checkOptions(format: ExportFormat, isFolder: boolean, options: ExportOptions): void {
-  const { content, drop, chunkTokens, localLinks, items, unique } = options;
+  const { content, drop, chunkTokens, localLinks, items, unique, uniqueBy, responses, sinceRecrawl } = options;
   checkParts(options);
-  if (items && format !== 'jsonl' && format !== 'csv') throw new UsageError('--items needs --format jsonl or csv');
+  const isJson = format === 'jsonl' || format === 'json';
+  if (items && !isJson && format !== 'csv') throw new UsageError('--items needs --format jsonl, json or csv');
+  if (responses && (items || !isJson)) throw new UsageError('--responses needs --format jsonl or json, and no --items');
+  if (uniqueBy?.length && !items) throw new UsageError('--unique-by needs --items');
+  if (sinceRecrawl !== undefined && (FORMATS[format].hasWholePages || format === 'llms-txt'))
+    throw new UsageError(`--since-recrawl does not apply to ${format}, which is always written whole`);
   if (items && (content?.length || drop?.length)) throw new UsageError('--content and --drop do not apply to --items');
   if (unique && !items) throw new UsageError('--unique needs --items');
   if (FORMATS[format].hasWholePages && (content?.length || drop?.length))
@@ -50,6 +56,11 @@ function checkOptions(format: ExportFormat, isFolder: boolean, options: ExportOp
     throw new UsageError(
       `--chunk-tokens: expected a whole number, ${FEWEST_CHUNK_TOKENS} or more, but got ${chunkTokens}`,
     );
+}
+
+function checkUniqueBy(names: readonly string[], columns: readonly string[]): void {
+  const unknown = columns.length > 1 && names.find((name) => !columns.includes(name));
+  if (unknown) throw new UsageError(`--unique-by: no item has a field "${unknown}"; they have ${columns.join(', ')}`);
 }
 
 /** Gives the number of records. A stream is ended afterwards, unless it is standard output or standard error. */
@@ -66,6 +77,7 @@ export async function writeExport(
   const isFolder = typeof to === 'string' && !namesFile.test(to) && writeFolder !== undefined;
   checkOptions(format, isFolder, options);
   const selection = await Selection.of(store, options);
+  if (options.uniqueBy?.length) checkUniqueBy(options.uniqueBy, itemColumns(selection));
   if (typeof to !== 'string') await pipeline(streamOf(await output(selection)), to);
   else {
     await (isFolder ? writeFolder(selection, to) : writeFile(selection, format, to)).catch((error: unknown) => {

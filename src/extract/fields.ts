@@ -1,10 +1,13 @@
 /** Reads the user's selectors: a page's fields, or its items. Pure. */
+
 import { selectAll } from 'css-select';
 import { type AnyNode, type Document, type Element, isTag } from 'domhandler';
-import { textContent } from 'domutils';
+import { findOne, getInnerHTML, textContent } from 'domutils';
 import type { Selectors } from '../config/extraction.js';
-import { parseFieldRule } from '../config/selectors.js';
-import type { Content } from '../model.js';
+import type { FieldRule, FieldRules } from '../config/selectors.js';
+import { AUTO, parseFieldRule, selectorOfField } from '../config/selectors.js';
+import type { Content, FieldValue } from '../model.js';
+import { numberIn } from '../text/numbers.js';
 import { UNSEEN } from './notes.js';
 import { outline, squeeze } from './outline.js';
 import { type Regions, regionOf } from './regions.js';
@@ -15,17 +18,17 @@ const PAGE_ADDRESS = /^(href|src)$/;
 const ITEM_ADDRESS = /^(href|src|poster|action|data-(href|url|src|lazy-src|original))$/;
 
 /** With its context as a list, a selector may begin with the item's own, as in `.card h2`. */
-const matches = (selector: string, root: Document | Element): Element[] =>
+export const matches = (selector: string, root: Document | Element): Element[] =>
   selectAll<AnyNode, Element>(selector, root, isTag(root) ? { context: [root] } : {});
 
 /** A document with the labels that say what it hides. */
-interface Labelled {
+export interface Labelled {
   readonly document: Document;
   readonly regions: Regions;
 }
 
 /** An element's words as the page shows them, on one line. A script, a title or a hidden element has its own text. */
-function wordsOf(element: Element, regions: Regions): string {
+export function wordsOfElement(element: Element, regions: Regions): string {
   if (UNSEEN.has(element.name)) return squeeze(textContent(element));
   const isHidden = regions.get(element) === 'hidden';
   const { lines } = outline([element], regions, (region) => isHidden || region !== 'hidden');
@@ -38,33 +41,47 @@ function preferShown(elements: Element[], regions: Regions): Element[] {
   return shown.length ? shown : elements;
 }
 
-/** Null for no match, a text for one, a list for several. */
-function fieldsOf(
-  rules: Selectors['fields'],
-  { document, regions }: Labelled,
-  base: Base,
-  item?: Element,
-): Content['fields'] {
-  const field = (rule: string): string | string[] | null => {
-    const { selector = ':scope', attribute } = parseFieldRule(rule);
-    const name = attribute?.toLowerCase();
-    const elements = item && selector === ':scope' ? [item] : matches(selector, item ?? document);
-    const values = (name ? elements : preferShown(elements, regions)).flatMap((element) => {
-      const value = name ? element.attribs[name] : wordsOf(element, regions);
-      if (value === undefined) return [];
-      return (item ? ITEM_ADDRESS : PAGE_ADDRESS).test(name ?? '') ? (resolveLink(value, base) ?? value) : value;
-    });
-    return values.length > 1 ? values : (values[0] ?? null);
-  };
-  return Object.fromEntries(Object.entries(rules).map(([name, rule]) => [name, field(rule)]));
+const ADDRESSES = ['href', 'data-src', 'src'];
+
+/** The address of a link or a picture, or else of the first one within the element. */
+function addressIn(element: Element): string | undefined {
+  const holder = findOne(({ attribs }) => ADDRESSES.some((name) => attribs[name]), [element]);
+  return ADDRESSES.map((name) => holder?.attribs[name]).find(Boolean);
 }
+
+const languageOf = ({ children }: Document): string => children.find(isTag)?.attribs.lang ?? '';
+
+/** With no type: null for no match, a text for one, a list for several. Any type but `list` takes the first match. */
+function valueOfField(rule: FieldRule, { document, regions }: Labelled, base: Base, item?: Element): FieldValue {
+  const { selector = ':scope', attribute } = parseFieldRule(selectorOfField(rule));
+  const type = typeof rule === 'string' ? undefined : rule.type;
+  const name = attribute?.toLowerCase();
+  const read = (element: Element): string | undefined => {
+    if (name) return element.attribs[name];
+    if (type === 'html')
+      return getInnerHTML(element, { encodeEntities: 'utf8' }).replace(/ data-dowser-[\w-]+(="[^"]*")?/g, '');
+    return type === 'url' ? addressIn(element) : wordsOfElement(element, regions);
+  };
+  const isAddress = type === 'url' || (item ? ITEM_ADDRESS : PAGE_ADDRESS).test(name ?? '');
+  const elements = item && selector === ':scope' ? [item] : matches(selector, item ?? document);
+  const values = (name ? elements : preferShown(elements, regions))
+    .flatMap((element) => read(element) ?? [])
+    .map((value) => (isAddress ? (resolveLink(value, base) ?? value) : value));
+  if (type === 'list' || (!type && values.length > 1)) return values;
+  return type === 'number' ? numberIn(values[0] ?? '', languageOf(document)) : (values[0] ?? null);
+}
+
+const fieldsOf = (rules: FieldRules, page: Labelled, base: Base, item?: Element): Content['fields'] =>
+  Object.fromEntries(Object.entries(rules).map(([name, rule]) => [name, valueOfField(rule, page, base, item)]));
 
 /** An item with no fields named has its words as `text`. */
 export function selected(page: Labelled, { item, fields }: Selectors, base: Base): Pick<Content, 'fields' | 'items'> {
+  // That list is found when the page is processed, by what the crawl has chosen for its template.
+  if (item === AUTO) return { fields: {} };
   if (!item) return { fields: fieldsOf(fields, page, base) };
   const rules = Object.keys(fields).length ? fields : { text: ':scope' };
   return { fields: {}, items: matches(item, page.document).map((element) => fieldsOf(rules, page, base, element)) };
 }
 /** The words of each item, in the order of `selected`. */
 export const wordsOfItems = (document: Document, regions: Regions, item: string): string[] =>
-  matches(item, document).map((element) => wordsOf(element, regions));
+  matches(item, document).map((element) => wordsOfElement(element, regions));

@@ -62,9 +62,10 @@ function embeddedBy({ name, attribs }: Element): string | undefined {
   return MEDIA_TYPE.test(attribs.type ?? '') || MEDIA_NAME.test(href ?? '') ? undefined : href;
 }
 
-/** A `<link>` to the next or the previous page, or to a translation. */
-const isLinkToPage = ({ attribs: { rel = '', hreflang } }: Element): boolean =>
-  /\b(next|prev)\b/i.test(rel) || (/\balternate\b/i.test(rel) && Boolean(hreflang));
+const isSequel = ({ attribs: { rel } }: Element): boolean => rel !== undefined && /\b(next|prev)\b/i.test(rel);
+
+const isTranslation = ({ attribs: { rel = '', hreflang } }: Element): boolean =>
+  /\balternate\b/i.test(rel) && Boolean(hreflang);
 
 function asksToConfirm({ attribs }: Element): boolean {
   for (const name in attribs) if (name.includes('-confirm')) return true;
@@ -81,17 +82,24 @@ export function linksOf({ anchors, elements }: Outline, base: Base, pageUrl: str
     const method = (element.attribs['data-method'] ?? element.attribs['data-turbo-method'])?.toUpperCase();
     if (!url) continue;
     const link: Link = { text, context, trail, inMenu, inContent, url: withoutPlace(url), via: 'link' };
-    links.push({ ...link, ...(method && { method }), ...(asksToConfirm(element) && { command: 'confirmed' }) });
+    links.push({
+      ...link,
+      ...(isSequel(element) && { isSequel: true }),
+      ...(method && { method }),
+      ...(asksToConfirm(element) && { command: 'confirmed' }),
+    });
   }
-  const add = (href: string | undefined, via: Link['via'], isEmbedded = false): void => {
+  const add = (href: string | undefined, via: Link['via'], marks?: Pick<Link, 'isEmbedded' | 'isSequel'>): void => {
     const url = href ? resolveLink(href, base) : undefined;
-    if (url) links.push({ ...bareLink(withoutPlace(url), via), ...(isEmbedded && { isEmbedded }) });
+    if (url) links.push({ ...bareLink(withoutPlace(url), via), ...marks });
   };
   for (const element of elements) {
     const { name, attribs } = element;
-    if (name === 'iframe' || name === 'frame') add(attribs.src, 'frame', element.children.some(isTag));
+    if (name === 'iframe' || name === 'frame')
+      add(attribs.src, 'frame', element.children.some(isTag) ? { isEmbedded: true } : {});
     else if (name === 'embed' || name === 'object') add(embeddedBy(element), 'frame');
-    else if (name === 'link' && isLinkToPage(element)) add(attribs.href, 'link');
+    else if (name === 'link' && isSequel(element)) add(attribs.href, 'link', { isSequel: true });
+    else if (name === 'link' && isTranslation(element)) add(attribs.href, 'link');
     else if (name === 'form') for (const url of formLinks(element, base, pageUrl)) add(url, 'form');
     else if (name === 'meta' && attribs['http-equiv']?.toLowerCase() === 'refresh') {
       add(parseRefresh(attribs.content ?? '')?.href, 'link');

@@ -23,6 +23,7 @@ export interface RenderSettings
     | 'allowUnsafe'
     | 'rules'
     | 'block'
+    | 'capture'
     | 'ignoreRobots'
   > {
   /** The least time between two pages of a host. */
@@ -35,7 +36,7 @@ export interface RenderSettings
 }
 
 /** What belongs to the process that renders. */
-export interface Machine extends Pick<Options, 'concurrency' | 'browser' | 'onPage'> {
+export interface Machine extends Pick<Options, 'concurrency' | 'browser' | 'beforeLoad' | 'onPage'> {
   readonly resolver?: Resolver;
   /** Called for each browser that starts without Chromium's sandbox. */
   readonly onNoSandbox?: () => void;
@@ -61,6 +62,7 @@ export function renderSettingsOf(options: Options, identity: Identity): RenderSe
     allowUnsafe,
     rules: options.rules,
     block: options.block,
+    capture: options.capture,
     blocksTrackers: options.trackers ? options.trackers === 'block' : !keepsLook,
     delay: minDelayMs(options.delay),
     ignoreRobots: options.ignoreRobots,

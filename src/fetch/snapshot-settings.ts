@@ -20,7 +20,8 @@ export interface SnapshotSettings
 const CREDENTIAL_HEADERS = ['cookie', 'set-cookie', 'authorization', 'proxy-authorization'];
 
 export function snapshotSettingsOf(options: Options): SnapshotSettings {
-  const { onPage, screenshot, mhtml, archive, trace, pdf, audit, mask, colorScheme, headers = {} } = options;
+  const { onPage, screenshot, mhtml, archive, trace, pdf, audit, mask, colorScheme } = options;
+  const headers = [options.headers ?? {}, ...Object.values(options.headersFor ?? {})].flatMap(Object.keys);
   const device = deviceOf(options.device);
   const account = trace || archive ? accountOf(options) : undefined;
   return {
@@ -32,8 +33,8 @@ export function snapshotSettingsOf(options: Options): SnapshotSettings {
       hasTouch: device.hasTouch,
     },
     isForReplay: archive || mhtml,
-    needsFullLoads: Boolean(onPage || screenshot || mhtml || archive || trace || pdf || audit),
-    secretHeaders: [...CREDENTIAL_HEADERS, ...Object.keys(headers).map((name) => name.toLowerCase())],
+    needsFullLoads: Boolean(options.beforeLoad || onPage || screenshot || mhtml || archive || trace || pdf || audit),
+    secretHeaders: [...CREDENTIAL_HEADERS, ...headers.map((name) => name.toLowerCase())],
     signInSecrets: account ? secretsOfAccount(`${account.user}:${account.password}`) : [],
   };
 }

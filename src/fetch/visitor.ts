@@ -34,8 +34,8 @@ interface VisitorOptions {
   readonly source: Pick<VisitSource, 'preview' | 'turn' | 'signalOf'>;
 }
 
-const allowsShortcuts = ({ render, snapshots, waitFor, click }: RenderSettings): boolean =>
-  render === 'auto' && !snapshots.needsFullLoads && !waitFor && !click.length;
+const allowsShortcuts = ({ render, snapshots, waitFor, click, capture }: RenderSettings): boolean =>
+  render === 'auto' && !snapshots.needsFullLoads && !waitFor && !click.length && !capture.length;
 
 /** Steps and handlers may have sent a form, so their page is not loaded again. */
 function isBlankWithout(capture: Capture, hosts: readonly string[]): boolean {
@@ -169,7 +169,12 @@ export class Visitor {
     const scripts = (): Promise<ScriptFiles> => (reading ??= readScriptFiles(evidence));
     const http = mayBeStatic ? await this.#http.learn(visit, evidence, await scripts()) : {};
     const app = hasRouter ? await this.#inApp.learn(tab, { url, original, first, page, scripts }, trial) : {};
-    const disproved = [http, app].flatMap((each) => each.disproved ?? []);
-    return { ...page, why, ...http, disproved, outdated: [http, app].flatMap((each) => each.outdated ?? []) };
+    const both = [http, app];
+    return {
+      ...{ ...page, why, ...http },
+      confirmed: both.flatMap((each) => each.confirmed ?? []),
+      disproved: both.flatMap((each) => each.disproved ?? []),
+      outdated: both.flatMap((each) => each.outdated ?? []),
+    };
   }
 }

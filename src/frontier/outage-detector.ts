@@ -5,6 +5,7 @@
 import { LRUCache } from 'lru-cache';
 import type { SavedText } from '../store/urls.js';
 import { originOf } from '../urls/parameters.js';
+import { placeOf } from '../urls/places.js';
 import type { Frontier } from './frontier.js';
 import type { Outages } from './outages.js';
 
@@ -126,7 +127,9 @@ export class OutageDetector {
     const pause = frontier.pause(new URL(origin).host);
     return isAffected().then(async (isOutage) => {
       // These two have no retries, and would leave a wrong page, or drop a saved one.
-      if (!isOutage && (symptom.kind === 'text' || (symptom.kind === 'missing' && isUrgent)))
+      // One page under many queries has its one text by rights.
+      const differs = new Set([...urls.values()].map(placeOf)).size > 1;
+      if (!isOutage && (symptom.kind === 'text' ? isUrgent || differs : symptom.kind === 'missing' && isUrgent))
         await this.#restartIfPassed(origin, site, streak);
       Object.assign(streak, { isOutage, checking: undefined });
       if (isOutage) this.#beginOutage(origin, site, streak, isAffected);

@@ -1,7 +1,7 @@
 /** A page as an agent is given it, whether it comes from the web or from a crawl. */
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import type { ReadPage } from '../query/stored-crawl.js';
+import type { ReadPage } from '../config/read-page.js';
 import { inertJson, PAGING, type Paging, paged } from './answers.js';
 
 const FORMATS = ['markdown', 'text', 'html', 'links', 'items'] as const;

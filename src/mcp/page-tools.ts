@@ -2,8 +2,8 @@
 import type { McpServer } from '@modelcontextprotocol/server';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
+import type { ReadPage } from '../config/read-page.js';
 import type { PageReader } from '../query/page-reader.js';
-import type { ReadPage } from '../query/stored-crawl.js';
 import { answer, inertJson, PAGING, paged } from './answers.js';
 import { pageAnswer, READING } from './page-text.js';
 import { checkUrl, type Permissions } from './permissions.js';

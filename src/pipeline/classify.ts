@@ -1,5 +1,6 @@
 /** What a capture means for its URL. Pure. */
 
+import { matchesAny } from '../config/rules.js';
 import type { Capture, FailureCapture, FileCapture, PageCapture, SkipReason } from '../model.js';
 import { isRetryableStatus, retryAfterMs } from '../net/retries.js';
 import { directivesIn } from '../robots/directives.js';
@@ -16,6 +17,8 @@ export type Outcome =
 
 export interface ClassifyRules {
   readonly ignoreRobots: boolean;
+  /** The patterns of the addresses whose pages are taken for no wall, and never for blank. */
+  readonly overrule?: readonly string[];
   /** The address before any redirect. */
   readonly linkedUrl: string;
   readonly now: number;
@@ -30,7 +33,7 @@ function ofFailure({ reason, message, isOfStep }: FailureCapture): Outcome {
 
 function ofAnswer(capture: PageCapture | FileCapture, rules: ClassifyRules): Outcome {
   const { status, headers } = capture;
-  const page = capture.kind === 'page' ? capture : undefined;
+  const page = capture.kind === 'page' && !matchesAny(rules.overrule ?? [], rules.linkedUrl) ? capture : undefined;
   const wall = page && wallOf(page, rules.linkedUrl);
   const wait = retryAfterMs(headers['retry-after'], rules.now);
   if (wall) return { kind: 'fail', ...wall, retryable: false, retryAfterMs: wait };

@@ -10,6 +10,7 @@ import { addressOf, type UrlRow } from '../store/urls.js';
 import { SAME_PAGE, stateAfter, type Transition } from './decide.js';
 import { breadthOf, type DecisionContext, scorerFor } from './decide-page.js';
 import type { Decision, VisitDecision } from './decision.js';
+import { doubtsAbout } from './symptoms.js';
 
 export interface Committed {
   /** As it now stands. */
@@ -42,12 +43,16 @@ export class Committer {
       if (page.preferredUrl) this.states.enqueue(page.preferredUrl);
       if (page.links) discovery.addLinks(row, page.links);
       if (page.capture.kind === 'page') discovery.addEnqueued(row, page.capture.enqueued ?? []);
+      discovery.addEnqueued(row, page.hooked?.enqueued ?? []);
     }
     if (decision.keepsFiles) files.publish();
     if (saved) store.pages.save(row.id, saved, files.checksums);
     store.attempts.add(row.id, decision.attempt);
     store.shortcuts.note(row.id, capture);
-    return { row: this.#write(decision, breadthOf(page?.links)), obsoleteFiles };
+    for (const name of capture.confirmed ?? []) store.deliveries.confirm(name);
+    const written = this.#write(decision, breadthOf(page?.links));
+    if (written.state === 'done') store.deliveries.add(written, doubtsAbout(capture));
+    return { row: written, obsoleteFiles };
   }
 
   /** For a URL that ends, or starts again, with no visit to record. */

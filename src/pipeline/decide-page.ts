@@ -2,6 +2,8 @@
  * The second stage for a page or a file: whether it is new and on the topic, what it teaches, and what its links add.
  * It writes nothing: what is learned goes into a draft.
  */
+
+import type { HandlerOutput } from '../config/handler.js';
 import type { Options } from '../config/options.js';
 import { sampleWith } from '../content/site.js';
 import { differsOnlyByLoad, isWorthSecondLoad, learnFromSecondLoad } from '../dedup/duplicates.js';
@@ -35,7 +37,7 @@ import { duplicateOf, type Transition } from './decide.js';
 import type { PageFacts } from './facts.js';
 
 export type PageRules = PlanningRules &
-  Pick<Options, 'minRelevance' | 'sitemap' | 'keepDuplicates' | 'ignoreParam' | 'exhaustive'>;
+  Pick<Options, 'minRelevance' | 'sitemap' | 'keepDuplicates' | 'ignoreParam' | 'exhaustive' | 'overrule'>;
 
 export interface DecisionContext {
   readonly learned: Learned;
@@ -53,6 +55,8 @@ export interface AnalysedPage {
   readonly skipped?: SkipReason;
   /** What the URL gave a moment before, if this is its second load. */
   readonly firstLoad?: PageText;
+  /** What `onRecord` has made of it. */
+  readonly hooked?: HandlerOutput & { readonly isRefused: boolean };
 }
 
 export interface PageDecision {
@@ -144,6 +148,7 @@ function transitionOf(page: AnalysedPage, facts: PageFacts, original?: Original,
       original,
       facts.original ? 'it has the same content as' : 'but for what changes at each load, it is',
     );
+  if (page.hooked?.isRefused) return { kind: 'skip', reason: 'excluded', message: 'onRecord has discarded it' };
   return offTopic
     ? { kind: 'skip', reason: 'off-topic', message: offTopic }
     : { kind: 'save', similarTo: facts.similar?.url };

@@ -172,6 +172,7 @@ export class Decider {
         ? savedPageOf(page.capture, page.analysis, paths, {
             links: [...linked.keys()],
             similarTo: transition.similarTo,
+            pushed: page.hooked?.items,
           })
         : undefined,
     };

@@ -21,6 +21,8 @@ export interface IncompleteFacts {
 
 const keyOf = ({ url }: LostRequest): string => placeOf(url).replace(/\d+/g, '0');
 
+export const describeLost = ({ url, error }: LostRequest): string => `its request for ${url} failed: ${error}`;
+
 /** Whether a page has less to say than it had when it was saved. */
 export const hasShrunk = ({ content }: PageCapture, savedText = ''): boolean =>
   content.mainText.length < savedText.length;
@@ -46,7 +48,7 @@ export class IncompletePages {
     const failure = {
       kind: 'fail',
       reason: 'blank',
-      message: page.cutShort ?? '',
+      message: describeLost(page.lost),
       retryable: !page.isScripted,
     } as const;
     const next = decideFailure(row, failure, { isBlameless: false, earlierCrashes: 0, now }, this.rules);

@@ -13,14 +13,19 @@ import type { Store } from '../store/store.js';
 import { addressOf, type UrlRow } from '../store/urls.js';
 import { type AnalysedCapture, type Analysis, analyse, contentOf } from './analyse.js';
 import { AnalysisPool } from './analysis-pool.js';
+import type { Outcome } from './classify.js';
 import { type Committed, Committer } from './commit.js';
 import type { Transition } from './decide.js';
 import { type AnalysedPage, type DecisionContext, type PageRules, scorerFor } from './decide-page.js';
 import { Decider } from './decider.js';
-import type { VisitResult } from './decision.js';
+import type { VisitDecision, VisitResult } from './decision.js';
 import { Screening } from './screening.js';
+import type { TableRules } from './table.js';
+import { Table } from './table.js';
 
-export type PipelineRules = PageRules & Pick<Options, 'retries'>;
+export type PipelineRules = PageRules & TableRules & Pick<Options, 'retries'>;
+
+export type HookEnding = Pick<AnalysedPage, 'hooked'> | { readonly failure: Outcome & { kind: 'fail' } };
 
 export interface PipelineParts {
   readonly store: Store;
@@ -29,6 +34,8 @@ export interface PipelineParts {
   readonly clock: Clock;
   /** Once it has aborted, nothing more is written. */
   readonly signal: AbortSignal;
+  /** Is shown each page that is about to be saved. */
+  readonly recordHook?: (decision: VisitDecision) => Promise<HookEnding>;
 }
 
 /** The page or file in a visit that is to be weighed, if there is one. A page that may not be kept still has links. */
@@ -45,6 +52,7 @@ export class Pipeline {
   readonly #decider: Decider;
   readonly #committer: Committer;
   readonly #screening: Screening;
+  readonly #table?: Table;
   readonly #pool = new AnalysisPool();
 
   constructor(
@@ -60,6 +68,7 @@ export class Pipeline {
     this.safety = new LastSafetyCheck(store, admission);
     this.#decider = new Decider(store, parts.clock, this.#context, rules);
     this.#committer = new Committer(store, states, this.discovery, this.#context);
+    if (Table.isWanted(rules)) this.#table = new Table(store.meta, rules);
     this.#screening = new Screening(store, this.discovery, rules, focus !== undefined);
   }
 
@@ -69,8 +78,10 @@ export class Pipeline {
   }
 
   /** Records a visit of a leased URL. Gives its row as it now stands, or nothing if the run was stopped first. */
-  async process(leased: UrlRow, given: VisitResult): Promise<UrlRow | undefined> {
+  async process(leased: UrlRow, fetched: VisitResult): Promise<UrlRow | undefined> {
     const { store, signal } = this.parts;
+    if (signal.aborted) return undefined;
+    const given = this.#withTable(leased, fetched);
     const first = given.outcome.kind === 'needs-browser' ? undefined : this.#decider.firstLoads.get(leased.id);
     // A second load that goes wrong does not cost the page.
     const result = first && (given.outcome.kind !== 'save' || given.capture.kind !== 'page') ? first : given;
@@ -97,8 +108,9 @@ export class Pipeline {
   /** Follows the links of a page whose visit goes on, for as long as it `isLoading`. Nothing else of the page is kept. */
   async followLinks(leased: UrlRow, result: VisitResult, isLoading: () => boolean): Promise<void> {
     const { store, signal } = this.parts;
-    const found = pageIn(result);
-    if (!found?.follow) return;
+    const found = signal.aborted ? undefined : pageIn(result);
+    // A table's pages are followed once their rows are known.
+    if (!found?.follow || this.#table) return;
     this.#noteSession(leased, result.capture);
     const analysis = await analyse(found.capture, this.analysisSettingsFor(leased.host), { run: this.#pool.run });
     if (signal.aborted || !isLoading()) return;
@@ -135,6 +147,13 @@ export class Pipeline {
     return this.#pool.close();
   }
 
+  #withTable({ id }: UrlRow, result: VisitResult): VisitResult {
+    const { capture: page, outcome } = result;
+    if (!this.#table || page.kind !== 'page' || outcome.kind === 'fail') return result;
+    const capture = this.#table.apply(this.parts.store.urls.get(id), page);
+    return { ...result, capture, outcome: outcome.kind === 'save' ? { ...outcome, capture } : outcome };
+  }
+
   #end(row: UrlRow, transition: Transition): UrlRow {
     const { db, files } = this.parts.store;
     const decision = this.#decider.ending(row, transition);
@@ -164,7 +183,7 @@ export class Pipeline {
     store.meta.set({ landings: [...(store.meta.get('landings') ?? []), landing] });
   }
 
-  /** Gives nothing if the analysis has gone out of date. */
+  /** Gives nothing if the analysis has gone out of date, or the run has been stopped. */
   async #decideAndCommit(leased: UrlRow, result: VisitResult, page?: AnalysedPage): Promise<Committed | undefined> {
     const { db, commits, files, attempts } = this.parts.store;
     const { outcome, capture } = result;
@@ -174,15 +193,27 @@ export class Pipeline {
       outcome.kind === 'save'
         ? files.stageCapture(address, outcome.capture)
         : files.stageEvidence(address, evidence, evidence ? attempts.of(leased.id).length + 1 : 0);
-    // Nothing awaits between a decision and its commit, so each decision sees all that came before it.
-    const decideAndCommit = (): Committed | undefined => {
-      if (page && !this.#isCurrent(leased, page.analysis)) return undefined;
-      const decision = this.#decider.visit(leased, result, page, staged.paths);
-      return db.transaction(() => this.#committer.visit(decision, capture, staged));
+    const { filterLink, scoreLink } = this.rules;
+    const { recordHook } = this.parts;
+    const decideAndCommit = (weighed?: AnalysedPage): Promise<Committed | VisitDecision | undefined> => {
+      // Nothing awaits between a decision and its commit, so each decision sees all that came before it.
+      const work = (): Committed | VisitDecision | undefined => {
+        if (weighed && !weighed.hooked && !this.#isCurrent(leased, weighed.analysis)) return undefined;
+        const decision = this.#decider.visit(leased, result, weighed, staged.paths);
+        if (recordHook && decision.saved && !weighed?.hooked) return decision;
+        return db.transaction(() => this.#committer.visit(decision, capture, staged));
+      };
+      // Pages share a transaction, unless the user's hooks would then run within it.
+      return filterLink || scoreLink ? Promise.resolve(work()) : commits.add(work);
     };
     try {
-      // Pages share a transaction, unless the user's hooks would then run within it.
-      return this.rules.filterLink || this.rules.scoreLink ? decideAndCommit() : await commits.add(decideAndCommit);
+      const first = await decideAndCommit(page);
+      if (!first || !page || !recordHook || 'obsoleteFiles' in first) return first as Committed | undefined;
+      const ending = await recordHook(first);
+      if (this.parts.signal.aborted) return undefined;
+      if ('failure' in ending) return await this.#decideAndCommit(leased, { ...result, outcome: ending.failure });
+      // Other pages may have been saved while the hook ran, so this one is decided anew.
+      return (await decideAndCommit({ ...page, ...ending })) as Committed;
     } finally {
       staged.discard();
     }

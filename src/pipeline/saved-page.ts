@@ -1,7 +1,7 @@
 /** What is stored of a page that is saved. Pure. */
 import { contentLinksOf, offersOf } from '../dedup/comparable.js';
 import { digestOf } from '../dedup/fingerprint.js';
-import type { FileCapture, PageCapture } from '../model.js';
+import type { FileCapture, Item, PageCapture } from '../model.js';
 import type { FilePaths } from '../store/files.js';
 import type { SavedPage } from '../store/pages.js';
 import type { Analysis } from './analyse.js';
@@ -10,11 +10,15 @@ export function savedPageOf(
   capture: PageCapture | FileCapture,
   { file: read, summary, keywords, terms, language, tokens, fingerprint }: Analysis,
   { file = '', mhtml, pdf, snapshot, archive }: FilePaths,
-  decided: { readonly links: readonly string[]; readonly similarTo?: string },
+  {
+    pushed,
+    ...decided
+  }: { readonly links: readonly string[]; readonly similarTo?: string; readonly pushed?: readonly Item[] },
 ): SavedPage {
   const content = capture.kind === 'page' ? capture.content : undefined;
   const { title = '', text = '', headings } = content ?? read ?? {};
-  const { author, publishedAt, modifiedAt, description, fields, items, jsonLd, openGraph } = content ?? {};
+  const { author, publishedAt, modifiedAt, description, fields, jsonLd, openGraph } = content ?? {};
+  const items = pushed?.length ? [...(content?.items ?? []), ...pushed] : content?.items;
   const cutShort = capture.kind === 'page' ? capture.cutShort : read?.cutShort;
   const details = {
     ...{ author, publishedAt, modifiedAt, description },
@@ -29,6 +33,7 @@ export function savedPageOf(
     text,
     mainText: content?.mainText ?? text,
     details,
+    responses: capture.kind === 'page' ? capture.responses : undefined,
     terms,
     tokens,
     // The digest for duplicates stands for the texts, the fields and the items.

@@ -1,4 +1,6 @@
 /** At a URL's turn: whether the crawl has learned by now that it needs no visit, or should wait for others. */
+
+import { matchesAny } from '../config/rules.js';
 import { PatternYields, patternOfRow } from '../dedup/pattern-yields.js';
 import { type BareRoute, UrlParameters } from '../dedup/url-parameters.js';
 import type { Discovery } from '../discovery/discovery.js';
@@ -33,7 +35,8 @@ export class Screening {
     if (row.visitOrder !== null || row.via === 'seed' || row.data !== null) return undefined;
     const { rules } = this;
     const parent = this.store.urls.parentOf(row);
-    const skipped = missedThreshold(row, rules) ?? this.#loop(row, parent);
+    const isOverruled = matchesAny(rules.overrule, row.url);
+    const skipped = missedThreshold(row, rules) ?? (isOverruled ? undefined : this.#loop(row, parent));
     if (skipped) return { kind: 'skip', ...skipped };
     const owner = this.store.urls.savedAt(row.url);
     if (owner) return samePageAs(owner);
@@ -41,7 +44,7 @@ export class Screening {
     const other = url ? this.discovery.addInPlaceOf(row, url) : undefined;
     const isUsable = other && (other.state === 'waiting' || other.state === 'processing' || other.digest !== null);
     if (isUsable && other.state !== 'failed') return duplicateOf(other, 'it is another address of');
-    return this.#byPattern(row, parent);
+    return isOverruled ? undefined : this.#byPattern(row, parent);
   }
 
   #byPattern(row: UrlRow, parent?: UrlRow): Transition | undefined {

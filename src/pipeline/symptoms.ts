@@ -2,6 +2,8 @@
 import { unescape as unescapeUrl } from 'node:querystring';
 import type { Symptom } from '../frontier/outage-detector.js';
 import type { Capture, LostRequest, PageCapture } from '../model.js';
+import type { Doubts } from '../store/deliveries.js';
+import { hashText } from '../text/hash.js';
 import { placeOf } from '../urls/places.js';
 import { MAINTENANCE_ADDRESS, MAINTENANCE_TEXT, SIGN_IN_ADDRESS } from '../verdicts/vocabulary.js';
 import type { Outcome } from './classify.js';
@@ -70,3 +72,11 @@ export function symptomOf(capture: Capture, outcome: Outcome, facts: SymptomFact
   const isUrgent = MAINTENANCE_TEXT.test(`${title} ${capture.content.headings[0] ?? ''}`);
   return { kind: 'text', detail: noticeIn(mainText, capture.url), message, isUrgent };
 }
+
+export const doubtsAbout = (capture: Capture): Doubts => ({
+  shortcut: capture.isProvisional ? capture.shortcut : undefined,
+  notice:
+    capture.kind === 'page' && mayStandIn(capture)
+      ? hashText(noticeIn(capture.content.mainText, capture.url))
+      : undefined,
+});

@@ -11,6 +11,7 @@ const KEYS = [
   'maxSize',
   'item',
   'extract',
+  'capture',
   'ignoreRobots',
   'allowPrivate',
   'publicOnly',

@@ -3,6 +3,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { OPTION_LIST, type Options, parseOptions } from '../config/options.js';
+import type { ReadPage } from '../config/read-page.js';
+import type { Suggestion } from '../content/lists/suggest.js';
+import { suggestLists } from '../content/lists/suggest.js';
 import { createFolder } from '../crawl/folder.js';
 import { type Launch, RunningCrawl } from '../crawl/running-crawl.js';
 import type { Caller } from '../crawl/start.js';
@@ -11,7 +14,7 @@ import { checkParts, type PartOptions } from '../export/options.js';
 import { type Reason, STATES } from '../model.js';
 import { Database } from '../store/database.js';
 import { type GetOptions, isGetOption } from './get-options.js';
-import { openCrawl, type ReadPage } from './stored-crawl.js';
+import { openCrawl } from './stored-crawl.js';
 
 /** A crawl would not have saved the page. */
 export class PageError extends CrawlError {
@@ -79,4 +82,10 @@ export async function getPage(
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }
+}
+
+/** The lists on a page, best first. */
+export async function suggestAt(url: string, given: GetOptions, caller?: GetCaller): Promise<Suggestion[]> {
+  const page = await getPage(url, { capture: given.render === 'never' ? [] : '.', ...given }, caller);
+  return suggestLists(page.html ?? '', page.finalUrl ?? page.url, page.responses);
 }

@@ -1,5 +1,6 @@
 /** Reads and debugs single pages in one browser, which stays open between them. */
 import { type Options, parseOptions } from '../config/options.js';
+import type { ReadPage } from '../config/read-page.js';
 import { identityOf } from '../crawl/identity.js';
 import { ListSource } from '../crawl/list-source.js';
 import { CrawlError } from '../errors.js';
@@ -12,7 +13,6 @@ import { RobotsCache } from '../robots/cache.js';
 import { findingsOf, type ShotFindings } from '../shot/report.js';
 import { getPage } from './get.js';
 import type { GetOptions } from './get-options.js';
-import type { ReadPage } from './stored-crawl.js';
 
 export interface PageDiagnosis extends Omit<ShotFindings, 'requests'> {
   /** A PNG of the window, if there was anything to show. */

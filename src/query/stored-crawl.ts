@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Dataset } from '@crawlee/core';
+import type { ReadPage } from '../config/read-page.js';
 import { type Status, statusOf } from '../crawl/status.js';
 import { CrawlError, UsageError } from '../errors.js';
 import type { ExportFormat } from '../export/formats.js';
@@ -7,7 +8,7 @@ import { itemRows } from '../export/items.js';
 import { checkParts, type ExportOptions, type PartOptions } from '../export/options.js';
 import { Selection } from '../export/selection.js';
 import { writeExport } from '../export/write.js';
-import type { PageRecord } from '../model.js';
+import type { Item, PageRecord } from '../model.js';
 import { Database } from '../store/database.js';
 import type { ItemRow } from '../store/items.js';
 import { type BrokenLink, LinkGraph } from '../store/link-graph.js';
@@ -22,13 +23,8 @@ import { rowOf } from './lookup.js';
 import type { ProblemReport } from './problems/report.js';
 import { type SearchHit, type SearchOptions, searchSimilar, searchWords } from './search/search.js';
 
-export interface ReadPage extends PageRecord {
-  /** Its main content, with no front matter. */
-  readonly markdown: string;
-}
-
 /** A crawl's folder, open for reading. The crawl may be running meanwhile. */
-export class StoredCrawl {
+export class StoredCrawl<Row extends object = Item> {
   readonly dir: string;
   readonly #store: Store;
 
@@ -47,8 +43,10 @@ export class StoredCrawl {
   }
 
   /** The items of those pages, each with its `pageUrl`. */
-  items(options: RecordFilter & Pick<ExportOptions, 'unique'> = {}): Iterable<ItemRow> {
-    return itemRows(this.#store, options);
+  items(
+    options: RecordFilter & Pick<ExportOptions, 'unique' | 'uniqueBy'> = {},
+  ): Iterable<Row & Pick<ItemRow, 'pageUrl'>> {
+    return itemRows(this.#store, options) as Iterable<Row & ItemRow>;
   }
 
   /** The pages that hold every word of the query, best first. Any text is a valid query. */
@@ -117,10 +115,15 @@ export class StoredCrawl {
     this.#store.db.close();
   }
 
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
   #named(hits: readonly SearchHit[]): SearchHit[] {
     const names = new PageNames(this.#store.db);
     return hits.map((hit) => ({ ...hit, title: names.of(hit.url) ?? hit.title }));
   }
 }
 
-export const openCrawl = (dir: string): StoredCrawl => new StoredCrawl(dir);
+/** Close it afterwards, or declare it with `using`. The type argument is that of its items. */
+export const openCrawl = <Row extends object = Item>(dir: string): StoredCrawl<Row> => new StoredCrawl(dir);

@@ -63,7 +63,10 @@ class Comparison {
     if (!before) return;
     const note = (change: Omit<ChangeRow, 'recrawlId' | 'earlier'>, pictures?: Pictures): void => {
       const files = this.store.files.versions.keep(this.recrawlId, filesOf(before, earlierRow));
-      const earlier = { fetchedAt: earlierRow.fetchedAt, files, pictures };
+      const { title, mainText, headings, html } = before;
+      const { fetchedAt, finalUrl, contentType } = earlierRow;
+      const record = { finalUrl, contentType, title, ...(isHtml(before) ? { html } : { mainText, headings }) };
+      const earlier = { fetchedAt, files, pictures, record };
       this.recrawls.addChange({ ...change, recrawlId: this.recrawlId, earlier });
     };
     const compareWith = (now: UrlRow): void => {

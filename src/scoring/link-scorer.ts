@@ -1,5 +1,6 @@
 /** Gives a URL its score, and the priority that the strategy makes of it. Pure, but for the user's hook. */
 import type { Options } from '../config/options.js';
+import { turnsListing } from '../extract/pagers.js';
 import { priorityOf, type Ranking } from '../frontier/priority.js';
 import type { Score } from '../frontier/url-states.js';
 import type { Link } from '../model.js';
@@ -7,7 +8,7 @@ import { type GraphFeatures, importanceOf, type ScoreParts, sumOf } from './impo
 import type { LinkFeatures } from './link-features.js';
 import type { Predictor } from './predictor.js';
 
-export type ScoringRules = Pick<Options, 'strategy' | 'scoreLink'>;
+export type ScoringRules = Pick<Options, 'strategy' | 'scoreLink'> & Partial<Pick<Options, 'item' | 'rules'>>;
 
 /** Where a URL was last found. */
 export interface LinkOccurrence extends Pick<Ranking, 'foundOn'> {
@@ -33,6 +34,10 @@ export class LinkScorer {
     const { url, depth, inlinks } = graph;
     const { link, parent, isSeed } = occurrence;
     let parts = this.predictor && features ? this.predictor.partsOf(graph, features) : importanceOf(graph);
+    const wantsRows = this.rules.item || this.rules.rules?.some(({ item }) => item);
+    // The rest of a listing goes before its filtered and sorted views, which repeat its rows.
+    if (wantsRows && !this.predictor && link && turnsListing(link, parent ?? ''))
+      parts = { ...parts, pager: 1 - sumOf(parts) };
     if (this.rules.scoreLink && !isSeed) {
       const found = { url, depth, inlinks, score: sumOf(parts), text: link?.text ?? '', context: link?.context ?? '' };
       const given = this.rules.scoreLink({ ...found, parent });

@@ -1,5 +1,6 @@
 /** What one visit shows about a page. Pure. */
 
+import { suggestLists } from '../content/lists/suggest.js';
 import { readHtml } from '../content/page.js';
 import { decodeBody } from '../extract/parse.js';
 import type { Capture, Content, Diagnostics, SkipReason } from '../model.js';
@@ -26,6 +27,8 @@ export interface ShotFindings extends Diagnostics {
   readonly cutShort?: string;
   readonly scriptsAdded?: ScriptsAdded;
   readonly fields?: Content['fields'];
+  /** The addresses of the requests whose answers hold the rows of the page's main list. */
+  readonly rowsFrom?: readonly string[];
   readonly requests: readonly { method: string; url: string; status: number; contentType?: string; bytes: number }[];
 }
 
@@ -67,6 +70,7 @@ export function findingsOf(
     ...(capture.diagnostics ?? { console: [], failedRequests: [], waitedFor: [] }),
     scriptsAdded: page && document && addedTo(document, page.content),
     fields: page?.content.fields,
+    rowsFrom: page?.responses?.length ? suggestLists(page.html, page.url, page.responses)[0]?.responses : undefined,
     requests: exchanges.map(({ method, url, status, headers, body }) => ({
       method,
       url,

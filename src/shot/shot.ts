@@ -16,7 +16,7 @@ import { normalise } from '../urls/normalise.js';
 import type { ShotOptionKey } from './option-keys.js';
 import { findingsOf, type ShotFindings } from './report.js';
 
-export type ShotOptions = Pick<CrawlOptions, ShotOptionKey | 'out' | 'onPage' | 'signal'>;
+export type ShotOptions = Pick<CrawlOptions, ShotOptionKey | 'out' | 'beforeLoad' | 'onPage' | 'signal'>;
 
 type FileKind = 'screenshot' | 'rendered' | 'raw' | 'download' | 'mhtml' | 'pdf' | 'trace' | 'report';
 
@@ -26,14 +26,18 @@ export interface Shot extends ShotFindings {
 }
 
 async function visit(url: string, options: Options, onNoSandbox?: () => void): Promise<ListResult | undefined> {
-  const { browser, onPage, signal = new AbortController().signal } = options;
+  const { browser, beforeLoad, onPage, signal = new AbortController().signal } = options;
   const identity = identityOf(options, await addressKindsOf([url], options));
   const source = new ListSource([url], { delay: 0, retries: 0, signal });
   const { renderAll } = await import('../fetch/pool.js');
   const settings = renderSettingsOf(options, identity);
   // The report lists the page's own requests, and none that a replay would need.
   const snapshots = { ...settings.snapshots, isForReplay: false };
-  await renderAll(source, { ...settings, snapshots }, { concurrency: 1, browser, onPage, signal, onNoSandbox });
+  await renderAll(
+    source,
+    { ...settings, snapshots },
+    { concurrency: 1, browser, beforeLoad, onPage, signal, onNoSandbox },
+  );
   return source.results[0];
 }
 
@@ -78,7 +82,7 @@ export async function takeShot(
   { label, onNoSandbox }: Pick<Caller, 'label'> & Pick<Machine, 'onNoSandbox'> = {},
 ): Promise<Shot> {
   // The archive gives the requests and the HTML as the server sent it.
-  const fixed = { seeds: [typed], render: 'always', archive: true, explore: false };
+  const fixed = { seeds: [typed], render: 'always', archive: true, capture: '.', explore: false };
   const options = parseOptions({ ...given, screenshot: given.screenshot ?? 'full', ...fixed }, label);
   const url = Object.assign(new URL(options.seeds[0] ?? ''), { username: '', password: '' }).href;
   await checkRenderer(options);

@@ -78,6 +78,10 @@ export class Database {
     return new Database(dir, copyDir);
   }
 
+  get isOpen(): boolean {
+    return this.#db.open;
+  }
+
   sql<Row = unknown>(source: string): Sqlite.Statement<unknown[], Row> {
     const statement = this.#statements.get(source) ?? this.#db.prepare(source);
     this.#statements.set(source, statement);

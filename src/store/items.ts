@@ -1,14 +1,30 @@
 /** The items of the saved pages, as rows. They are stored within their pages' records. */
+
+import type { Options } from '../config/options.js';
 import type { Item } from '../model.js';
+import { normalise } from '../urls/normalise.js';
 import type { Database } from './database.js';
+import { Meta } from './meta.js';
 import { ITEM_COUNT } from './schema/format-2.js';
 
 export type ItemRow = Item & { readonly pageUrl: string };
 
 const COUNTS = `SELECT id, ${ITEM_COUNT} AS count FROM pages WHERE ${ITEM_COUNT} > 0`;
 
+const isPageAddress = (value: unknown): value is string =>
+  typeof value === 'string' &&
+  /^https?:\/\/\S+$/.test(value) &&
+  !/\.(png|jpe?g|gif|webp|avif|svg)([?#]|$)/i.test(value);
+
+/** The address of a row's own page: its `link`, or else its first address that is no picture's. */
+export const linkOfRow = (item: Item): string | undefined => [item.link, ...Object.values(item)].find(isPageAddress);
+
 export class Items {
-  constructor(private readonly db: Database) {}
+  readonly #options: Partial<Options>;
+
+  constructor(private readonly db: Database) {
+    this.#options = new Meta(db).get('options') ?? {};
+  }
 
   count(): number {
     return this.db.sql<number>(`SELECT ifnull(sum(count), 0) FROM (${COUNTS})`).pluck().get() ?? 0;
@@ -18,7 +34,24 @@ export class Items {
   of(pageId: number): ItemRow[] {
     const source = "SELECT url, details -> 'items' AS json FROM urls JOIN pages USING (id) WHERE id = ?";
     const { url, json } = this.db.sql<{ url: string; json: string | null }>(source).get(pageId) ?? {};
-    return (JSON.parse(json ?? '[]') as Item[]).map((item) => ({ ...item, pageUrl: item.pageUrl ?? url }) as ItemRow);
+    return (JSON.parse(json ?? '[]') as Item[]).map(
+      (item) => ({ ...item, ...this.#fieldsOfOwnPage(item), pageUrl: item.pageUrl ?? url }) as ItemRow,
+    );
+  }
+
+  /** Those of `--row-extract`. They are null while the page is not saved. */
+  #fieldsOfOwnPage(item: Item): Item {
+    const { rowExtract = {}, ignoreParam } = this.#options;
+    const names = Object.keys(rowExtract);
+    if (!names.length) return {};
+    const source =
+      "SELECT details -> 'fields' FROM urls JOIN pages ON pages.id = ifnull(duplicateOf, urls.id) WHERE url = ?";
+    const json = this.db
+      .sql<string>(source)
+      .pluck()
+      .get(normalise(linkOfRow(item) ?? '', ignoreParam));
+    const fields: Item = JSON.parse(json ?? '{}');
+    return Object.fromEntries(names.map((name) => [name, fields[name] ?? null]));
   }
 
   /** A stretch of all the rows, in the order in which their pages were discovered. */

@@ -1,3 +1,4 @@
+import type { ListChoice } from '../content/lists/choice.js';
 import type { Notice } from '../model.js';
 import type { AddressKind } from '../net/address-guard.js';
 import type { Database } from './database.js';
@@ -24,6 +25,10 @@ export interface MetaValues {
   /** Without hooks and credentials. */
   options: Record<string, unknown>;
   hasSecrets: boolean;
+  /** The names of the hooks that the latest run was given. */
+  hooks: string[];
+  /** A program has looped over the crawl's pages, and is owed those that it has not had. */
+  isLoopedOver: boolean;
   /** The `drop` option by which the main text of every saved page has been read. */
   appliedDrop: string[];
   addressKinds: AddressKind[];
@@ -39,6 +44,10 @@ export interface MetaValues {
   unreadSitemaps: Notice[];
   /** The sitemaps of which a part was past a limit. */
   sitemapsPastLimit: Notice[];
+  /** What `--item auto` has chosen for each template. */
+  lists: ListChoice[];
+  /** The pages of listings that `--include` left out, as far as was known when the latest run ended. */
+  excludedListings: Notice[];
   /** How many visits a second the running crawl has ended of late. Null until that can be told. */
   recentRate: number | null;
   /** The selectors and rules that had matched nothing when the latest run ended. */

@@ -1,5 +1,5 @@
 import { withoutMenus } from '../content/site.js';
-import type { PageKind, PageRecord } from '../model.js';
+import type { PageKind, PageRecord, PageResponse } from '../model.js';
 import { type PageTokens, pageTokens } from '../text/search-tokens.js';
 import type { Database } from './database.js';
 import type { Checksums } from './files.js';
@@ -40,6 +40,7 @@ export interface SavedPage {
   readonly text: string;
   readonly mainText: string;
   readonly details: PageDetails;
+  readonly responses?: readonly PageResponse[];
   /** The page's term vector. */
   readonly terms: Readonly<Record<string, number>>;
   readonly tokens: PageTokens;
@@ -78,6 +79,7 @@ export class Pages {
       }),
       terms: JSON.stringify(terms),
       checksums: JSON.stringify(checksums),
+      responses: page.responses && JSON.stringify(page.responses),
     };
     const names = Object.keys(columns);
     this.db.sql(`INSERT INTO pages (${names}) VALUES (${names.map((name) => `:${name}`)})`).run(columns);

@@ -9,6 +9,7 @@ import { withoutNulls } from './attempts.js';
 import type { Database } from './database.js';
 import { LinkLists } from './link-lists.js';
 import { withMainText } from './page-text.js';
+import type { KeptVersion } from './recrawls.js';
 
 export interface RecordFilter {
   /** Saved pages only, unless this says otherwise. */
@@ -42,6 +43,7 @@ interface Row {
   readonly mainText?: string | null;
   readonly mainTextAt?: number | null;
   readonly html?: string | null;
+  readonly responses?: string | null;
 }
 
 /** A page that a recrawl has yet to judge is still a saved page. */
@@ -57,7 +59,7 @@ const select = (texts: string): string => `
   LEFT JOIN urls parent ON parent.id = u.parentId
   LEFT JOIN urls original ON original.id = u.duplicateOf
   WHERE u.id = ?`;
-const WHOLE = select('p.text, p.mainText, p.mainTextAt, p.isHtml, p.html,');
+const WHOLE = select('p.text, p.mainText, p.mainTextAt, p.isHtml, p.html, p.responses,');
 const WITHOUT_TEXT = select('');
 
 function testOf(db: Database, filter: RecordFilter): (brief: Brief) => boolean {
@@ -81,6 +83,9 @@ function testOf(db: Database, filter: RecordFilter): (brief: Brief) => boolean {
     (!kinds.length || kinds.includes(kindOf.get(brief.id)));
 }
 
+const htmlAt = (path?: string): string | undefined =>
+  path && existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : undefined;
+
 export class Records {
   constructor(private readonly db: Database) {}
 
@@ -88,9 +93,16 @@ export class Records {
     return this.#record(WHOLE, id);
   }
 
-  /** The record without `text`, `mainText` and `html`. */
+  /** The record without `text`, `mainText`, `html` and `responses`. */
   withoutText(id: number): PageRecord | undefined {
     return this.#record(WITHOUT_TEXT, id);
+  }
+
+  /** A page as it was before a recrawl replaced or dropped it, with as much as its Markdown needs. */
+  earlier(id: number, { files: [file], record }: KeptVersion): PageRecord {
+    const { url, finalUrl, depth, score } = this.withoutText(id) as PageRecord;
+    const path = file && /^versions\/\d+\/pages\//.test(file) ? join(this.db.dir, file) : undefined;
+    return { url, finalUrl, depth, score, state: 'done', html: htmlAt(path), ...withoutNulls<object>(record ?? {}) };
   }
 
   /** In the order of discovery. No statement stays open between them, so a crawl can go on writing. */
@@ -113,7 +125,7 @@ export class Records {
   #record(source: string, id: number): PageRecord | undefined {
     const found = this.db.sql<Row>(source).get(id);
     if (!found) return undefined;
-    const { details, html, isHtml, fetchedAt, mainTextAt = null, ...row } = found;
+    const { details, html, responses, isHtml, fetchedAt, mainTextAt = null, ...row } = found;
     if (typeof row.text === 'string') row.text = withMainText({ text: row.text, mainTextAt }, row.mainText ?? '');
     const path = isHtml && row.file ? join(this.db.dir, row.file) : undefined;
     const { linkRuns, ...others } = JSON.parse(details ?? '{}');
@@ -121,8 +133,9 @@ export class Records {
       ...row,
       fetchedAt: fetchedAt && new Date(fetchedAt).toISOString(),
       ...others,
+      responses: responses && JSON.parse(responses),
       ...(linkRuns && { links: new LinkLists(this.db).get(linkRuns) }),
-      html: html ?? (path && existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : undefined),
+      html: html ?? htmlAt(path),
     });
   }
 }

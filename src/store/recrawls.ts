@@ -1,4 +1,7 @@
 /** The recrawls of a crawl: the URLs that one has yet to judge, and the changes that each found. */
+
+import { UsageError } from '../errors.js';
+import type { PageRecord } from '../model.js';
 import type { Database } from './database.js';
 import type { UrlRow } from './urls.js';
 
@@ -8,6 +11,7 @@ export type ChangeKind = 'new' | 'changed' | 'gone' | 'restyled';
 export interface PageVersion {
   readonly title: string;
   readonly mainText: string;
+  readonly headings?: readonly string[] | null;
   /** Absent if it was saved in format 1 or 2. */
   readonly changeDigest?: number | null;
   /** Given if it stands in for the file. */
@@ -31,6 +35,10 @@ export interface KeptVersion {
   readonly fetchedAt: number | null;
   /** Paths within the crawl's folder, the page's own first. */
   readonly files: readonly string[];
+  /** What those files do not say: where the page was, and the text of one that is no HTML. */
+  readonly record?: {
+    readonly [Key in 'finalUrl' | 'contentType' | 'title' | 'mainText' | 'headings' | 'html']?: PageRecord[Key] | null;
+  };
   readonly pictures?: Pictures & { readonly differingShare: number };
 }
 
@@ -65,7 +73,7 @@ export interface RecrawlRow {
 }
 
 const VERSION = `SELECT json_object('title', title, 'mainText', mainText, 'file', file,
-  'changeDigest', changeDigest, 'html', html,
+  'changeDigest', changeDigest, 'html', html, 'headings', details -> 'headings',
   'mhtml', details ->> 'mhtml', 'archive', details ->> 'archive',
   'pdf', details ->> 'pdf', 'snapshot', details ->> 'snapshot') FROM pages WHERE id = ?`;
 
@@ -174,6 +182,18 @@ export class Recrawls {
   /** The ids of the URLs in which a recrawl found a change. */
   changedIn(recrawlId: number): number[] {
     return this.db.sql<number>('SELECT urlId FROM changes WHERE recrawlId = ? ORDER BY urlId').pluck().all(recrawlId);
+  }
+
+  /** By URL id, oldest first. A page that was only restyled has not changed. */
+  changesSince(recrawlId: number): Map<number, ChangeRow[]> {
+    const count = this.all().filter(({ endedAt }) => endedAt).length;
+    if (!Number.isInteger(recrawlId) || recrawlId < 1 || recrawlId > count)
+      throw new UsageError(`there is no finished recrawl ${recrawlId}; this crawl has ${count}`);
+    const source = "SELECT DISTINCT urlId FROM changes WHERE recrawlId >= ? AND kind <> 'restyled' ORDER BY urlId";
+    const ids = this.db.sql<number>(source).pluck().all(recrawlId);
+    const since = (id: number): ChangeRow[] =>
+      this.changesOf(id).flatMap(({ texts: _, ...each }) => (each.recrawlId >= recrawlId ? each : []));
+    return new Map(ids.map((id) => [id, since(id)]));
   }
 
   /** Oldest first. */

@@ -1,6 +1,7 @@
 import { Attempts } from './attempts.js';
 import { CrawlStats } from './crawl-stats.js';
 import type { Database } from './database.js';
+import { Deliveries } from './deliveries.js';
 import { Files } from './files.js';
 import { Fingerprints } from './fingerprints.js';
 import { GroupCommit } from './group-commit.js';
@@ -30,6 +31,7 @@ export interface Store {
   readonly files: Files;
   readonly records: Records;
   readonly shortcuts: Shortcuts;
+  readonly deliveries: Deliveries;
   readonly stats: CrawlStats;
 }
 
@@ -50,6 +52,7 @@ export function storeOn(db: Database): Store {
     files: new Files(db.dir),
     records: new Records(db),
     shortcuts: new Shortcuts(db),
+    deliveries: new Deliveries(db),
     stats: new CrawlStats(db),
   };
 }

@@ -12,6 +12,7 @@ interface Sentence {
   readonly text: string;
   readonly place: number;
   readonly score: number;
+  readonly isProse: boolean;
 }
 
 const VECTOR_TERMS = 64;
@@ -19,12 +20,19 @@ const KEYWORDS = 8;
 const SUMMARY_CHARS = 400;
 const SUMMARY_SENTENCES = 3;
 /** A page says what it is about early. */
-const CONSIDERED_SENTENCES = 60;
+const CONSIDERED_SENTENCES = 40;
+/** A line that is no prose counts as this much of a sentence, so that a long synopsis does not hide the description. */
+const OTHER_LINE_SHARE = 0.1;
 const SENTENCE_END = /[.!?]["')”’]?\s+(?![a-z])|[。！？][”’」）]?/g;
-const IS_PROSE = /[.!?。！？]["')”’」）]?$/;
+const PROSE_END = /[.!?。！？]["')”’」）]?$/;
+/** The brackets and dots of a synopsis, and the signs of code. */
+const SYNTAX = /[[\]{}|=]|\.\.\./g;
+
+const isProse = (text: string): boolean => PROSE_END.test(text) && 40 * (text.match(SYNTAX)?.length ?? 0) < text.length;
 
 function* sentencesOf(passages: readonly Passage[], weights: ReadonlyMap<string, number>): Generator<Sentence> {
   let place = 0;
+  let prose = 0;
   for (const { text: line, words } of passages) {
     let start = 0;
     let next = 0;
@@ -40,10 +48,10 @@ function* sentencesOf(passages: readonly Passage[], weights: ReadonlyMap<string,
       const text = line.slice(start, end).trim();
       start = end;
       if (next === first) continue;
-      // Labels, table rows and lines of code are chosen only where a page has nothing better.
-      const form = (IS_PROSE.test(text) ? 1 : 0.2) * Math.min(1, (next - first) / 8);
-      yield { text, place, score: (form * (weight + 0.01)) / Math.sqrt(next - first + 8) / (1 + place / 10) };
-      if (++place >= CONSIDERED_SENTENCES) return;
+      const score = (Math.min(1, (next - first) / 8) * (weight + 0.01)) / Math.sqrt(next - first + 8) / (1 + prose / 5);
+      yield { text, place: place++, score, isProse: isProse(text) };
+      prose += isProse(text) ? 1 : OTHER_LINE_SHARE;
+      if (prose >= CONSIDERED_SENTENCES) return;
     }
   }
 }
@@ -55,7 +63,10 @@ function shortened(text: string): string {
 
 function summaryOf(passages: readonly Passage[], weights: ReadonlyMap<string, number>): string {
   const own = passages.filter(({ isHeading, isBoilerplate }) => !isHeading && !isBoilerplate);
-  const ranked = [...sentencesOf(own.length ? own : passages, weights)].sort((a, b) => b.score - a.score);
+  const all = [...sentencesOf(own.length ? own : passages, weights)].sort((a, b) => b.score - a.score);
+  // Labels, table rows and lines of code are chosen only where a page has no sentence that says a fifth as much.
+  const prose = all.filter((each) => each.isProse);
+  const ranked = 5 * (prose[0]?.score ?? 0) >= (all[0]?.score ?? 0) ? prose : all;
   const chosen: Sentence[] = [];
   let room = SUMMARY_CHARS;
   for (const sentence of ranked) {

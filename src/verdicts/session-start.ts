@@ -18,7 +18,7 @@ function valuesOfHeader([name, text]: [string, string]): NamedValue[] {
 }
 
 export function sessionStartOf(
-  { signIn, onPage, rules }: Pick<Options, 'signIn' | 'onPage' | 'rules'>,
+  { signIn, beforeLoad, onPage, rules }: Pick<Options, 'signIn' | 'beforeLoad' | 'onPage' | 'rules'>,
   { session, headersByOrigin }: Identity,
 ): SessionStart {
   const headers = Object.values(headersByOrigin)
@@ -26,7 +26,7 @@ export function sessionStartOf(
     .filter(([name]) => !ANONYMOUS_HEADER.test(name));
   return {
     hasCredentials: Boolean(session || signIn || headers.length),
-    isScripted: Boolean(onPage) || rules.some(({ steps }) => steps.length),
+    isScripted: Boolean(beforeLoad || onPage) || rules.some(({ steps }) => steps.length),
     stored: [...(session ? valuesStoredIn(session) : []), ...headers.flatMap(valuesOfHeader)],
   };
 }

@@ -11,7 +11,7 @@ const resolver = async () => [{ address: '127.0.0.1', family: 4, kind: 'loopback
 async function crawlWithTracker(body: (tag: string) => string, options: CrawlOptions = {}) {
   const tracker = await serve({ '/a.js': script(`document.body.append('by the tracker')`) });
   const site = await serve({
-    '/': body(`<script src="http://www.google-analytics.com:${tracker.port}/a.js"></script>`),
+    '/': body(`<script src="http://ad.doubleclick.net:${tracker.port}/a.js"></script>`),
   });
   const running = startCrawl({ seeds: [site.url()], out: scratch(), delay: 0, ...options }, { resolver });
   await running.finished;

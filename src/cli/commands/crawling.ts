@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { ResumeOptions } from '../../crawl/start.js';
 import { attend } from '../attend.js';
 import { addFlags, flagOf, typedOptions } from '../flags.js';
 
@@ -13,9 +14,9 @@ async function crawl(urls: string[], { config }: { config?: string }, command: C
   await attend(startCrawl({ ...fromFile, ...typed }, { label }));
 }
 
-async function resume(dir: string, { retryFailed }: { retryFailed?: boolean }, command: Command): Promise<void> {
+async function resume(dir: string, { retryFailed, withoutHooks }: ResumeOptions, command: Command): Promise<void> {
   const { resumeCrawl } = await import('../../crawl/start.js');
-  await attend(resumeCrawl(dir, { ...typedOptions(command), retryFailed }, { label: flagOf }));
+  await attend(resumeCrawl(dir, { ...typedOptions(command), retryFailed, withoutHooks }, { label: flagOf }));
 }
 
 export function addCrawlCommands(program: Command): void {
@@ -31,6 +32,7 @@ export function addCrawlCommands(program: Command): void {
     .description('go on with a crawl, with its stored options')
     .argument('<dir>', "the crawl's folder")
     .option('--retry-failed', 'give failed URLs another go')
+    .option('--without-hooks', 'go on without the hooks that a program gave the crawl')
     .action(resume);
   addFlags(resumeCommand, ({ resumable }) => resumable === true);
 }

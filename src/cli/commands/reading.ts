@@ -7,6 +7,7 @@ import { addRecrawlCommands } from '../reading/recrawl.js';
 import { addSearchCommand } from '../reading/search.js';
 import { addShotCommand } from '../reading/shot.js';
 import { addStatusCommand } from '../reading/status.js';
+import { addSuggestCommand } from '../reading/suggest.js';
 
 export function addReadingCommands(program: Command): void {
   addStatusCommand(program);
@@ -15,6 +16,7 @@ export function addReadingCommands(program: Command): void {
   addExplainCommand(program);
   addProblemsCommand(program);
   addGetCommand(program);
+  addSuggestCommand(program);
   addShotCommand(program);
   addRecrawlCommands(program);
 }

@@ -23,11 +23,15 @@ interface Flags {
   readonly localLinks?: boolean;
   readonly items?: boolean;
   readonly unique?: boolean;
+  readonly uniqueBy?: string[];
+  readonly responses?: boolean;
+  readonly sinceRecrawl?: number;
 }
 
 function formatByName(path = ''): ExportFormat | undefined {
   const name = path.toLowerCase().replace(/\.gz$/, '');
-  return EXPORT_FORMATS.find((format) => name.endsWith(`.${FORMATS[format].extension}`));
+  // `.chunks.jsonl` says more than `.jsonl`.
+  return EXPORT_FORMATS.findLast((format) => name.endsWith(`.${FORMATS[format].extension}`));
 }
 
 async function exportCrawl(dir: string, { format: given, out, all, state, kind, ...options }: Flags): Promise<void> {
@@ -44,8 +48,10 @@ async function exportCrawl(dir: string, { format: given, out, all, state, kind, 
   const written = await withCrawl(dir, (crawl) =>
     crawl.export(format, path ?? process.stdout, { ...options, states, kinds: kind, onNoContent, onNotice: say }),
   );
-  if (path)
-    say(`Exported ${number(written)} ${options.items ? 'item' : 'record'}${written === 1 ? '' : 's'} to ${path}`);
+  const noun = options.items ? 'item' : options.responses ? 'answer' : 'record';
+  const choice = given ? '' : ` as ${format}${formatByName(path) ? '' : '; --format chooses another'}`;
+  if (path) say(`Exported ${number(written)} ${noun}${written === 1 ? '' : 's'} to ${path}${choice}`);
+  if (options.responses && !written) say('There are no answers. A crawl keeps those that --capture names');
   if (options.items && !written) say('There are no items. A crawl finds them by --item, by its rules or by onPage');
   if (leftOut.count)
     say(`Pages left out, as --content matches nothing in them: ${number(leftOut.count)}, such as ${leftOut.first}`);
@@ -62,8 +68,19 @@ export function addExportCommand(program: Command): void {
       '-o, --out <path>',
       'a file, or a folder for markdown, llms-txt and site; a name in .gz is compressed (default: standard output)',
     )
-    .option('--items', 'a row an item, in place of a row a page; for jsonl and csv')
+    .option('--items', 'a row an item, in place of a row a page; for jsonl, json and csv')
     .option('--unique', 'with --items, leave out an item whose fields are all those of an earlier one')
+    .option(
+      '--unique-by <field>',
+      'with --items, keep the first item for each value of this field (repeatable)',
+      repeated((name) => name),
+    )
+    .option('--responses', 'a row for each answer that --capture has kept')
+    .option(
+      '--since-recrawl <n>',
+      'only what this recrawl and later ones found new, changed or gone',
+      checked(count(1)),
+    )
     .option('--all', 'every known URL, not only the saved pages')
     .option('--state <state>', `only URLs in this state (${STATES.join(', ')}; repeatable)`, repeated(states))
     .option('--kind <kind>', `only pages of this kind (${PAGE_KINDS.join(', ')}; repeatable)`, repeated(kinds))

@@ -9,6 +9,7 @@ import { indented } from './diagnostics.js';
 import { checked, printJson, storedCommand, withCrawl } from './stored.js';
 
 interface Flags extends ChangeOptions {
+  readonly withoutHooks?: boolean;
   readonly json?: boolean;
   readonly quick?: boolean;
 }
@@ -35,7 +36,11 @@ function printChanges(dir: string, { json, diff, recrawl }: Flags): Promise<void
 
 async function recrawl(dir: string, flags: Flags, command: Command): Promise<void> {
   const { startRecrawl } = await import('../../crawl/recrawl.js');
-  const running = startRecrawl(dir, { ...typedOptions(command), quick: flags.quick }, { label: flagOf });
+  const running = startRecrawl(
+    dir,
+    { ...typedOptions(command), quick: flags.quick, withoutHooks: flags.withoutHooks },
+    { label: flagOf },
+  );
   const undos = [stopOnSignals(() => void running.stop()), showProgress(running)];
   const { isConcluded, unchecked, phase } = await running.finished.finally(() => {
     for (const undo of undos) undo();
@@ -58,6 +63,7 @@ export function addRecrawlCommands(program: Command): void {
     'visit again, and print the pages that are new, changed, restyled or gone',
   );
   command.option('--quick', 'visit only the seeds, what is new, and what a sitemap or feed dates as changed');
+  command.option('--without-hooks', 'go on without the hooks that a program gave the crawl');
   addFlags(withChangeFlags(command).action(recrawl), ({ resumable }) => resumable === true);
   withChangeFlags(storedCommand(program, 'changes', 'print again what a recrawl found'))
     .option('--recrawl <n>', 'which recrawl; the first is 1 (default: the latest)', checked(count(1)))

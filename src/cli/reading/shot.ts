@@ -39,6 +39,7 @@ function shotLines(shot: Shot): string[] {
       'Fields',
       Object.entries(fields).map(([name, value]) => `${name}: ${JSON.stringify(value)}`),
     ),
+    ...section('Answers that hold its rows, for --capture', shot.rowsFrom ?? []),
     ...section('Files', Object.values(files)),
   ];
 }

@@ -1,7 +1,7 @@
 /** Options that say who the crawler is to a site. */
 import { proxyUrlOf } from '../proxy-url.js';
 import { seedUrl } from '../seeds.js';
-import { option, pairs, parsed, text, toggle } from '../values.js';
+import { entriesOf, option, pairs, parsed, text, toggle } from '../values.js';
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
@@ -21,6 +21,23 @@ function formAddressOf(input: unknown): string | undefined {
   return url && !new URL(url).password ? url : undefined;
 }
 
+const headers = (): ReturnType<typeof pairs> =>
+  pairs(':', '"Name: value", in ASCII', (name, value) => HEADER_NAME.test(name) && HEADER_VALUE.test(value));
+
+type HeadersByOrigin = Readonly<Record<string, Readonly<Record<string, string>>>>;
+
+/** `ORIGIN Name: value` texts, or an object of headers for each origin. */
+function headersByOriginOf(input: unknown): HeadersByOrigin | undefined {
+  const byOrigin: Record<string, Record<string, string>> = {};
+  for (const [address, given] of entriesOf(typeof input === 'string' ? input.trim() : input, ' ')) {
+    const origin = /^https?:\/\/[^/?#@]+\/?$/i.test(address) ? URL.parse(address)?.origin : undefined;
+    const { data } = headers().safeParse(given);
+    if (!origin || !data) return undefined;
+    byOrigin[origin] = { ...byOrigin[origin], ...data };
+  }
+  return byOrigin;
+}
+
 export const identityOptions = {
   userAgent: option(
     parsed('printable ASCII text', (input) =>
@@ -28,15 +45,21 @@ export const identityOptions = {
     ).optional(),
     { flag: '--user-agent <text>', help: 'the User-Agent header', shown: 'names dowser' },
   ),
-  headers: option(
-    pairs(
-      ':',
-      '"Name: value", in ASCII',
-      (name, value) => HEADER_NAME.test(name) && HEADER_VALUE.test(value),
+  headers: option(headers().optional(), {
+    flag: '-H, --header <header>',
+    help: 'a "Name: value" header, sent to the seeds\' origins only',
+    repeatable: true,
+    secret: true,
+    resumable: true,
+  }),
+  headersFor: option(
+    parsed<HeadersByOrigin, string | readonly string[] | HeadersByOrigin>(
+      'an origin and a header, as in "https://api.example.com Name: value"',
+      headersByOriginOf,
     ).optional(),
     {
-      flag: '-H, --header <header>',
-      help: 'a "Name: value" header, sent to the seeds\' origins only',
+      flag: '--header-for <origin header>',
+      help: 'a header for one origin, such as that of an API: "https://api.example.com Name: value"',
       repeatable: true,
       secret: true,
       resumable: true,

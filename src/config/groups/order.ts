@@ -28,6 +28,6 @@ export const orderOptions = {
       resumable: true,
     },
   ),
-  scoreLink: hook<(link: FoundLink) => number>(),
-  filterLink: hook<(link: FoundLink) => boolean>(),
+  scoreLink: hook<(link: FoundLink) => number>('gives the score of a link; the higher goes first'),
+  filterLink: hook<(link: FoundLink) => boolean>('returns false to discard a link'),
 };

@@ -2,11 +2,13 @@
 import { seedUrl } from '../seeds.js';
 import { count, duration, list, oneOf, option, parsed, pattern, text, toggle } from '../values.js';
 
-export const SCOPES = ['page', 'prefix', 'host', 'domain', 'any'] as const;
+export const SCOPES = ['page', 'listing', 'prefix', 'host', 'domain', 'any'] as const;
 const SITEMAP_USES = ['include', 'skip', 'only'] as const;
 
 export const reachOptions = {
-  seeds: list(parsed<string, string | URL>('an http or https URL', (input) => seedUrl(String(input)))),
+  seeds: list(parsed<string, string | URL>('an http or https URL', (input) => seedUrl(String(input)))).describe(
+    'the URLs to start from',
+  ),
   seedFile: option(text().optional(), {
     flag: '--seed-file <file>',
     help: 'URLs, one a line; # starts a comment; - is standard input',
@@ -64,6 +66,12 @@ export const reachOptions = {
   publicOnly: option(toggle().default(false), {
     flag: '--public-only',
     help: 'reach no private or loopback address, even if a seed has one',
+  }),
+  overrule: option(list(pattern()), {
+    flag: '--overrule <regex>',
+    help: 'visit and save URLs that match, even if they look like an action, a trap, a wall or an empty page',
+    repeatable: true,
+    resumable: true,
   }),
   allowUnsafe: option(toggle().default(false), {
     flag: '--allow-unsafe',

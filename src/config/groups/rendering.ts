@@ -92,5 +92,8 @@ export const renderingOptions = {
     local: true,
     resumable: true,
   }),
-  onPage: hook<PageHandler>(),
+  beforeLoad: hook<PageHandler>(
+    "runs on Playwright's page before each navigation; what it adds to the page ends with the visit",
+  ),
+  onPage: hook<PageHandler>("runs on Playwright's page once it is ready, and before it is captured"),
 };

@@ -1,11 +1,14 @@
 /** Markdown as a tree of blocks, each with its own lines. Together they hold every line. Pure. */
 import MarkdownIt from 'markdown-it';
+import { anchorInNote, STRUCTURE_NOTE } from '../markdown/structure.js';
 
 export interface Block {
   /** Its lines, with the empty ones that follow it. */
   readonly text: string;
   readonly isCode: boolean;
-  readonly heading?: { readonly level: number; readonly text: string };
+  readonly heading?: { readonly level: number; readonly text: string; readonly anchor?: string };
+  /** It names the next block, as a term does its definition. */
+  readonly isLabel?: boolean;
   /** The items of a list, or the blocks of an item or a quotation. */
   readonly children: readonly Block[];
 }
@@ -48,12 +51,22 @@ function spansOf(markdown: string): Span[] {
   return top;
 }
 
-export function blocksOf(markdown: string): Block[] {
+/** The notes of `structure.ts` are read, and taken out. */
+export function blocksOf(noted: string): Block[] {
+  const notes = noted.split(/(?<=\n)/).map((line) => [...line.matchAll(STRUCTURE_NOTE)].at(-1)?.[1]);
+  const markdown = noted.replace(STRUCTURE_NOTE, '');
   const lines = markdown.split(/(?<=\n)/);
   const cut = (spans: readonly Span[], start: number, end: number): Block[] =>
-    spans.map(({ line, children, ...kind }, index) => {
+    spans.map(({ line, children, heading, isCode }, index) => {
       const [from, to] = [index ? line : start, spans[index + 1]?.line ?? end];
-      return { ...kind, text: lines.slice(from, to).join(''), children: cut(children, from, to) };
+      const note = notes.slice(from, to).findLast((each) => each !== undefined);
+      return {
+        isCode,
+        heading: heading && note ? { ...heading, anchor: anchorInNote(note) } : heading,
+        isLabel: note === '' && !children.length,
+        text: lines.slice(from, to).join(''),
+        children: cut(children, from, to),
+      };
     });
   const blocks = cut(spansOf(markdown), 0, lines.length);
   return blocks.length || !markdown ? blocks : [{ text: markdown, isCode: false, children: [] }];

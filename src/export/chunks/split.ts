@@ -4,6 +4,8 @@ import { type Block, blocksOf } from './blocks.js';
 export interface Chunk {
   /** The headings that it stands under, outermost first. */
   readonly headings: readonly string[];
+  /** The fragment of the nearest of those headings that has one. */
+  readonly fragment?: string;
   readonly text: string;
   readonly tokens: number;
 }
@@ -100,19 +102,39 @@ function* splitRows(body: string, budget: Budget, wrap: (rows: string) => string
 }
 
 /** What fits stays whole. A paragraph that does not is given as its sentences, which fill up the chunk before it. */
-function* wholeBlocks(blocks: readonly Block[], budget: Budget): Generator<string> {
+function* wholeBlocks(blocks: readonly Block[], budget: Budget, before = ''): Generator<string> {
+  /** The labels that wait for what they name, so that no chunk ends on one. */
+  let labels = before;
   for (const block of blocks) {
-    if (fits(block.text, budget)) yield block.text;
-    else if (block.children.length) yield* wholeBlocks(block.children, budget);
-    else yield* splitLeaf(block, budget);
+    if (labels && sizeOf(labels, budget) > budget.tokens / 2) {
+      yield* piecesOf(labels, (piece) => fits(piece, budget));
+      labels = '';
+    }
+    const text = labels + block.text;
+    if (block.isLabel) {
+      labels = text;
+      continue;
+    }
+    if (fits(text, budget)) yield text;
+    else if (block.children.length) yield* wholeBlocks(block.children, budget, labels);
+    else if (!labels) yield* splitLeaf(block, budget);
+    else {
+      const [first = '', ...rest] = splitLeaf(block, { ...budget, tokens: budget.tokens - sizeOf(labels, budget) - 1 });
+      yield* fits(labels + first, budget) ? [labels + first, ...rest] : [labels, first, ...rest];
+    }
+    labels = '';
   }
+  if (labels) yield* piecesOf(labels, (piece) => fits(piece, budget));
 }
 
+type Section = Pick<Chunk, 'headings' | 'fragment'> & { readonly blocks: readonly Block[] };
+
 /** A heading begins a section, but for one that comes right after a higher heading. */
-function* sectionsOf(blocks: readonly Block[]): Generator<{ headings: string[]; blocks: Block[] }> {
+function* sectionsOf(blocks: readonly Block[]): Generator<Section> {
   let path: NonNullable<Block['heading']>[] = [];
   let section: Block[] = [];
-  const finished = (): { headings: string[]; blocks: Block[] } => ({
+  const finished = (): Section => ({
+    fragment: path.findLast(({ anchor }) => anchor)?.anchor,
     headings: path.flatMap(({ text }) => text || []),
     blocks: section,
   });
@@ -131,11 +153,11 @@ function* sectionsOf(blocks: readonly Block[]): Generator<{ headings: string[]; 
 
 export function* chunksOf(markdown: string, tokens: number, count: TokenCounter): Generator<Chunk> {
   const budget = { tokens, count };
-  for (const { headings, blocks } of sectionsOf(blocksOf(markdown))) {
+  for (const { blocks, ...place } of sectionsOf(blocksOf(markdown))) {
     const reserved = blocks.reduce((sum, { heading, text }) => sum + (heading ? sizeOf(text, budget) + 1 : 0), 0);
     for (const run of runsOf(wholeBlocks(blocks, { ...budget, reserved }), budget)) {
       const text = trimmed(run);
-      if (text) yield { headings, text, tokens: count(text) };
+      if (text) yield { ...place, text, tokens: count(text) };
     }
   }
 }

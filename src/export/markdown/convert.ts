@@ -5,6 +5,7 @@ import { type LabelledPage, labelPage } from '../../content/label.js';
 import { documentOf } from '../../extract/document.js';
 import type { Counts } from '../../extract/outline.js';
 import { simplified } from './simplify.js';
+import { demoteHeadingsOfBoxes, noteStructure } from './structure.js';
 import { escapeText, toMarkdown } from './syntax.js';
 import { tidyBody } from './tidy.js';
 
@@ -21,6 +22,8 @@ export interface PageToConvert {
   readonly drop?: readonly string[];
   /** Nothing is taken for a menu. */
   readonly keepAll?: boolean;
+  /** The Markdown gets the notes of `structure.ts`, by which it is cut into chunks. */
+  readonly withNotes?: boolean;
 }
 
 /** Plain text as Markdown that shows the same text, a paragraph a line. */
@@ -31,7 +34,7 @@ export const escapeMarkdown = (text: string): string =>
     .join('\n\n');
 
 /** A function of its own, so that the page's tree can be freed while its content is converted. */
-function read({ html, url, menus, drop, keepAll }: PageToConvert): {
+function read({ html, url, menus, drop, keepAll, withNotes }: PageToConvert): {
   content: Element;
   about: About;
 } {
@@ -39,7 +42,10 @@ function read({ html, url, menus, drop, keepAll }: PageToConvert): {
   const { regions, baseUrl, page, ...about } = labelPage(document, { url, menus, drop });
   const counts: Counts = (region) =>
     region === 'content' || (Boolean(keepAll) && region !== 'control' && region !== 'hidden');
-  return { content: simplified(tidyBody(document, baseUrl, regions, counts), url), about };
+  const body = tidyBody(document, baseUrl, regions, counts);
+  demoteHeadingsOfBoxes(body);
+  if (withNotes) noteStructure(body);
+  return { content: simplified(body, url), about };
 }
 
 export function convertPage(page: PageToConvert): About & { readonly markdown: string } {

@@ -79,7 +79,16 @@ export class PageActions {
       view: view && this.#views.read(view),
       hasFetched: traffic.dataAnswers > dataAnswers,
       wasBlocked: writeBlock.blocked.length > 0 || changes.wasRefused,
-      lacking: held.length ? whyHeld : hasFailed ? 'failed' : isLate ? 'late' : undefined,
+      lacking:
+        changes.hasTriedToPost && !writeBlock.leavesFormToSteps()
+          ? 'blocked'
+          : held.length
+            ? whyHeld
+            : hasFailed
+              ? 'failed'
+              : isLate
+                ? 'late'
+                : undefined,
     };
   }
 

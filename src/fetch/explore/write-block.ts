@@ -18,7 +18,7 @@ export class WriteBlock {
   readonly #onWindow = ({ url }: { url: string }): void => void this.addresses.push(url);
 
   constructor(
-    private readonly tab: Pick<Tab, 'cdp' | 'interceptor'>,
+    private readonly tab: Pick<Tab, 'cdp' | 'interceptor' | 'hasFormToPost'>,
     private readonly rules: ReadRules,
   ) {}
 
@@ -40,6 +40,13 @@ export class WriteBlock {
   /** Only for a page that was not clicked: a click may have set off work that comes later. */
   async lift(): Promise<void> {
     if (this.#isOn) await this.tab.interceptor.open();
+  }
+
+  /** A control has tried to post a form. If the user lets it, that is noted, to be done once the page has been explored. */
+  leavesFormToSteps(): boolean {
+    const isAllowed = typeof this.cause !== 'string' && this.cause.role === 'chosen' && this.rules.allowUnsafe;
+    this.tab.hasFormToPost ||= isAllowed;
+    return isAllowed;
   }
 
   dispose(): void {

@@ -3,13 +3,16 @@ import { CrawlError, causeOf } from '../../errors.js';
 import { TooLargeError } from '../../limits.js';
 import type { Capture, FailureCapture, PageCapture, Visit } from '../../model.js';
 import { skipReasonFor } from '../../net/http-client.js';
+import { describeLost } from '../../pipeline/incomplete.js';
 import { notFoundClaim } from '../../verdicts/not-found.js';
 import type { Launcher } from '../browser/launcher.js';
 import { DeadlineError, within } from '../deadline.js';
 import type { Download } from '../http/read.js';
 import type { RenderSettings } from '../settings.js';
+import { CapturedAnswers } from '../snapshots/captured-answers.js';
 import { startRecording } from '../snapshots/recorder.js';
-import { HookError } from '../steps/handler.js';
+import type { PageHooks } from '../steps/handler.js';
+import { HookError } from '../steps/hook-context.js';
 import type { Navigation } from '../tab/navigation.js';
 import { waitUntilReady } from '../tab/readiness.js';
 import { LostTabError, type Tab } from '../tab/tab.js';
@@ -24,13 +27,23 @@ const fetchedBy = 'browser';
 export interface FullLoadOptions {
   readonly settings: Pick<
     RenderSettings,
-    'timeout' | 'maxSize' | 'waitFor' | 'identity' | 'snapshots' | 'explore' | 'click' | 'noClick' | 'extract'
+    | 'timeout'
+    | 'maxSize'
+    | 'capture'
+    | 'waitFor'
+    | 'identity'
+    | 'snapshots'
+    | 'explore'
+    | 'click'
+    | 'noClick'
+    | 'extract'
   >;
   readonly launcher: Pick<Launcher, 'skipReasonFor' | 'failure'>;
   readonly tabs: Tabs;
   readonly cookies: CookieBridge;
   readonly finisher: Pick<Finisher, 'finish'>;
   readonly bodies: BodyCheck;
+  readonly hooks?: Pick<PageHooks, 'beforeLoad' | 'addTo'>;
   /** The page as plain HTTP has just been given it. The tab gets this, and does not ask for it again. */
   readonly handed?: Download;
   /** Ends the visit at once, and frees its tab. */
@@ -49,7 +62,7 @@ function looksWrong(capture: Capture, url: string): boolean {
 /** Marks a page whose own request, while it was loaded or explored, met an error that may pass. */
 function withLostRequest(capture: Capture, { traffic: { lost } }: Tab): Capture {
   if (capture.kind !== 'page' || !lost) return capture;
-  return { ...capture, lost, cutShort: `its request for ${lost.url} failed: ${lost.error}` };
+  return { ...capture, lost, cutShort: capture.cutShort ?? describeLost(lost) };
 }
 
 function failureOf(error: unknown, navigation: Navigation): FailureCapture {
@@ -104,11 +117,15 @@ async function visitIn(
 ): Promise<Capture> {
   const { settings, finisher } = options;
   const recorder = await startRecording(tab, visit, settings);
+  const answers = settings.capture.length
+    ? new CapturedAnswers(tab.cdp, settings.capture, settings.maxSize)
+    : undefined;
   const navigation = tab.expect(visit.url, started);
   navigation.handed = options.handed;
   const tabVisit = { visit, tab, navigation, fetchedBy } as const;
   let capture: Capture;
   try {
+    await options.hooks?.beforeLoad(tab);
     const loading = Promise.race([loadAndRead(tabVisit, options), navigation.ended]);
     const loaded = await within(settings.timeout + READING_MS, tab.whileAlive(loading));
     const seen = await options.bodies.check(tab, visit, loaded);
@@ -116,12 +133,13 @@ async function visitIn(
       seen.kind === 'snapshot'
         ? await Promise.race([finisher.finish(tabVisit, seen, recorder), navigation.ended])
         : seen;
-    capture = withLostRequest(capture, tab);
+    capture = withLostRequest((await options.hooks?.addTo(capture, tab)) ?? capture, tab);
     if (examine && seen.kind === 'snapshot' && capture.kind === 'page') capture = await examine(tab, seen, capture);
   } catch (error) {
     capture = failureOf(await tab.causeOf(error), navigation);
   }
   navigation.close();
+  capture = (await answers?.addTo(capture)) ?? capture;
   if (capture.kind === 'failure') await tab.halt();
   capture = { ...capture, diagnostics: capture.diagnostics ?? tab.diagnostics(), latencyMs: navigation.latencyMs };
   const hasFailed = looksWrong(capture, visit.url) && !tab.isLost;

@@ -143,7 +143,7 @@ export class InApp {
   }
 
   /** Notes the app that a full load has started in `tab`, and gives what that load has shown to be wrong. */
-  async learn(tab: Tab, load: FullLoad, trial?: Trial): Promise<Pick<Capture, 'disproved' | 'outdated'>> {
+  async learn(tab: Tab, load: FullLoad, trial?: Trial): Promise<Pick<Capture, 'confirmed' | 'disproved' | 'outdated'>> {
     const { url, original, first, page } = load;
     const { status, headers } = page;
     const shell = shellOf(original);
@@ -159,7 +159,8 @@ export class InApp {
     if (isRedeployed) this.#running = new WeakMap();
     this.#note(tab, place, first, page);
     const disproved = trial && !isRedeployed ? judgeTrial(trial, shell, load) : [];
-    return { disproved, outdated: outdated.flatMap((ids) => ids ?? []) };
+    const confirmed = trial?.content && trial.app.trust.isEarned ? [trial.app.trust.name] : [];
+    return { confirmed, disproved, outdated: outdated.flatMap((ids) => ids ?? []) };
   }
 
   /** The origin's apps whose routers have drawn the right pages, for a later run. */
@@ -210,7 +211,7 @@ export class InApp {
     this.#note(tab, { ...running, answer, document: withoutFragment(url) }, drawn.snapshot, capture);
     app.misses = Math.max(0, app.misses - MISSES_PAID_BY_A_PAGE);
     app.trust.noteServed(visit.id);
-    return { ...capture, shortcut: app.trust.name, runsScripts: !app.trust.hasCachedScripts };
+    return { ...capture, shortcut: app.trust.name, isProvisional: true, runsScripts: !app.trust.hasCachedScripts };
   }
 
   /** Gives nothing unless the router has plainly drawn a new and sound page at that very address. */

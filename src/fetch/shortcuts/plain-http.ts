@@ -33,7 +33,7 @@ type InBrowser = (started: () => void, handed?: Download) => Promise<Capture>;
 const templateOf = (page: Capture | ParsedPage): string | undefined =>
   page.kind === 'parsed' && !page.isEncodingGuessed ? serverPage(page).scripts.template : undefined;
 
-type Learned = Partial<Pick<PageCapture, 'isStatic' | 'disproved' | 'outdated' | 'why' | 'learned'>>;
+type Learned = Partial<Pick<PageCapture, 'isStatic' | 'confirmed' | 'disproved' | 'outdated' | 'why' | 'learned'>>;
 
 export class PlainHttp {
   readonly #origins = new LRUCache<string, OriginState>({ max: 200 });
@@ -174,12 +174,19 @@ export class PlainHttp {
     });
     if (!finding) return {};
     origin.noteFinding(address, finding, missed !== undefined);
-    const { isStatic, disproved, outdated } = finding;
+    const { isStatic, confirmed, disproved, outdated } = finding;
     const refused = wasBlocked || origin.isBlocked ? CLIENT_BLOCKED : undefined;
     const why = origin.why ?? refused ?? missed ?? 'it is a sample, to learn whether plain HTTP gives the same page';
     const state = origin.stateToSave(disproved !== undefined);
     const learned = state === undefined ? undefined : { origin: address.origin, parts: { http: state } };
-    return { isStatic, why, learned, outdated, disproved: disproved ? [disproved] : [] };
+    return {
+      isStatic,
+      why,
+      learned,
+      confirmed: confirmed ? [confirmed] : [],
+      outdated,
+      disproved: disproved ? [disproved] : [],
+    };
   }
 
   /** What the scripts of such a page draw is of no use, so the next page of its pattern is first asked for without them. */
@@ -229,6 +236,7 @@ export class PlainHttp {
       ...(links.length > 0 && { content: withLinks(capture.content, links), analysis: undefined }),
       isStatic: !hasOwnData && !links.length,
       shortcut: trust.name,
+      isProvisional: runsScripts,
       runsScripts: runsScripts && !trust.hasCachedScripts,
     };
   }

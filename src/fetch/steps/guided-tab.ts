@@ -36,6 +36,8 @@ export class GuidedTab implements NavigationGate {
   #waitingSince?: number;
   #waiting?: Promise<boolean>;
   #isAnswered = true;
+  /** The address for which a script has last tried to open a window. */
+  #window?: string;
 
   constructor(
     readonly tab: Tab,
@@ -59,12 +61,12 @@ export class GuidedTab implements NavigationGate {
     this.forgetFault();
     interceptor.navigation?.close();
     interceptor.gate = this;
-    cdp.on('Network.loadingFailed', this.#onFailed);
+    cdp.on('Network.loadingFailed', this.#onFailed).on('Page.windowOpen', this.#onWindow);
     try {
       return await this.tab.whileAlive(this.tab.painted(work));
     } finally {
       interceptor.gate = undefined;
-      cdp.off('Network.loadingFailed', this.#onFailed);
+      cdp.off('Network.loadingFailed', this.#onFailed).off('Page.windowOpen', this.#onWindow);
     }
   }
 
@@ -80,6 +82,20 @@ export class GuidedTab implements NavigationGate {
     if (error) this.fault ??= this.rules.launcher.skipReasonFor(error, this.url);
     else await this.ready(selector);
   }
+
+  /** A crawl opens no second window, so the tab goes where a script's window would have. False if none was asked for. */
+  async followWindow(): Promise<boolean> {
+    const url = this.#window;
+    this.#window = undefined;
+    if (!url) return false;
+    const error = await within(this.timeout, this.tab.navigate(url, this.tab.page.url()));
+    if (error) this.fault ??= this.files.includes(url) ? undefined : this.rules.launcher.skipReasonFor(error, url);
+    return true;
+  }
+
+  readonly #onWindow = ({ url }: { url: string }): void => {
+    if (/^https?:/.test(url)) this.#window = url;
+  };
 
   /** Waits for what an action has set off, over as many pages as it leads through. Gives what was still awaited. */
   async ready(selector?: string): Promise<string | undefined> {

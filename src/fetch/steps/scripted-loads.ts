@@ -9,6 +9,7 @@ import { Finisher } from '../load/finisher.js';
 import { type FullLoadOptions, loadInFull } from '../load/full-load.js';
 import type { Machine, RenderSettings } from '../settings.js';
 import type { Turns } from '../turns.js';
+import { PageHooks } from './handler.js';
 import { Permits } from './permits.js';
 import { scriptedFinisher } from './scripted-visit.js';
 
@@ -22,7 +23,7 @@ export class ScriptedLoads {
 
   constructor(
     private readonly settings: RenderSettings,
-    private readonly machine: Pick<Machine, 'onPage' | 'signal'>,
+    private readonly machine: Pick<Machine, 'beforeLoad' | 'onPage' | 'signal'>,
     client: HttpClient,
     private readonly fullLoad: FullLoadOptions,
     private readonly cookieGuard: CookieGuard,
@@ -33,7 +34,11 @@ export class ScriptedLoads {
   }
 
   takes({ url }: Visit): boolean {
-    return this.machine.onPage !== undefined || rulesFor(this.settings.rules, url).some(needsBrowser);
+    const { rules, click, allowUnsafe } = this.settings;
+    const { onPage, beforeLoad } = this.machine;
+    return (
+      Boolean(onPage || beforeLoad) || (allowUnsafe && click.length > 0) || rulesFor(rules, url).some(needsBrowser)
+    );
   }
 
   async load(visit: Visit, started: () => void): Promise<Capture> {
@@ -46,8 +51,10 @@ export class ScriptedLoads {
       extract: { ...extractionFor(this.settings.extract, visit.url), rules: undefined },
     };
     const rule = isProbe(visit) ? undefined : rules.find(({ steps }) => steps.length);
-    const onPage = isProbe(visit) ? undefined : this.machine.onPage;
     const { timeout, maxSize } = settings;
+    const { beforeLoad, onPage } = this.machine;
+    const hooks =
+      (beforeLoad || onPage) && !isProbe(visit) ? new PageHooks(visit, { beforeLoad, onPage }, timeout) : undefined;
     const permits = new Permits(this.turns, visit, this.#robots);
     const guide = { timeout, maxSize, permits, launcher: this.fullLoad.launcher };
     const finisher = scriptedFinisher({
@@ -55,12 +62,12 @@ export class ScriptedLoads {
       visit,
       settings,
       rule,
-      onPage,
+      hooks,
       finisher: this.#finisherFor(settings),
     });
     // A host with a delay starts no page, on any worker, while a visit has not begun. That leaves its turns to the steps.
     const onSent = rule ? (): void => this.turns.noteSent(visit.url) : started;
-    return loadInFull(visit, onSent, { ...this.fullLoad, settings, finisher });
+    return loadInFull(visit, onSent, { ...this.fullLoad, settings, finisher, hooks });
   }
 
   #finisherFor(settings: RenderSettings): Finisher {

@@ -1,7 +1,6 @@
-/** Finishes a page that has a handler or steps. What they lead to are views of the page, which join its capture. */
-import type { PageHandler } from '../../config/handler.js';
 import type { Rule } from '../../config/rules.js';
 import { withLinks } from '../../content/page.js';
+import { causeOf } from '../../errors.js';
 import { bareLink } from '../../extract/links.js';
 import type { Capture, PageCapture } from '../../model.js';
 import { withoutFragment } from '../../urls/normalise.js';
@@ -13,8 +12,10 @@ import type { RenderSettings } from '../settings.js';
 import type { SessionVisit } from '../sign-in/visits.js';
 import type { Recorder } from '../snapshots/recorder.js';
 import { screenshotOf } from '../snapshots/screenshot.js';
+import { LostTabError } from '../tab/tab.js';
+import { FormPager } from './form-pager.js';
 import { GuidedTab, type GuideRules } from './guided-tab.js';
-import { type HandlerOutput, runHandler } from './handler.js';
+import type { PageHooks } from './handler.js';
 import { joinViews } from './join-views.js';
 import { StepError, takeSteps } from './steps.js';
 
@@ -22,7 +23,7 @@ export interface Script extends GuideRules {
   readonly visit: SessionVisit;
   readonly settings: RenderSettings;
   readonly finisher: Finisher;
-  readonly onPage?: PageHandler;
+  readonly hooks?: PageHooks;
   /** The rule whose steps are taken. */
   readonly rule?: Rule;
 }
@@ -35,7 +36,6 @@ class ScriptedVisit {
   readonly #failures: StepError[] = [];
   /** Addresses that it led to which gave no view. They are left to the crawl. */
   readonly #links: string[] = [];
-  #output: HandlerOutput = { items: [], enqueued: [] };
   #cutShort?: string;
   #screenshot?: Uint8Array;
   #isUsed = false;
@@ -50,10 +50,10 @@ class ScriptedVisit {
   }
 
   async run(): Promise<Capture> {
-    const { onPage, rule, finisher, visit } = this.script;
+    const { hooks, rule, finisher, visit } = this.script;
     // The crawl signs in again, and then repeats the visit.
     if (visit.session && isSignInWall(this.first.page, visit.url)) return this.first.page;
-    const ended = onPage && (await this.#handle(onPage));
+    const ended = hooks?.given.onPage && (await this.#handle(hooks));
     if (ended) return ended;
     // Steps would only hide an error.
     if (rule && this.first.page.status < 400) {
@@ -66,16 +66,53 @@ class ScriptedVisit {
       if (!hasSucceeded && reason && message)
         return { kind: 'failure', fetchedBy: 'browser', reason, message, isOfStep: true };
     }
-    return this.#isUsed ? this.#joined() : finisher.finish(this.tabVisit, this.first, this.recorder);
+    const alone = this.#isUsed ? undefined : await finisher.finish(this.tabVisit, this.first, this.recorder);
+    if (alone && (alone.kind !== 'page' || !this.tabVisit.tab.hasFormToPost)) return alone;
+    if (alone) {
+      this.recorder = undefined;
+      this.#add(alone);
+    }
+    await this.#postPagers();
+    return this.#joined();
+  }
+
+  /** Goes on for as long as each page has such a pager, and text that none before it had. */
+  async #postPagers(): Promise<void> {
+    const { tab } = this.tabVisit;
+    const { click, exploreTime } = this.script.settings;
+    const guided = this.#guided;
+    const pager = new FormPager(guided, click);
+    const deadline = guided.now() + exploreTime;
+    while (tab.hasFormToPost) {
+      tab.hasFormToPost = false;
+      const press = await pager.next();
+      if (!press) return;
+      if (guided.now() > deadline) {
+        this.#cutShort ??= `its pager reached --explore-time (${exploreTime} ms)`;
+        return;
+      }
+      const result = await this.#finishAfter(this.first, press).catch((error: unknown) => {
+        if (error instanceof LostTabError) throw error;
+        this.#cutShort ??= `its pager could not be pressed: ${causeOf(error)}`;
+      });
+      if (guided.fault) this.#cutShort ??= `its pager failed: ${guided.fault.message}`;
+      if (
+        guided.fault ||
+        result?.kind !== 'page' ||
+        this.#views.some(({ content }) => content.text === result.content.text)
+      )
+        return;
+      this.#add(result);
+    }
   }
 
   /** Gives a capture if that is no page. */
-  async #handle(onPage: PageHandler): Promise<Capture | undefined> {
+  async #handle(hooks: PageHooks): Promise<Capture | undefined> {
     const guided = this.#guided;
-    const { visit, timeout } = this.script;
+    const { visit } = this.script;
     let hasLeft = false;
     const result = await this.#finishAfter(this.first, async () => {
-      this.#output = await runHandler(guided, visit, onPage, timeout);
+      await hooks.onPage(guided);
       const isElsewhere = withoutFragment(guided.tab.page.url()) !== withoutFragment(this.first.page.url);
       hasLeft = isElsewhere && guided.requested.length > 0;
     });
@@ -150,15 +187,13 @@ class ScriptedVisit {
       page.content,
       [...this.#links, ...files].map((url) => bareLink(url, 'action')),
     );
-    const { items, enqueued } = this.#output;
     const count = this.#failures.length;
     const more = count > 1 ? `; the steps failed for ${count} values in all` : '';
     const failed = count ? `${this.#failures.at(-1)?.message}, as its screenshot shows${more}` : undefined;
     return {
       ...page,
-      content: items.length ? { ...content, items: [...(content.items ?? []), ...items] } : content,
-      enqueued,
-      isScripted: Boolean(this.script.rule || requested.length || items.length || enqueued.length),
+      content,
+      isScripted: Boolean(this.script.rule || requested.length),
       cutShort: failed ?? this.#cutShort ?? page.cutShort,
       diagnostics: this.tabVisit.tab.diagnostics(),
       attachments: this.#screenshot && { screenshot: this.#screenshot },

@@ -1,5 +1,7 @@
 /** Takes a rule's steps in a tab. */
-import type { Dialog, Locator, Page } from 'playwright';
+
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Dialog, Frame, Locator, Page } from 'playwright';
 import { EACH, type Rule, type Step } from '../../config/rules.js';
 import { causeOf } from '../../errors.js';
 import type { Reason, SkipReason } from '../../model.js';
@@ -18,6 +20,7 @@ export class StepError extends Error {
   }
 }
 
+const POLL_MS = 50;
 const NO_MATCH = 'nothing matches it';
 
 const selectorOf = ({ fill, select, click, check, waitFor }: Step): string | undefined =>
@@ -29,22 +32,46 @@ const withValue = (step: Step, value: string): Step =>
 /** A crawl opens no second window, so a form or a link that asks for one gets this one. */
 function stayInWindow(element: Element): void {
   const { form } = element as HTMLInputElement;
-  for (const each of [element.closest('a'), form]) if (each?.target === '_blank') each.target = '_self';
+  const namesFrame = (name: string): boolean =>
+    /^_(self|top|parent)$/.test(name) ||
+    [...document.querySelectorAll('iframe, frame')].some((each) => each.getAttribute('name') === name);
+  for (const each of [element.closest('a'), form])
+    if (each?.target === '_blank' || (each?.target && window === top && !namesFrame(each.target)))
+      each.target = '_self';
 }
 
 /** A page often has a hidden twin of a control, for phones. */
-const shown = (page: Page, selector: string): Locator =>
-  page.locator(`css=${selector}`).filter({ visible: true }).first();
+const shownIn = (frame: Frame, selector: string): Locator => frame.locator(`css=${selector}`).filter({ visible: true });
+
+/** The first of the page and its frames in which a locator finds something. */
+async function firstMatch(page: Page, locate: (frame: Frame) => Locator): Promise<Locator | undefined> {
+  for (const frame of page.frames())
+    if (
+      await locate(frame)
+        .count()
+        .catch(() => 0)
+    )
+      return locate(frame);
+  return undefined;
+}
+
+async function shown(page: Page, selector: string, timeout: number): Promise<Locator> {
+  for (const deadline = Date.now() + timeout; Date.now() < deadline && !page.isClosed(); await sleep(POLL_MS)) {
+    const found = await firstMatch(page, (frame) => shownIn(frame, selector));
+    if (found) return found.first();
+  }
+  throw new DOMException('no match is shown', 'TimeoutError');
+}
 
 async function take(page: Page, step: Step, timeout: number): Promise<unknown> {
   const selector = selectorOf(step);
   if (!selector) {
-    const focused = page.locator(':focus');
-    const target = (await focused.count()) ? focused.last() : page.locator('body');
+    const focused = await firstMatch(page, (frame) => frame.locator(':focus:not(iframe, frame)'));
+    const target = focused?.last() ?? page.locator('body');
     await target.evaluate(stayInWindow);
     return target.press(step.press ?? '', { timeout });
   }
-  const target = shown(page, selector);
+  const target = await shown(page, selector, timeout);
   if (step.fill) return target.fill(step.fill.value, { timeout });
   if (step.select) return target.selectOption(step.select.value, { timeout });
   if (step.check) return target.check({ timeout });
@@ -56,8 +83,8 @@ async function take(page: Page, step: Step, timeout: number): Promise<unknown> {
 async function whyNot(page: Page, step: Step, error: unknown): Promise<string> {
   const selector = selectorOf(step);
   if (!selector || !(error instanceof Error) || error.name !== 'TimeoutError') return causeOf(error);
-  if (!(await page.locator(`css=${selector}`).count())) return NO_MATCH;
-  if (!(await shown(page, selector).count())) return 'what it matches is hidden';
+  if (!(await firstMatch(page, (frame) => frame.locator(`css=${selector}`)))) return NO_MATCH;
+  if (!(await firstMatch(page, (frame) => shownIn(frame, selector)))) return 'what it matches is hidden';
   if (step.select) return `it is disabled, or has no option "${step.select.value}"`;
   return 'it is disabled or covered, or the page that it leads to did not come in time';
 }
@@ -70,7 +97,8 @@ async function attempt(guided: GuidedTab, step: Step): Promise<{ fault?: SkipRea
   try {
     tab.traffic.noteProgress();
     await take(tab.page, step, guided.timeout);
-    return { awaited: await guided.ready(), fault: guided.fault };
+    const awaited = await guided.ready();
+    return { awaited: (await guided.followWindow()) ? await guided.ready() : awaited, fault: guided.fault };
   } catch (error) {
     const cause = await tab.causeOf(error);
     if (cause instanceof LostTabError || cause instanceof DeadlineError) throw cause;

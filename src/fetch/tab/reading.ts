@@ -5,7 +5,7 @@ import { Frames, prepare } from './frames.js';
 import type { Tab } from './tab.js';
 import { GoneDocumentError } from './worlds.js';
 
-export interface PageReading extends Source, Reading {
+export interface PageReading extends Omit<Source, 'baseUrl'>, Reading {
   /** The HTML before its frames were written into it, and those frames. Exploring goes on from them. */
   readonly ownHtml: string;
   readonly frames: Frames;

@@ -39,6 +39,8 @@ export class Tab {
   readonly console: ConsoleLog;
   /** What held the current page back from being read. */
   readonly waitedFor = new Set<string>();
+  /** A control that `--click` names has tried to post a form on the current page, which `--allow-unsafe` allows. */
+  hasFormToPost = false;
   loads = 0;
   /** False once something has happened that the next page should not inherit. */
   isReusable = true;
@@ -139,6 +141,7 @@ export class Tab {
   begin(url: string): void {
     this.console.lines = [];
     this.waitedFor.clear();
+    this.hasFormToPost = false;
     this.traffic.begin(url);
     this.answers.begin(url);
   }
@@ -178,11 +181,11 @@ export class Tab {
   }
 
   /** Resolves once the new document is in the tab, or with the `net::` error that kept it out. */
-  async navigate(url: string): Promise<string | undefined> {
+  async navigate(url: string, referrer?: string): Promise<string | undefined> {
     const committed = new Promise<void>((resolve) => {
       this.#onCommit = resolve;
     });
-    const navigating = this.cdp.send('Page.navigate', { url });
+    const navigating = this.cdp.send('Page.navigate', { url, referrer });
     this.#navigating = navigating.catch(() => {});
     const { errorText } = await navigating;
     if (!errorText) await committed;

@@ -11,8 +11,20 @@ ALTER TABLE pages ADD html TEXT;
 ALTER TABLE pages ADD changeDigest INTEGER;
 -- JSON: the CRC-32 of each of its files, by path.
 ALTER TABLE pages ADD checksums TEXT;
+-- JSON: the answers that --capture has kept.
+ALTER TABLE pages ADD responses TEXT;
 -- A page's details have linkRuns, a list of these ids, in place of links. Pages of earlier formats keep their links.
 CREATE TABLE linkRuns (id INTEGER PRIMARY KEY, links TEXT NOT NULL);
+-- The saved pages that a program's loop has yet to get through. One with a shortcut or a notice is held back.
+CREATE TABLE undelivered (
+  turn INTEGER PRIMARY KEY AUTOINCREMENT,
+  urlId INTEGER NOT NULL UNIQUE,
+  host TEXT NOT NULL,
+  shortcut TEXT,
+  notice INTEGER
+);
+CREATE INDEX undeliveredByShortcut ON undelivered (shortcut) WHERE shortcut IS NOT NULL;
+CREATE INDEX undeliveredByHost ON undelivered (host) WHERE notice IS NOT NULL;
 UPDATE pages SET kind = 'file' WHERE NOT isHtml;
 
 -- JSON: the two texts that a changed page's diff is made of. The later one was that of the next version, or else the page's.

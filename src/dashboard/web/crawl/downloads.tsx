@@ -8,6 +8,7 @@ import { useCrawl } from './context.js';
 
 const FORMATS: Readonly<Record<ExportFormat, readonly [name: string, use: string]>> = {
   jsonl: ['JSON Lines', 'A record a line, with every field, the text and the rendered HTML.'],
+  json: ['JSON', 'The same records, as one array.'],
   csv: ['CSV', 'A row a page, for a spreadsheet.'],
   markdown: ['Markdown', 'The main content of the pages, in one file.'],
   site: ['Offline copy', 'A ZIP file of pages that open from disk. Styles and images need a crawl with Archive.'],

@@ -1,5 +1,6 @@
 /** One URL: what was saved of it, and why it came to its state. */
 import { type ReactNode, useLayoutEffect } from 'react';
+import type { FieldValue } from '../../../model.js';
 import type { PageDetail } from '../../api/pages.js';
 import { PageLink, useCrawlData } from '../crawl/context.js';
 import { RetryButton } from '../crawl/controls.js';
@@ -34,8 +35,8 @@ function Verdict({ page: { record, explanation } }: { page: PageDetail }): React
 
 function About({ record }: Pick<PageDetail, 'record'>): ReactNode {
   const { url, finalUrl = url, duplicateOf, relevance, fetchedAt, fetchedBy, language } = record;
-  const words = (text?: string | readonly string[] | null): ReactNode =>
-    text?.length ? <Foreign text={[text].flat().join(', ')} language={language} /> : undefined;
+  const words = (text?: FieldValue): ReactNode =>
+    String(text ?? '') ? <Foreign text={[text].flat().join(', ')} language={language} /> : undefined;
   const fields = Object.entries(record.fields ?? {}).map(([name, value]) => [`“${name}”`, words(value) ?? 'not found']);
   const facts = {
     Relevance: relevance !== undefined && (

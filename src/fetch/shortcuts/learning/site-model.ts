@@ -53,6 +53,8 @@ export interface Finding {
   readonly isFirstOfTemplate?: boolean;
   /** The server's HTML alone gave the page, with no request for data. */
   readonly isStatic: boolean;
+  /** The name of a trust that this page has borne out. */
+  readonly confirmed?: string;
   /** The name of a trust that this page has ended. */
   readonly disproved?: string;
   /** The site has replaced a script, and these visits may have missed the change. */
@@ -201,6 +203,7 @@ export class SiteModel {
       isServerRendered,
       isStatic,
       isFirstOfTemplate: template.pages === 1,
+      confirmed: assessment.kind === 'match' ? template.trust.name : undefined,
     };
     if (assessment.kind === 'match') this.#noteMatch(template, sample, inputs);
     else if (!isInUse || wasServable) template.why = assessment.why;

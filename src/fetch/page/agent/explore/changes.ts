@@ -26,6 +26,8 @@ export interface Changes {
   readonly keepsPrevious?: boolean;
   /** The page's own content security policy has refused it a request for data. */
   readonly wasRefused: boolean;
+  /** It tried to send a form by POST, and was kept from it. */
+  readonly hasTriedToPost: boolean;
   /** Where the page tried to go. */
   readonly addresses: readonly string[];
   /** Those of them that its router would have drawn, with no load. */
@@ -66,6 +68,11 @@ let pressedAt = '';
 let parts: Element[] = [];
 let isWatching = false;
 let wasRefused = false;
+let hasTriedToPost = false;
+
+export function notePost(): void {
+  hasTriedToPost = true;
+}
 let lastWords = '';
 const shadowRoots = new Set<ShadowRoot>();
 const brought = new Map<string, { part: Element; text: string }>();
@@ -86,6 +93,7 @@ function noteRefusal({ effectiveDirective, disposition }: SecurityPolicyViolatio
 export function watchChanges(isWanted: boolean): void {
   addEventListener('securitypolicyviolation', noteRefusal);
   wasRefused = false;
+  hasTriedToPost = false;
   isWatching = isWanted;
   observer.disconnect();
   records = [];
@@ -217,8 +225,10 @@ export function takeChanges(group: string): Changes {
     hasTyped,
     hasTriedToStore: ask('takeTriedToStore') === true,
     wasRefused,
+    hasTriedToPost,
   };
   wasRefused = false;
+  hasTriedToPost = false;
   records = [];
   addresses = [];
   return changes;

@@ -1,6 +1,6 @@
 /** Keeps a page where it is while it is explored: wherever it tries to go is noted, and the going is cancelled. */
 import { ask } from '../ask-probe.js';
-import { noteAddress, watchChanges } from './changes.js';
+import { noteAddress, notePost, watchChanges } from './changes.js';
 import { watchStorage } from './local-storage.js';
 import { watchViews } from './view.js';
 
@@ -21,11 +21,13 @@ function cancelNavigation(event: Event): void {
   const isSamePage = pageAt(destination.url) === pageAt(location.href);
   if (isSamePage && navigationType !== 'reload' && destination.sameDocument) return;
   event.preventDefault();
+  if (formData) notePost();
   const isForm = formData || sourceElement?.matches('form, form button, form input');
   if (!isSamePage && !isForm && downloadRequest === null) noteAddress(destination.url, destination.sameDocument);
 }
 
 function cancelEvent(event: Event): void {
+  if ((event.target as Element).matches('[method=post i]')) notePost();
   event.preventDefault();
   event.stopImmediatePropagation();
 }
