@@ -9,7 +9,7 @@ import type { Shot, ShotOptions } from './shot/shot.js';
 export type { PageWith, ReadPage } from './config/read-page.js';
 export type { RecrawlStatus } from './crawl/recrawl.js';
 export { EXPORT_FORMATS, type ExportFormat } from './export/formats.js';
-export type { ExportOptions, PartOptions } from './export/options.js';
+export type { ExportOptions, PartOptions, ReadOptions } from './export/options.js';
 export type { Change, ChangeOptions } from './query/changes.js';
 export type { Explanation } from './query/explanation.js';
 export type { Problem, ProblemKind } from './query/problems/problem.js';

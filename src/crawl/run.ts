@@ -60,7 +60,7 @@ async function outOfReach({ store, options }: Run, outages: readonly Outage[]): 
 async function crawlUntilStopped(run: Run, stop: AbortController): Promise<Ending> {
   const { store, options, resolver, events } = run;
   const kinds = store.meta.get('addressKinds') ?? (await addressKindsOf(options.seeds, options, resolver));
-  store.meta.set({ addressKinds: kinds, ending: null, error: null, recentRate: null, unmatched: [] });
+  store.meta.set({ addressKinds: kinds, ending: null, error: null, recentRate: null, unmatched: [], outages: [] });
   store.db.keepJournalsInMemory();
   const notice = (each: Notice): void => void events.emit('notice', each);
   const onNoSandbox = sandboxNotice((message) => notice({ url: normalise(options.seeds[0] ?? '') ?? '', message }));

@@ -63,7 +63,14 @@ export function wire(wiring: Wiring, client: HttpClient, stop: AbortController):
     onRecord && ((decision) => runRecordHook(onRecord, decision, { store, timeout }));
   const pipeline = new Pipeline({ store, states: frontier.states, admission, clock, signal, recordHook }, options);
   const { discovery } = pipeline;
-  const outages = new Outages({ frontier, clock, signal, changed, notice });
+  const outages = new Outages({
+    frontier,
+    clock,
+    signal,
+    changed,
+    notice,
+    report: (all) => store.meta.set({ outages: all }),
+  });
   const robots = new RobotsCache(client, options, signal, clock);
   const shared = { frontier, outages, clock, signal, failed };
   const siteFiles = new SiteFiles({ ...shared, store, discovery, client, robots, changed, notice }, options);

@@ -12,6 +12,7 @@ import { exportRoutes } from './api/exports.js';
 import { fileRoutes } from './api/files.js';
 import { optionRoutes } from './api/options.js';
 import { pageRoutes } from './api/pages.js';
+import { previewRoutes } from './api/previews.js';
 import { problemRoutes } from './api/problems.js';
 import { type Access, loopbackNamesOnly, ownerOrTokenOnly, ownPageOnly } from './guard.js';
 
@@ -56,6 +57,7 @@ export function dashboardApp(workspace: Workspace, access?: Access): Hono {
     .use('/api/*', boundedBody)
     .post('/api/session', (c) => c.json({}))
     .route('/api/options', optionRoutes(workspace))
+    .route('/api/previews', previewRoutes())
     .route('/api/crawls', crawlRoutes(workspace))
     .route('/api/crawls', pageRoutes(workspace.folders))
     .route('/api/crawls', problemRoutes(workspace.folders))

@@ -36,7 +36,7 @@ function anchorAt(url: string, fragment?: string): string {
 
 function linesOf(record: PageRecord | undefined, selection: Selection): ChunkLine[] {
   if (!record || !hasText(record)) return [];
-  const { url, name, markdown } = markdownPageOf(record, selection, true);
+  const { url, name, markdown } = markdownPageOf(record, selection, { withNotes: true });
   const { chunkTokens = DEFAULT_CHUNK_TOKENS } = selection.options;
   const repeats = new Map<string, number>();
   return [...chunksOf(markdown, chunkTokens, tokensIn)].map(({ fragment, ...chunk }) => {

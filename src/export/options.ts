@@ -10,6 +10,11 @@ export interface PartOptions {
   readonly drop?: readonly string[];
 }
 
+export interface ReadOptions extends PartOptions {
+  /** The Markdown begins at the element with this id, as a `#fragment` names it, if the page has one. */
+  readonly from?: string;
+}
+
 export interface ExportOptions extends RecordFilter, PartOptions {
   /** The most tokens in a chunk; 500 by default. */
   readonly chunkTokens?: number;

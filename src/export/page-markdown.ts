@@ -1,6 +1,7 @@
 /** One saved page or file as Markdown, without front matter. */
 import { isMarkdown } from '../extract/file-type.js';
 import type { PageRecord } from '../model.js';
+import type { PageToConvert } from './markdown/convert.js';
 import { convertPage, escapeMarkdown } from './markdown/convert.js';
 import type { Selection } from './selection.js';
 
@@ -48,7 +49,7 @@ function fileMarkdown({ mainText = '', contentType = '', headings }: PageRecord,
 export function markdownPageOf(
   record: PageRecord,
   { store, names, options, drop }: Selection,
-  withNotes = false,
+  how: Pick<PageToConvert, 'from' | 'withNotes'> = {},
 ): MarkdownPage {
   const { html } = record;
   const url = record.finalUrl ?? record.url;
@@ -58,7 +59,7 @@ export function markdownPageOf(
   const { headline, markdown, ...about } =
     html === undefined
       ? { headline: nameFor(record.title ?? ''), markdown: fileMarkdown(record, url) }
-      : convertPage({ html, url, nameFor, menus, drop, keepAll, withNotes });
+      : convertPage({ html, url, nameFor, menus, drop, keepAll, ...how });
   return { ...about, record, url, name: headline, markdown: markdown.replace(UNPRINTABLE, '').trim() };
 }
 

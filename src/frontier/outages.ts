@@ -19,6 +19,8 @@ export interface OutageParts {
   /** The frontier may have a new answer. */
   changed(): void;
   notice(notice: Notice): void;
+  /** Is given all the present outages, whenever one begins or ends. */
+  report?(outages: Notice[]): void;
 }
 
 /** The gap between two questions is a quarter of the time that the outage has lasted, within these bounds. */
@@ -50,8 +52,13 @@ export class Outages {
     const { origin, cause } = outage;
     if (this.has(origin)) return;
     this.#current.set(origin, outage);
+    this.#report();
     this.parts.notice({ url: origin, message: `the site is out of reach, and its URLs keep waiting: ${cause}` });
     void this.#waitOut(outage, this.parts.frontier.pause(new URL(origin).host));
+  }
+
+  #report(): void {
+    this.parts.report?.([...this.#current.values()].map(({ origin, cause }) => ({ url: origin, message: cause })));
   }
 
   async #waitOut({ origin, patienceMs, isOver }: Outage, pause: Pause): Promise<void> {
@@ -68,6 +75,7 @@ export class Outages {
     } while (!signal.aborted && !(await isOver()));
     if (signal.aborted) return;
     this.#current.delete(origin);
+    this.#report();
     this.#afterwards.get(origin)?.();
     this.#afterwards.delete(origin);
     pause.end();

@@ -37,6 +37,7 @@ const TYPES = {
   screenshot: z.union([z.boolean(), z.string()]),
   item: z.string(),
   extract: z.record(z.string(), z.string()),
+  rowExtract: z.record(z.string(), z.string()),
 } satisfies { [key in keyof Options]?: z.ZodType };
 
 function described([key, type]: [string, z.ZodType]): [string, z.ZodType] {
@@ -61,3 +62,8 @@ export const START_OPTIONS = z.strictObject(
         : undefined,
   },
 );
+
+export const RESUME_OPTIONS = {
+  maxPages: z.int().min(1).optional().describe('the new most URLs to visit, those visited so far included'),
+  ...Object.fromEntries(Object.entries({ depth: TYPES.depth, timeLimit: TYPES.timeLimit }).map(described)),
+};

@@ -6,9 +6,9 @@ import { THE_SEEDS } from '../config/groups/focus.js';
 import { openCrawl } from '../query/stored-crawl.js';
 import type { Phase, Workspace } from '../workspace/workspace.js';
 import { answer, asJson } from './answers.js';
-import { START_OPTIONS } from './crawl-options.js';
+import { RESUME_OPTIONS, START_OPTIONS } from './crawl-options.js';
 import type { Crawls } from './crawls.js';
-import { checkUrl, type Permissions, reachOptionsOf } from './permissions.js';
+import { checkMayResume, checkUrl, type Permissions, reachOptionsOf } from './permissions.js';
 
 export const crawlId = z.string().describe('from start_crawl or list_crawls');
 
@@ -78,6 +78,21 @@ export function addCrawlTools(server: McpServer, crawls: Crawls, permissions: Pe
         return statusAfter(crawls.workspace, id, 20, signal);
       }),
   );
+  server.registerTool(
+    'resume_crawl',
+    {
+      description: 'Go on with a crawl that was stopped, or give a higher maxPages to one that has spent its budget.',
+      inputSchema: z.strictObject({ id: crawlId, ...RESUME_OPTIONS }),
+      annotations: { destructiveHint: false, openWorldHint: true },
+    },
+    ({ id, ...changes }, { mcpReq: { signal } }) =>
+      answer(() => {
+        checkMayResume(crawls.workspace.settings(id), permissions);
+        crawls.workspace.resume(id, changes);
+        return statusAfter(crawls.workspace, id, 0, signal);
+      }),
+  );
+
   server.registerTool(
     'list_crawls',
     {

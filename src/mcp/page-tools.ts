@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { ReadPage } from '../config/read-page.js';
 import type { PageReader } from '../query/page-reader.js';
 import { answer, inertJson, PAGING, paged } from './answers.js';
-import { pageAnswer, READING } from './page-text.js';
+import { fragmentOf, pageAnswer, READING } from './page-text.js';
 import { checkUrl, type Permissions } from './permissions.js';
 
 const url = z.string().describe('an http or https URL');
@@ -19,7 +19,7 @@ export function addPageTools(server: McpServer, reader: PageReader, permissions:
     'get_page',
     {
       description:
-        'Read a web page, PDF or office file as Markdown. Scripts are run, and tabs, folds and "load more" buttons are opened.',
+        'Read a web page, PDF or office file as Markdown. Scripts are run, and tabs, folds and "load more" buttons are opened. With a #fragment, the Markdown begins there. The format items gives its list or table as rows.',
       inputSchema: z.strictObject({ url, ...READING }),
       annotations,
     },
@@ -27,7 +27,9 @@ export function addPageTools(server: McpServer, reader: PageReader, permissions:
       answer(async () => {
         const key = JSON.stringify([url, content, drop]);
         const known = wanted.offset ? recentPages.get(key) : undefined;
-        const page = known ?? (await reader.get(await checkUrl(url, permissions), { content, drop }, signal));
+        const page =
+          known ??
+          (await reader.get(await checkUrl(url, permissions), { content, drop, from: fragmentOf(url) }, signal));
         recentPages.set(key, page);
         return pageAnswer(page, wanted);
       }),

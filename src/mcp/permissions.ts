@@ -5,6 +5,7 @@ import { seedUrl } from '../config/seeds.js';
 import { UsageError } from '../errors.js';
 import { AddressGuard, PrivateAddressError } from '../net/address-guard.js';
 import { proxiesFor, proxySettingsOf, targetOf } from '../net/proxy/settings.js';
+import type { CrawlSettings } from '../workspace/remote-options.js';
 
 /** Only the user gives these, when starting the server. */
 export type Permissions = Partial<Pick<Options, 'allowPrivate' | 'ignoreRobots' | 'proxy' | 'caFile'>>;
@@ -34,4 +35,20 @@ export async function checkUrl(typed: string, { allowPrivate, proxy }: Permissio
     if (error instanceof PrivateAddressError) throw error;
   });
   return url.href;
+}
+
+/** The storage folder may hold the user's own crawls. An agent goes on only with one that it could have started. */
+export function checkMayResume(
+  { options, credentials, leftOut }: CrawlSettings,
+  { allowPrivate, ignoreRobots, proxy, caFile }: Permissions,
+): void {
+  const beyond = [
+    !allowPrivate && !options.publicOnly && 'may reach private addresses',
+    !ignoreRobots && options.ignoreRobots && 'ignores robots.txt',
+    options.allowUnsafe && 'may send writes',
+    Boolean(options.overrule && String(options.overrule)) && 'overrules safety checks',
+    credentials.some((key) => key !== 'proxy' || !proxy) && 'has credentials',
+    leftOut.some((flag) => flag !== '--ca-file' || !caFile) && `has ${leftOut.join(', ')}`,
+  ].find(Boolean);
+  if (beyond) throw new UsageError(`this crawl ${beyond}, so only the user can go on with it, by "dowser resume"`);
 }

@@ -20,6 +20,8 @@ export interface Change {
   readonly difference?: string;
   /** The share of their pixels that differ, from 0 to 1. */
   readonly differingShare?: number;
+  /** How many pixels below their top the first difference lies. */
+  readonly differsFromY?: number;
   /** A unified diff of the title, main text, fields, items, offers and links, for a changed page, when it was asked for. */
   readonly diff?: string;
 }

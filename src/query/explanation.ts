@@ -1,7 +1,11 @@
 /** Why a URL was first, skipped or missed, as plain data. */
+
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Link, PageRecord, Reason, State } from '../model.js';
 import { type Attempt, withoutNulls } from '../store/attempts.js';
 import type { LinkSource } from '../store/link-graph.js';
+import { Recrawls } from '../store/recrawls.js';
 import type { Store } from '../store/store.js';
 import type { UrlRow } from '../store/urls.js';
 import { type Change, historyOf } from './changes.js';
@@ -63,6 +67,18 @@ function pathTo({ urls, links }: Store, last: UrlRow): PathStep[] {
   return [...steps.values()].reverse();
 }
 
+/** A recrawl writes over a page's screenshot, and keeps the earlier one only if the page has changed. */
+function attemptsOf({ db, attempts }: Store, { id }: UrlRow): Explanation['attempts'] {
+  const versions = new Recrawls(db).changesOf(id).flatMap(({ earlier }) => earlier ?? []);
+  return attempts.of(id).map(({ at, screenshot: path, ...attempt }) => {
+    const kept = versions
+      .find(({ fetchedAt }) => (fetchedAt ?? 0) >= at)
+      ?.files.find((file) => file.endsWith(`/${path}`));
+    const screenshot = [kept, path].find((each) => each && existsSync(join(db.dir, each)));
+    return { at: new Date(at).toISOString(), ...attempt, ...(screenshot && { screenshot }) };
+  });
+}
+
 export function explanationOf(store: Store, row: UrlRow): Explanation {
   const { url, finalUrl, state, reason, message, depth, inlinks, score, relevance, visitOrder } = row;
   const { title, duplicateOf, similarTo, cutShort, file, screenshot, mhtml, pdf, trace, archive } =
@@ -80,7 +96,7 @@ export function explanationOf(store: Store, row: UrlRow): Explanation {
     order: compare ?? strategy,
     visitOrder,
     stoppedBy: state === 'waiting' ? store.meta.get('ending') : undefined,
-    attempts: store.attempts.of(row.id).map((attempt) => ({ ...attempt, at: new Date(attempt.at).toISOString() })),
+    attempts: attemptsOf(store, row),
     evidence: withoutNulls({ file, screenshot, mhtml, trace, archive }),
     pdf,
     changes: historyOf(store, row.id),

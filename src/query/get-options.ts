@@ -2,7 +2,7 @@
 import type { identityOptions } from '../config/groups/identity.js';
 import type { renderingOptions } from '../config/groups/rendering.js';
 import type { CrawlOptions, OptionEntry } from '../config/options.js';
-import type { PartOptions } from '../export/options.js';
+import type { ReadOptions } from '../export/options.js';
 
 const GROUPS = ['Rendering', 'Identity'];
 const KEYS = [
@@ -19,7 +19,7 @@ const KEYS = [
 ] as const;
 
 type Key = keyof typeof renderingOptions | keyof typeof identityOptions | (typeof KEYS)[number] | 'rules' | 'signal';
-export type GetOptions = Pick<CrawlOptions, Key> & PartOptions;
+export type GetOptions = Pick<CrawlOptions, Key> & ReadOptions;
 
 export const isGetOption = ({ key, group }: OptionEntry): boolean =>
   GROUPS.includes(group) || KEYS.some((each) => each === key);

@@ -4,7 +4,7 @@ import type { ReadPage } from '../config/read-page.js';
 import { identityOf } from '../crawl/identity.js';
 import { ListSource } from '../crawl/list-source.js';
 import { CrawlError } from '../errors.js';
-import type { PartOptions } from '../export/options.js';
+import type { ReadOptions } from '../export/options.js';
 import { clientWithFallback } from '../fetch/http/client.js';
 import { renderSettingsOf } from '../fetch/settings.js';
 import { SharedPool } from '../fetch/shared-pool.js';
@@ -28,7 +28,7 @@ export class PageReader {
 
   /** It reaches private addresses only with `allowPrivate`: no page is a seed that vouches for its kind. */
   constructor(
-    private readonly given: Omit<GetOptions, keyof PartOptions | 'signal'>,
+    private readonly given: Omit<GetOptions, keyof ReadOptions | 'signal'>,
     onNoSandbox?: () => void,
   ) {
     this.#options = parseOptions(given);
@@ -38,7 +38,7 @@ export class PageReader {
     this.#pool = new SharedPool({ ...settings, snapshots: { ...snapshots, needsFullLoads: true } }, machine);
   }
 
-  get(url: string, parts: PartOptions, signal: AbortSignal): Promise<ReadPage> {
+  get(url: string, parts: ReadOptions, signal: AbortSignal): Promise<ReadPage> {
     const render = (source: VisitSource, stop: AbortSignal): Promise<void> => this.#pool.render(source, 'read', stop);
     return getPage(
       url,

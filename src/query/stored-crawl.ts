@@ -5,7 +5,8 @@ import { type Status, statusOf } from '../crawl/status.js';
 import { CrawlError, UsageError } from '../errors.js';
 import type { ExportFormat } from '../export/formats.js';
 import { itemRows } from '../export/items.js';
-import { checkParts, type ExportOptions, type PartOptions } from '../export/options.js';
+import type { ReadOptions } from '../export/options.js';
+import { checkParts, type ExportOptions } from '../export/options.js';
 import { Selection } from '../export/selection.js';
 import { writeExport } from '../export/write.js';
 import type { Item, PageRecord } from '../model.js';
@@ -65,7 +66,7 @@ export class StoredCrawl<Row extends object = Item> {
   }
 
   /** A saved page with its Markdown. Rejects with a CrawlError if `content` matches nothing in it. */
-  async read(url: string, parts: PartOptions = {}): Promise<ReadPage> {
+  async read(url: string, { from, ...parts }: ReadOptions = {}): Promise<ReadPage> {
     checkParts(parts);
     const { markdownPageOf } = await import('../export/page-markdown.js');
     const row = rowOf(this.#store, url);
@@ -73,7 +74,7 @@ export class StoredCrawl<Row extends object = Item> {
     const record = selection.byId(row.duplicateOf ?? row.id);
     if (!record) throw new CrawlError(`nothing in ${row.url} matches ${parts.content?.join(', ')}`);
     if (!record.file) throw new UsageError(`${row.url} is not a saved page: it is ${row.state}`);
-    return { ...record, markdown: markdownPageOf(record, selection).markdown };
+    return { ...record, markdown: markdownPageOf(record, selection, { from }).markdown };
   }
 
   /** Throws a UsageError for a URL that the crawl does not know. */

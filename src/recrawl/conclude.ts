@@ -135,7 +135,7 @@ class Comparison {
     const difference = bytes && (hasChanged || !bytes[0].equals(bytes[1])) ? comparePictures(...bytes) : undefined;
     if (!difference || (!hasChanged && difference.share <= restyleThreshold)) return undefined;
     const paths = files.versions.keepPictures(this.recrawlId, earlier, now, difference.picture());
-    return { ...paths, differingShare: difference.share };
+    return { ...paths, differingShare: difference.share, differsFromY: difference.top };
   }
 }
 

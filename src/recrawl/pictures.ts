@@ -7,12 +7,15 @@ import { type Area, masksOf } from '../store/masks.js';
 export interface PictureDifference {
   /** Of the pixels, from 0 to 1. */
   readonly share: number;
+  /** The first row of pixels that differs, counted from the top. */
+  readonly top: number;
   /** A PNG file: the page in pale grey, and what differs in red. */
   picture(): Buffer;
 }
 
 /** On pixelmatch's scale from 0 to 1. It passes the rounding of a gradient, and not a change of shade that shows. */
 const COLOUR_TOLERANCE = 0.02;
+const RED = Buffer.from([255, 0, 0, 255]);
 /** Fills what one picture lacks of the other's size, in a colour that pages do not end in. */
 const BEYOND_THE_EDGE = Buffer.from([255, 0, 255, 255]);
 
@@ -48,5 +51,6 @@ export function comparePictures(before: Buffer, after: Buffer): PictureDifferenc
   const difference = new png({ width, height });
   const options = { threshold: COLOUR_TOLERANCE, alpha: 0.2, ignoreMask };
   const differing = pixelmatch(a, b, difference.data, width, height, options);
-  return { share: differing / (width * height), picture: () => png.sync.write(difference, { filterType: 2 }) };
+  const top = Math.max(0, Math.floor(difference.data.indexOf(RED) / 4 / width));
+  return { top, share: differing / (width * height), picture: () => png.sync.write(difference, { filterType: 2 }) };
 }

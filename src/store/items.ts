@@ -1,6 +1,7 @@
 /** The items of the saved pages, as rows. They are stored within their pages' records. */
 
 import type { Options } from '../config/options.js';
+import { linkOfRow } from '../content/lists/row-link.js';
 import type { Item } from '../model.js';
 import { normalise } from '../urls/normalise.js';
 import type { Database } from './database.js';
@@ -10,14 +11,6 @@ import { ITEM_COUNT } from './schema/format-2.js';
 export type ItemRow = Item & { readonly pageUrl: string };
 
 const COUNTS = `SELECT id, ${ITEM_COUNT} AS count FROM pages WHERE ${ITEM_COUNT} > 0`;
-
-const isPageAddress = (value: unknown): value is string =>
-  typeof value === 'string' &&
-  /^https?:\/\/\S+$/.test(value) &&
-  !/\.(png|jpe?g|gif|webp|avif|svg)([?#]|$)/i.test(value);
-
-/** The address of a row's own page: its `link`, or else its first address that is no picture's. */
-export const linkOfRow = (item: Item): string | undefined => [item.link, ...Object.values(item)].find(isPageAddress);
 
 export class Items {
   readonly #options: Partial<Options>;

@@ -6,6 +6,7 @@ import type { Database } from './database.js';
 export type PageRow = Pick<
   PageRecord,
   | 'url'
+  | 'finalUrl'
   | 'state'
   | 'reason'
   | 'message'
@@ -30,6 +31,8 @@ export interface RowFilter {
   readonly kind?: PageKind;
   /** In any case, with or without percent escapes. */
   readonly urlContains?: string;
+  /** The exact start of the address at which its redirects ended. */
+  readonly folder?: string;
   readonly minRelevance?: number;
   readonly hasScreenshot?: boolean;
   /** Done, or saved before a recrawl that has not judged it yet. */
@@ -48,6 +51,7 @@ const ORDERS = {
 export type Sort = keyof typeof ORDERS;
 export const SORTS = Object.keys(ORDERS) as Sort[];
 
+const ADDRESS = 'ifnull(finalUrl, url)';
 const HELD_BY_RECRAWL = 'id IN (SELECT id FROM revisits WHERE earlierRow IS NOT NULL)';
 const SAVED = `(state = 'done' OR ${HELD_BY_RECRAWL})`;
 
@@ -55,14 +59,15 @@ const CONDITIONS: Record<keyof RowFilter, string> = {
   state: 'state = :state',
   reason: 'reason = :reason',
   kind: '(SELECT kind FROM pages AS own WHERE own.id = urls.id) = :kind',
-  urlContains: "(url LIKE :typed ESCAPE '\\' OR url LIKE :escaped ESCAPE '\\')",
+  urlContains: `(${['url', 'finalUrl'].flatMap((column) => [':typed', ':escaped'].map((text) => `${column} LIKE ${text} ESCAPE '\\'`)).join(' OR ')})`,
+  folder: `substr(${ADDRESS}, 1, length(:folder)) = :folder`,
   minRelevance: 'ifnull(relevance, 0) >= :minRelevance',
   hasScreenshot: '(screenshot IS NOT NULL) = :hasScreenshot',
   isSaved: `${SAVED} = :isSaved`,
   isCutShort: `(id IN (SELECT id FROM pages INDEXED BY pagesCutShort WHERE details ->> 'cutShort' IS NOT NULL)) = :isCutShort`,
 };
 
-const ROW = `SELECT url, state, reason, message, status, depth, score, relevance, kind, title, screenshot,
+const ROW = `SELECT url, nullif(finalUrl, url) AS finalUrl, state, reason, message, status, depth, score, relevance, kind, title, screenshot,
   nullif(details ->> 'language', '') AS language,
   strftime('%Y-%m-%dT%H:%M:%fZ', fetchedAt / 1000.0, 'unixepoch') AS fetchedAt FROM urls LEFT JOIN pages USING (id)`;
 
@@ -132,10 +137,12 @@ export class Listing {
     };
   }
 
-  /** The saved pages whose URL begins with `prefix`, each with its relevance. */
+  /** The saved pages whose final address begins with `prefix`, each as that address and its relevance. */
   savedUnder(prefix: string): [url: string, relevance: number | null][] {
     return this.db
-      .sql<[string, number | null]>(`SELECT url, relevance FROM urls WHERE +url BETWEEN ? AND ? AND ${SAVED}`)
+      .sql<[string, number | null]>(
+        `SELECT ${ADDRESS}, relevance FROM urls WHERE ${ADDRESS} BETWEEN ? AND ? AND ${SAVED}`,
+      )
       .raw()
       .all(prefix, `${prefix}\u{10ffff}`);
   }

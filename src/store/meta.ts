@@ -50,6 +50,8 @@ export interface MetaValues {
   excludedListings: Notice[];
   /** How many visits a second the running crawl has ended of late. Null until that can be told. */
   recentRate: number | null;
+  /** The sites that the running crawl waits for, each with what it answers in place of its pages. */
+  outages: Notice[];
   /** The selectors and rules that had matched nothing when the latest run ended. */
   unmatched: string[];
   /** The time spent crawling, over all runs. */

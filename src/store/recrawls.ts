@@ -39,7 +39,7 @@ export interface KeptVersion {
   readonly record?: {
     readonly [Key in 'finalUrl' | 'contentType' | 'title' | 'mainText' | 'headings' | 'html']?: PageRecord[Key] | null;
   };
-  readonly pictures?: Pictures & { readonly differingShare: number };
+  readonly pictures?: Pictures & { readonly differingShare: number; readonly differsFromY?: number };
 }
 
 /** What a changed page said before and after, as it was compared. */

@@ -1,17 +1,22 @@
 /** The crawls in a storage folder, whoever started them. A crawl's id is the name of its folder. */
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { Options } from '../config/options.js';
 import { parseOptions } from '../config/options.js';
 import { createFolder, defaultDir } from '../crawl/folder.js';
 import { type Progress, progressOf, type Status } from '../crawl/status.js';
 import { causeOf } from '../errors.js';
+import type { Notice } from '../model.js';
 import { Database } from '../store/database.js';
+import { Items } from '../store/items.js';
 import { Listing } from '../store/listing.js';
 import { Overview } from '../store/overview.js';
 import { Recrawls } from '../store/recrawls.js';
 import { deleteSecrets } from '../store/secrets.js';
 import { type Store, storeOn } from '../store/store.js';
 import { NotFoundError } from './errors.js';
+
+export type Purpose = 'site' | 'topic' | 'table' | 'copy' | 'problems' | 'watch';
 
 /** What a folder says of its crawl, leaving aside whether it runs. */
 export interface StoredSummary extends Progress, Pick<Status, 'seeds' | 'createdAt' | 'phase' | 'error'> {
@@ -24,9 +29,17 @@ export interface StoredSummary extends Progress, Pick<Status, 'seeds' | 'created
   readonly timeLimit?: number;
   /** A recrawl has begun and not concluded. Resuming the crawl goes on with it. */
   readonly isRecrawling: boolean;
+  readonly items: number;
+  /** What its options say that it is for. */
+  readonly purpose: Purpose;
+  /** The sites that it waits for, if it runs. */
+  readonly outages: readonly Notice[];
 }
 
-const NO_PROGRESS: Progress & Pick<StoredSummary, 'saved' | 'visited'> = {
+const NO_PROGRESS: Progress & Pick<StoredSummary, 'saved' | 'visited' | 'items' | 'purpose' | 'outages'> = {
+  items: 0,
+  purpose: 'site',
+  outages: [],
   saved: 0,
   visited: 0,
   states: { waiting: 0, processing: 0, done: 0, failed: 0, discarded: 0 },
@@ -34,6 +47,13 @@ const NO_PROGRESS: Progress & Pick<StoredSummary, 'saved' | 'visited'> = {
   pagesPerSecond: 0,
   left: 0,
 };
+
+function purposeOf({ item, audit, archive, topic, like }: Partial<Options>): Purpose {
+  if (item) return 'table';
+  if (audit) return 'problems';
+  if (archive) return 'copy';
+  return topic || like?.length ? 'topic' : 'site';
+}
 
 function storedSummaryOf(store: Store): StoredSummary {
   const options = new Overview(store.db).options();
@@ -46,6 +66,9 @@ function storedSummaryOf(store: Store): StoredSummary {
     timeLimit,
     saved: progress.states.done + new Listing(store.db).notSavedAgain(0).total,
     visited: store.urls.visitedCount(),
+    items: new Items(store.db).count(),
+    purpose: purposeOf(options),
+    outages: store.meta.get('outages') ?? [],
     isRecrawling: new Recrawls(store.db).unfinished() !== undefined,
     createdAt: new Date(store.meta.get('createdAt') ?? 0).toISOString(),
     phase: store.meta.get('ending') ?? 'killed',

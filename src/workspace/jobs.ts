@@ -1,7 +1,5 @@
-/** What has been asked of each crawl, kept in a file so that a restart loses none of it. */
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { CrawlError, causeOf } from '../errors.js';
 import type { FailureChoice } from '../store/failures.js';
+import { readList, writeList } from './json-file.js';
 
 export interface Work {
   readonly task: 'crawl' | 'recrawl';
@@ -32,12 +30,7 @@ export class Jobs {
   readonly #jobs = new Map<string, Job>();
 
   constructor(private readonly path: string) {
-    if (!existsSync(path)) return;
-    try {
-      for (const job of JSON.parse(readFileSync(path, 'utf8')) as Job[]) this.#jobs.set(job.id, job);
-    } catch (error) {
-      throw new CrawlError(`cannot read the queue in ${path}: ${causeOf(error)}. Delete it; the crawls are unharmed`);
-    }
+    for (const job of readList<Job>(path, 'queue')) this.#jobs.set(job.id, job);
   }
 
   get(id: string): Job | undefined {
@@ -62,7 +55,6 @@ export class Jobs {
   }
 
   save(): void {
-    writeFileSync(`${this.path}.partial`, JSON.stringify([...this.#jobs.values()]), { flush: true });
-    renameSync(`${this.path}.partial`, this.path);
+    writeList(this.path, this.#jobs.values());
   }
 }

@@ -2,8 +2,9 @@
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { CrawlOptions } from '../config/options.js';
-import { restoreOptions } from '../crawl/stored-options.js';
-import { CrawlError, causeOf } from '../errors.js';
+import { openFolder } from '../crawl/folder.js';
+import { restoreOptions, storeOptions } from '../crawl/stored-options.js';
+import { CrawlError, causeOf, UsageError } from '../errors.js';
 import { countFailures, type FailureChoice } from '../store/failures.js';
 import { lockFolder } from '../store/lock.js';
 import { Overview } from '../store/overview.js';
@@ -14,6 +15,8 @@ import { Folders, type StoredSummary } from './folders.js';
 import { type Halt, type Job, Jobs, PLAIN_RESUME, type Work } from './jobs.js';
 import { type CrawlSettings, checkChanges, checkNewOptions, parseChanges, settingsOf } from './remote-options.js';
 import { Runner } from './runner.js';
+import type { Repeat } from './schedule.js';
+import { Schedule } from './schedule.js';
 
 export type Phase = StoredSummary['phase'] | 'queued' | 'pausing' | 'paused' | 'stopping';
 
@@ -32,6 +35,7 @@ export interface CrawlSummary extends Omit<StoredSummary, 'phase'> {
   readonly pid?: number;
   /** How long that process has run. */
   readonly runMs?: number;
+  readonly repeat?: Repeat;
 }
 
 export interface WorkspaceSettings {
@@ -43,6 +47,7 @@ export interface WorkspaceSettings {
 }
 
 const SEEDS_SHOWN = 10;
+const ENDED: readonly Phase[] = ['complete', 'max-pages', 'time-limit', 'error', 'killed'];
 
 function claim(storage: string, queueFolder: string): () => void {
   try {
@@ -67,6 +72,7 @@ export class Workspace {
   readonly maxRunning: number;
   readonly #jobs: Jobs;
   readonly #runner: Runner;
+  readonly #schedule: Schedule;
   readonly #unlock: () => void;
 
   /** The crawls that were running or queued when it was last closed go on within a moment. */
@@ -76,6 +82,11 @@ export class Workspace {
     this.folders = new Folders(resolve(storage));
     this.#jobs = new Jobs(resolve(storage, queueFolder, 'queue.json'));
     this.#runner = new Runner(this.folders, this.#jobs, maxRunning, warn);
+    this.#schedule = new Schedule(resolve(storage, queueFolder, 'schedule.json'), {
+      standingOf: (id) => (!this.folders.has(id) ? 'gone' : ENDED.includes(this.summary(id).phase) ? 'ended' : 'busy'),
+      recrawl: (id) => this.recrawl(id),
+      warn,
+    });
   }
 
   /** The newest first. */
@@ -90,7 +101,9 @@ export class Workspace {
     const { seeds, ...stored } = this.folders.summary(id);
     const job = this.#jobOf(id, stored);
     const { maxPages, timeLimit } = { ...stored, ...parseChanges(job?.work.changes ?? {}) };
-    const base = { id, seeds: seeds.slice(0, SEEDS_SHOWN), seedCount: seeds.length, ...stored, maxPages, timeLimit };
+    const repeat = this.#schedule.get(id);
+    const current = { maxPages, timeLimit, repeat, purpose: repeat ? ('watch' as const) : stored.purpose };
+    const base = { id, seeds: seeds.slice(0, SEEDS_SHOWN), seedCount: seeds.length, ...stored, ...current };
     const own = this.#runner.processOf(id);
     if (own) return { ...base, error: undefined, phase: phaseOfProcess(job), pid: own.pid, runMs: own.runMs };
     if (isExternal) return { ...base, phase: 'running', isExternal };
@@ -149,6 +162,11 @@ export class Workspace {
 
   resume(id: string, changes: Record<string, unknown>): void {
     this.folders.read(id, ({ meta }) => checkChanges(changes, (rest) => restoreOptions(meta, rest)));
+    const { visited, isRecrawling } = this.summary(id);
+    if ((parseChanges(changes).maxPages ?? Number.POSITIVE_INFINITY) <= visited && !isRecrawling) {
+      const problem = `the crawl has visited ${visited} URLs already, so it needs more than that to go on`;
+      throw new UsageError(`maxPages: ${problem}`, { maxPages: problem });
+    }
     const work = this.#idleWork(id);
     this.#enqueue(id, { ...work, changes: { ...work.changes, ...changes } });
   }
@@ -166,7 +184,25 @@ export class Workspace {
     this.#enqueue(id, { ...this.#idleWork(id), task: 'recrawl' });
   }
 
+  /** Recrawls it at this interval, or no more. */
+  repeat(id: string, everyMs?: number): void {
+    this.folders.dirOf(id);
+    this.#schedule.set(id, everyMs ? { everyMs } : undefined);
+  }
+
+  /** The form and the account change together, so that a stored password is never sent to another form. */
+  correctSignIn(id: string, account: Record<'signIn' | 'credentials', string>): void {
+    this.#idleWork(id);
+    const { store, close } = openFolder(this.folders.dirOf(id));
+    try {
+      storeOptions(store.meta, restoreOptions(store.meta, account));
+    } finally {
+      close();
+    }
+  }
+
   async close(): Promise<void> {
+    this.#schedule.close();
     await this.#runner.close();
     this.#unlock();
   }

@@ -76,8 +76,8 @@ test('"Go further" offers a larger budget each time, and an emptied limit is lif
   ] as const) {
     await expect(page.getByText(`${spent} of ${spent} visits`)).toBeVisible();
     await page.getByRole('link', { name: 'Go further…' }).click();
-    await expect(field(page, 'Max pages')).toHaveValue(offered);
-    if (spent === 4) for (const limit of ['Max pages', 'Depth', 'Time limit']) await field(page, limit).clear();
+    await expect(field(page, 'Page budget')).toHaveValue(offered);
+    if (spent === 4) for (const limit of ['Page budget', 'Depth', 'Time limit']) await field(page, limit).clear();
     await button(page, 'Resume with these').click();
   }
   await expect(page.getByRole('link', { name: 'Done 10' })).toBeVisible();
@@ -94,14 +94,14 @@ test('options given to a queued crawl are shown, and kept through Stop and Resum
   await page.goto(running);
   await expect(page.getByRole('progressbar', { name: /^Time limit .* of 1 h/ })).toBeVisible();
   await page.goto(`${crawl}/options`);
-  await field(page, 'Max pages').fill('5');
+  await field(page, 'Page budget').fill('5');
   await button(page, 'Resume with these').click();
   await expect(phase(page)).toContainText('Queued');
   await expect(page.getByRole('progressbar', { name: 'Page budget 2 of 5 visits' })).toBeVisible();
   await openTab(page, 'Options');
   await expect(page.locator('code')).toContainText('--max-pages 5');
   await button(page, 'Stop').click();
-  await expect(field(page, 'Max pages')).toHaveValue('5');
+  await expect(field(page, 'Page budget')).toHaveValue('5');
   held.release();
   await button(page, 'Resume').click();
   await openTab(page, 'Overview');

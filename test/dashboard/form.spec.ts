@@ -14,7 +14,7 @@ async function fillQuickCrawl(page, seeds: string) {
   await page.goto('/new');
   await field(page, 'URL').fill(seeds);
   await unfold(page, 'Rendering');
-  await field(page, 'Render').selectOption('never');
+  await field(page, 'Use the browser').selectOption('never');
 }
 
 test('the copied command makes a crawl that the dashboard lists, from whatever folder it is run', async ({ page }) => {
@@ -41,17 +41,18 @@ test('takes seeds that are typed on one line, and is empty again for the next cr
 
 test('names all mistakes at once, and keeps the text through a reload, but for credentials', async ({ page }) => {
   await page.goto('/new');
+  await page.getByRole('radio', { name: /on a topic/ }).check();
   await unfold(page, 'Identity');
-  const typed = { Topic: 'of the', 'Max pages': 'many', Auth: 'me:hush' };
+  const typed = { Topic: 'of the', 'Page budget': 'many', 'Basic authentication': 'me:hush' };
   for (const [name, value] of Object.entries(typed)) await field(page, name).fill(value);
   await button(page, 'Start the crawl').click();
   await expect(page.getByRole('alert')).toContainText('3 fields');
   await expect(field(page, 'URL')).toHaveAccessibleDescription(/at least one URL/);
   await expect(field(page, 'Topic')).toHaveAccessibleDescription(/only stop words/);
-  await expect(field(page, 'Max pages')).toHaveAccessibleDescription(/"many"/);
+  await expect(field(page, 'Page budget')).toHaveAccessibleDescription(/"many"/);
   await page.reload();
   await expect(field(page, 'Topic')).toHaveValue('of the');
-  await expect(field(page, 'Max pages')).toHaveValue('many');
+  await expect(field(page, 'Page budget')).toHaveValue('many');
   expect(await page.evaluate('JSON.stringify([sessionStorage, localStorage])')).not.toContain('hush');
 });
 
@@ -68,10 +69,10 @@ test('"Start another like it" asks for the credentials, and never shows them', a
   await page.goto(`${crawl}/options`);
   await page.getByRole('link', { name: 'Start another like it' }).click();
   await expect(page.getByRole('group', { name: 'Credentials' }).getByRole('textbox')).toHaveCount(2);
-  await field(page, 'Header').fill('x-key: hush');
+  await field(page, 'Request headers').fill('x-key: hush');
   await button(page, 'Start the crawl').click();
-  await expect(field(page, 'Auth')).toBeFocused();
-  await field(page, 'Auth').fill('me:hush');
+  await expect(field(page, 'Basic authentication')).toBeFocused();
+  await field(page, 'Basic authentication').fill('me:hush');
   await button(page, 'Start the crawl').click();
   await expect(page.getByRole('link', { name: 'Done 1' })).toBeVisible();
 });

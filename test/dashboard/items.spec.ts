@@ -14,12 +14,12 @@ test('a crawl from the form gives a table of items, and its download', async ({ 
   await page.goto('/new');
   await field(page, 'URL').fill(site.url());
   for (const group of ['Scraping', 'Rendering']) await page.locator('summary b', { hasText: group }).click();
-  await field(page, 'Render').selectOption('never');
-  await field(page, 'Item').fill('li');
-  await field(page, 'Extract').fill('name=b\nsale=.sale');
+  await field(page, 'Use the browser').selectOption('never');
+  await field(page, 'Row selector').fill('li');
+  await field(page, 'Columns').fill('name=b\nsale=.sale');
   await button(page, 'Start the crawl').click();
   await expect(phase(page)).toHaveText('Complete');
-  await expect(page.getByText('Nothing matched --extract sale=.sale')).toBeVisible();
+  await expect(page.getByText('Nothing matched “Columns” sale=.sale')).toBeVisible();
 
   await openTab(page, 'Items');
   const names = page.locator('tbody td:first-child');

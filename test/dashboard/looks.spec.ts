@@ -31,7 +31,7 @@ test('a snapshot has the pixels of the screenshot where resources were kept, and
   await expect(page.frameLocator('iframe').locator('.named')).toHaveCSS('font-family', 'own');
   await expect(page.frameLocator('iframe').locator('html')).toHaveCSS('width', '1280px');
   await page.goto(`${bare}/page?url=/&tab=snapshot`);
-  await expect(page.getByText('were not kept')).toContainText('--archive');
+  await expect(page.getByText('were not kept')).toContainText('Keep styles and images');
   expect(site.seen.slice(asked)).toEqual([]);
 });
 

@@ -84,12 +84,13 @@ test('the form shows an error beside its field, and the same crawl as a command'
 
 test('starts a crawl, watches it, pauses it and resumes it', async ({ page }) => {
   await page.goto('/new');
+  await page.getByRole('radio', { name: /on a topic/ }).check();
   for (const group of ['Order', 'Pace', 'Rendering', 'Captures'])
     await page.locator('summary', { hasText: new RegExp(`^${group}`) }).press('Enter');
-  await page.getByLabel('Strategy').selectOption('bfs');
+  await page.getByLabel('Order of visits').selectOption('bfs');
   await page.getByLabel('Screenshot', { exact: true }).selectOption('viewport');
-  await page.getByLabel('No explore').check();
-  const typed = { Topic: 'herons', 'Host concurrency': '1', Delay: '20ms', Retries: '0', URL: site };
+  await page.getByLabel('Do not scroll or click').check();
+  const typed = { Topic: 'herons', 'Pages at once on a host': '1', Delay: '20ms', Retries: '0', URL: site };
   for (const [label, value] of Object.entries(typed)) await page.getByLabel(label, { exact: true }).fill(value);
   await page.keyboard.press('Enter');
 

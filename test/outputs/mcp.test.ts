@@ -4,7 +4,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { PNG } from 'pngjs';
 import { expect, onTestFinished, test } from 'vitest';
 import { Workspace } from '../../dist/workspace/workspace.js';
-import { BIN, scratch } from '../rig/dowser.js';
+import { BIN, crawlSite, scratch } from '../rig/dowser.js';
 import { httpProxy } from '../rig/proxies.js';
 import { anchors, anyPage, doc, js, numbered, prose, serve } from '../rig/site.js';
 
@@ -170,4 +170,44 @@ test('a call that is cancelled gives up its tab', async () => {
   const calling = client.callTool({ name: 'get_page', arguments: { url: site.url() } }, { signal: cancelling.signal });
   await expect(calling).rejects.toThrow();
   await expect.poll(() => isDropped, { timeout: 15_000 }).toBe(true);
+});
+
+test('an agent gets a table, reads from a fragment, lists pages and goes on with its own crawl', async () => {
+  const table = (from: number) =>
+    `<table><tr><th>Tea</th><th>Stock</th></tr>${[0, 1, 2].map((n) => `<tr><td>Tea ${from + n}</td><td>${from + n}</td></tr>`).join('')}</table>`;
+  const site = await serve({
+    '/': doc('Teas', `${table(0)}<h2 id="more">More</h2><a href="/?page=2">Next</a>`),
+    '/?page=2': doc('Teas again', table(3)),
+  });
+  const { call, storage } = await connect('--allow-private');
+  expect((await call('get_page', { url: site.url(), format: 'items' })).texts[0]).toContain(
+    '{"Tea":"Tea 2","Stock":"2"}',
+  );
+  expect(
+    (await call('get_page', { url: site.url(), format: 'items', item: 'tr:has(td)', extract: { n: 'td + td' } }))
+      .texts[0],
+  ).toBe('{"n":"0"}\n{"n":"1"}\n{"n":"2"}');
+  expect((await call('get_page', { url: site.url('/#more') })).texts[0]).toMatch(/^## More/);
+
+  const { id } = (
+    await call('start_crawl', { seeds: [site.url()], item: 'auto', scope: 'listing', maxPages: 1, render: 'never' })
+  ).data;
+  await call('crawl_status', { id, waitSeconds: 50 });
+  await call('resume_crawl', { id, maxPages: 5 });
+  await call('crawl_status', { id, waitSeconds: 50 });
+  expect((await call('list_pages', { id })).data).toMatchObject({
+    total: 2,
+    pages: [{ title: 'Teas' }, { title: 'Teas again' }],
+  });
+  expect((await call('read_items', { id, offset: 4, limit: 1 })).data).toMatchObject({
+    total: 6,
+    items: [{ Tea: 'Tea 4' }],
+    nextOffset: 5,
+  });
+
+  await crawlSite(site, { out: join(storage, 'own'), maxPages: 1, render: 'never', auth: 'me:hush' });
+  expect(await call('resume_crawl', { id: 'own', maxPages: 5 })).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('only the user'),
+  });
 });

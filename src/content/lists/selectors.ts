@@ -2,14 +2,11 @@
 import type { Document, Element } from 'domhandler';
 import { isTag } from 'domhandler';
 import { matches } from '../../extract/fields.js';
+import { isStableName } from './class-names.js';
 
-/** It needs no escape, and is neither a state nor one record's own number. */
-const isStable = (name: string): boolean =>
-  /^[A-Za-z_][\w-]*$/.test(name) &&
-  !/^(odd|even|first|last|active|selected|current)$|[-_]\d{2,}$|^\D+\d{4,}$/i.test(name);
 const MAX_ANCESTORS = 5;
 
-export const classesOf = ({ attribs }: Element): string[] => attribs.class?.split(/\s+/).filter(isStable) ?? [];
+export const classesOf = ({ attribs }: Element): string[] => attribs.class?.split(/\s+/).filter(isStableName) ?? [];
 
 export const parentOf = ({ parent }: Element): Element | undefined => (parent && isTag(parent) ? parent : undefined);
 
@@ -21,7 +18,8 @@ export const isSameSet = (a: readonly Element[], b: ReadonlySet<Element>): boole
 /** The ways to name all of these elements in one step. */
 function namesOf([first, ...others]: readonly Element[]): string[] {
   if (!first) return [];
-  const id = others.every((each) => each === first) && isStable(first.attribs.id ?? '') ? [`#${first.attribs.id}`] : [];
+  const id =
+    others.every((each) => each === first) && isStableName(first.attribs.id ?? '') ? [`#${first.attribs.id}`] : [];
   const shared = classesOf(first).filter((name) => others.every((each) => classesOf(each).includes(name)));
   return [
     ...id,

@@ -1,5 +1,6 @@
 /** A page's lists as a user is shown them: each with its rows, and with the answer that those came in. Pure. */
 
+import type { Selectors } from '../../config/extraction.js';
 import { selected } from '../../extract/fields.js';
 import { squeeze } from '../../extract/outline.js';
 import { groupBy } from '../../group-by.js';
@@ -54,4 +55,10 @@ export function suggestLists(html: string, url: string, responses: readonly Page
       responses: [...new Set(responses.filter((each) => holdsRows(each, rows)).map((each) => each.url))],
     };
   });
+}
+
+/** The rows that selectors give on a saved page. Without an `item`, the fields are the page's, and make one row. */
+export function rowsIn(html: string, url: string, selectors: Selectors): Item[] {
+  const { items, fields } = readHtml({ html, url, encoding: 'utf-8' }, selectors).content;
+  return selectors.item ? distinctRows(items) : [fields];
 }

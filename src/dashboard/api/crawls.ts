@@ -1,7 +1,8 @@
 /** The routes that start, steer and watch crawls. */
+
 import { type Context, Hono } from 'hono';
 import { minDelayMs } from '../../config/groups/pace.js';
-import { text } from '../../config/values.js';
+import { duration, text } from '../../config/values.js';
 import { type Status, statusOf } from '../../crawl/status.js';
 import { Overview } from '../../store/overview.js';
 import { Recrawls } from '../../store/recrawls.js';
@@ -17,7 +18,7 @@ export interface CrawlList {
 
 export interface CrawlDetail
   extends CrawlSummary,
-    Pick<Status, 'reasons' | 'omissions' | 'ways' | 'hosts' | 'workers' | 'items' | 'unmatched' | 'setAside'> {
+    Pick<Status, 'reasons' | 'omissions' | 'ways' | 'hosts' | 'workers' | 'unmatched' | 'setAside'> {
   /** How many recrawls have concluded. */
   readonly recrawls: number;
 }
@@ -27,11 +28,11 @@ export function crawlRoutes(workspace: Workspace): Hono {
   const detailOf = (id: string): CrawlDetail => {
     const summary = workspace.summary(id);
     return folders.read(id, (store) => {
-      const { reasons, omissions, ways, hosts, workers, items, unmatched, setAside } = statusOf(store, false);
+      const { reasons, omissions, ways, hosts, workers, unmatched, setAside } = statusOf(store, false);
       const { delay = 0 } = new Overview(store.db).options();
       const paced = hosts.map((host) => ({ ...host, delayMs: Math.max(minDelayMs(delay), host.delayMs ?? 0) }));
       const recrawls = new Recrawls(store.db).all().filter(({ endedAt }) => endedAt).length;
-      return { ...summary, reasons, omissions, ways, hosts: paced, workers, items, unmatched, setAside, recrawls };
+      return { ...summary, reasons, omissions, ways, hosts: paced, workers, unmatched, setAside, recrawls };
     });
   };
   const action =
@@ -69,6 +70,14 @@ export function crawlRoutes(workspace: Workspace): Hono {
     .post(
       '/:id/retry',
       action((id, body) => workspace.retry(id, checked(failureChoice, body))),
+    )
+    .post(
+      '/:id/repeat',
+      action((id, body) => workspace.repeat(id, checked({ every: duration(1000).optional() }, body).every)),
+    )
+    .post(
+      '/:id/sign-in',
+      action((id, body) => workspace.correctSignIn(id, checked({ signIn: text(), credentials: text() }, body))),
     )
     .get('/:id/options', (c) => c.json(workspace.settings(c.req.param('id'))))
     .get('/:id/harvest', (c) => c.json({ points: folders.read(c.req.param('id'), harvestOf) }))

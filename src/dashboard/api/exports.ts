@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { text as textOf } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { Hono } from 'hono';
-import { oneOf } from '../../config/values.js';
+import { oneOf, text } from '../../config/values.js';
 import { CrawlError, UsageError } from '../../errors.js';
 import { EXPORT_FORMATS, FORMATS } from '../../export/formats.js';
 import { PAGE_KINDS } from '../../model.js';
@@ -43,14 +43,15 @@ export function exportRoutes(folders: Folders): Hono {
     const id = c.req.param('id');
     const flag = yesOrNo().default(false);
     const kinds = oneOf(PAGE_KINDS).optional();
-    const { format, kind, ...flags } = queryOf(c, {
+    const { format, kind, uniqueBy, ...flags } = queryOf(c, {
       format: oneOf(EXPORT_FORMATS),
       kind: kinds,
+      uniqueBy: text().optional(),
       all: flag,
       items: flag,
     });
-    if (flags.items && format !== 'jsonl' && format !== 'csv')
-      throw new UsageError('items: they come as jsonl or csv', { items: 'they come as jsonl or csv' });
+    if (flags.items && !['jsonl', 'json', 'csv'].includes(format))
+      throw new UsageError('items: they come as jsonl, json or csv', { items: 'they come as jsonl, json or csv' });
     const { extension, mediaType } = FORMATS[format];
     const args = [
       'export',
@@ -58,6 +59,7 @@ export function exportRoutes(folders: Folders): Hono {
       '--format',
       format,
       ...(kind ? ['--kind', kind] : []),
+      ...(uniqueBy ? [`--unique-by=${uniqueBy}`] : []),
       ...Object.entries(flags).flatMap(([name, isSet]) => (isSet ? `--${name}` : [])),
     ];
     const file = `${id}${flags.items ? '-items' : ''}.${extension}`;

@@ -6,8 +6,10 @@ import { UsageError } from '../../errors.js';
 import { PAGE_KINDS, type PageRecord, STATES } from '../../model.js';
 import { type Change, historyOf } from '../../query/changes.js';
 import { type Explanation, explanationOf } from '../../query/explanation.js';
+import { itemTableOf } from '../../query/item-table.js';
 import { rowOf } from '../../query/lookup.js';
-import { columnsOf, type ItemRow, Items } from '../../store/items.js';
+import type { FoundWords } from '../../query/search/snippet.js';
+import { wordsFoundIn } from '../../query/search/snippet.js';
 import { type LinkRow, Listing, SORTS } from '../../store/listing.js';
 import { PageNames } from '../../store/page-names.js';
 import { Recrawls, type Unchecked } from '../../store/recrawls.js';
@@ -26,6 +28,10 @@ export interface PageDetail {
   readonly screen: Pick<Options, 'viewport' | 'colorScheme'>;
   readonly explanation: Explanation;
   readonly links: readonly LinkRow[];
+  /** Its title without the site's name, or its heading where all pages have one title. */
+  readonly name?: string;
+  /** Where the words of `q` stand in the record's `text`. */
+  readonly found?: FoundWords;
 }
 
 export interface ChangeList {
@@ -39,13 +45,6 @@ export interface ChangeList {
   readonly uncheckedTotal: number;
 }
 
-export interface ItemTable {
-  readonly total: number;
-  /** Those of these rows. */
-  readonly columns: readonly string[];
-  readonly rows: readonly ItemRow[];
-}
-
 const MOST_UNCHECKED = 100;
 const WINDOW = { offset: count(0).default(0), limit: atMost(500, 50) };
 
@@ -56,6 +55,7 @@ const TABLE_QUERY = {
   reason: reason().optional(),
   kind: oneOf(PAGE_KINDS).optional(),
   urlContains: text().optional(),
+  folder: text().optional(),
   minRelevance: share().optional(),
   hasScreenshot: yesOrNo().optional(),
   isSaved: yesOrNo().optional(),
@@ -71,13 +71,22 @@ function knownRow(store: Store, url: string): UrlRow {
   }
 }
 
-function detailOf(store: Store, url: string): PageDetail {
+function detailOf(store: Store, url: string, q?: string): PageDetail {
   const row = knownRow(store, url);
   const { html, ...record } = store.records.byId(row.id) as PageRecord;
   const links = new Listing(store.db).linksFrom(row.id);
   const { viewport, colorScheme = 'light' } = store.meta.get('options') as Options;
   const screen = { viewport, colorScheme };
-  return { record, hasSnapshot: html !== undefined, screen, explanation: explanationOf(store, row), links };
+  const [name, found] = [new PageNames(store.db).of(row.url), q ? wordsFoundIn(record.text ?? '', q) : undefined];
+  return {
+    record,
+    name,
+    found,
+    hasSnapshot: html !== undefined,
+    screen,
+    explanation: explanationOf(store, row),
+    links,
+  };
 }
 
 function uncheckedOf({ db }: Store): Pick<ChangeList, 'unchecked' | 'uncheckedTotal'> {
@@ -101,28 +110,28 @@ function changeListOf(store: Store, offset: number, limit: number, wanted?: numb
   return { recrawl, recrawls, total: ids.length, changes, ...uncheckedOf(store) };
 }
 
-function itemTableOf({ db }: Store, offset: number, limit: number): ItemTable {
-  const items = new Items(db);
-  const rows = items.slice(offset, limit);
-  return { total: items.count(), columns: columnsOf(rows), rows };
-}
-
 export function pageRoutes(folders: Folders): Hono {
   return new Hono()
     .get('/:id/pages', (c) => c.json(folders.read(c.req.param('id'), ({ db }) => tableOf(db, queryOf(c, TABLE_QUERY)))))
     .get('/:id/page', (c) => {
-      const { url } = queryOf(c, { url: text() });
-      return c.json(folders.read(c.req.param('id'), (store) => detailOf(store, url)));
+      const { url, q } = queryOf(c, { url: text(), q: text().optional() });
+      return c.json(folders.read(c.req.param('id'), (store) => detailOf(store, url, q)));
     })
     .get('/:id/items', (c) => {
-      const { offset, limit } = queryOf(c, WINDOW);
-      return c.json(folders.read(c.req.param('id'), (store) => itemTableOf(store, offset, limit)));
+      const { uniqueBy, ...window } = queryOf(c, { ...WINDOW, uniqueBy: text().optional() });
+      return c.json(
+        folders.read(c.req.param('id'), (store) =>
+          itemTableOf(store, { ...window, uniqueBy: uniqueBy ? [uniqueBy] : [] }),
+        ),
+      );
     })
     .get('/:id/map', (c) => {
       const { prefix } = queryOf(c, { prefix: text().default('') });
-      return folders.read(c.req.param('id'), ({ db }) => {
+      return folders.read(c.req.param('id'), ({ db, urls }) => {
         const names = new PageNames(db);
-        return c.json(siteMapOf(prefix, new Listing(db).savedUnder(prefix), (url) => names.of(url)));
+        return c.json(
+          siteMapOf(prefix, new Listing(db).savedUnder(prefix), (url) => names.of(urls.savedAt(url)?.url ?? url)),
+        );
       });
     })
     .get('/:id/changes', (c) => {

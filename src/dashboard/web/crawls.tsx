@@ -6,22 +6,29 @@ import type { CrawlList } from '../api/crawls.js';
 import { crawlPath, useApi } from './api.js';
 import { Controls } from './crawl/controls.js';
 import { crawlName, PhaseBadge } from './crawl/phase.js';
+import { JOBS } from './form/jobs.js';
 import { counted, dateTime, duration, number } from './format.js';
 import { StateBar } from './parts/marks.js';
 import { Empty, Loaded } from './parts/notes.js';
 import { Table } from './parts/table.js';
 import { Foreign } from './parts/text.js';
 
-function CrawlRow({ crawl }: { crawl: CrawlSummary }): ReactNode {
-  const { id, topic, states, saved, visited, maxPages, elapsedMs, createdAt } = crawl;
+/** Crawls of one site are numbered from the oldest. `all` has the newest first. */
+function nameAmong(crawl: CrawlSummary, all: readonly CrawlSummary[]): string {
+  const alike = all.filter((each) => crawlName(each) === crawlName(crawl));
+  return alike.length > 1 ? `${crawlName(crawl)} (${alike.length - alike.indexOf(crawl)})` : crawlName(crawl);
+}
+
+function CrawlRow({ crawl, name }: { crawl: CrawlSummary; name: string }): ReactNode {
+  const { id, purpose, items, topic, states, saved, visited, maxPages, elapsedMs, createdAt } = crawl;
   return (
     <tr>
       <td className="wide">
         <Link className="strong clipped" to={crawlPath(id)}>
-          {crawlName(crawl)}
+          {name}
         </Link>
         <div className="faint clipped">
-          {topic && <Foreign text={`“${topic}” · `} />}
+          {JOBS[purpose].name} · {topic && <Foreign text={`“${topic}” · `} />}
           {id}
         </div>
         <div className="faint clipped">Started {dateTime(createdAt)}</div>
@@ -32,7 +39,8 @@ function CrawlRow({ crawl }: { crawl: CrawlSummary }): ReactNode {
       <td className="progress">
         <StateBar states={states} />
         <span className="faint">
-          {number(saved)} saved{states.failed > 0 && `, ${number(states.failed)} failed`}
+          {number(saved)} saved{items > 0 && `, ${counted(items, 'item')}`}
+          {states.failed > 0 && `, ${number(states.failed)} failed`}
         </span>
         {maxPages && <div className="faint">{`${number(visited)} of ${counted(maxPages, 'visit')}`}</div>}
       </td>
@@ -74,7 +82,7 @@ export function Crawls(): ReactNode {
               <section className="card flush">
                 <Table stacks label="Crawls" columns={['Site', 'Status', 'Pages', '#Time', '']}>
                   {list.crawls.map((crawl) => (
-                    <CrawlRow key={crawl.id} crawl={crawl} />
+                    <CrawlRow key={crawl.id} crawl={crawl} name={nameAmong(crawl, list.crawls)} />
                   ))}
                 </Table>
               </section>

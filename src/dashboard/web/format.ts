@@ -42,3 +42,12 @@ export function shortUrl(url: string, home = ''): string {
 }
 
 export const siteName = (seed: string): string => readableUrl(seed.replace(/^https?:\/\/|\/$/g, ''));
+
+/** A value of an item, as a table's cell shows it. */
+export function cellText(value: unknown): string {
+  if (Array.isArray(value)) return value.map(cellText).join('; ');
+  return typeof value === 'object' && value ? JSON.stringify(value) : String(value ?? '');
+}
+
+/** A part of an address that stands by itself, where a space cannot be taken for its end. */
+export const readableName = (part: string): string => readableUrl(part).replaceAll('%20', ' ');

@@ -5,7 +5,7 @@ import { type LabelledPage, labelPage } from '../../content/label.js';
 import { documentOf } from '../../extract/document.js';
 import type { Counts } from '../../extract/outline.js';
 import { simplified } from './simplify.js';
-import { demoteHeadingsOfBoxes, noteStructure } from './structure.js';
+import { demoteHeadingsOfBoxes, noteStructure, startAt } from './structure.js';
 import { escapeText, toMarkdown } from './syntax.js';
 import { tidyBody } from './tidy.js';
 
@@ -22,6 +22,8 @@ export interface PageToConvert {
   readonly drop?: readonly string[];
   /** Nothing is taken for a menu. */
   readonly keepAll?: boolean;
+  /** The id of the element at which to begin. */
+  readonly from?: string;
   /** The Markdown gets the notes of `structure.ts`, by which it is cut into chunks. */
   readonly withNotes?: boolean;
 }
@@ -34,7 +36,7 @@ export const escapeMarkdown = (text: string): string =>
     .join('\n\n');
 
 /** A function of its own, so that the page's tree can be freed while its content is converted. */
-function read({ html, url, menus, drop, keepAll, withNotes }: PageToConvert): {
+function read({ html, url, menus, drop, keepAll, from, withNotes }: PageToConvert): {
   content: Element;
   about: About;
 } {
@@ -43,6 +45,7 @@ function read({ html, url, menus, drop, keepAll, withNotes }: PageToConvert): {
   const counts: Counts = (region) =>
     region === 'content' || (Boolean(keepAll) && region !== 'control' && region !== 'hidden');
   const body = tidyBody(document, baseUrl, regions, counts);
+  if (from) startAt(body, from);
   demoteHeadingsOfBoxes(body);
   if (withNotes) noteStructure(body);
   return { content: simplified(body, url), about };

@@ -68,3 +68,12 @@ export function noteStructure(body: Element): void {
     text.data = words + OPEN + Buffer.from(anchor ?? '').toString('hex') + CLOSE + text.data.slice(words.length);
   }
 }
+
+/** Removes all that comes before the element with this id. A page that has none stays whole. */
+export function startAt(body: Element, id: string): void {
+  const start = findOne((each) => idOf(each) === id, body.children);
+  for (let at: AnyNode | null = start; at?.parent; at = at.parent) {
+    at.parent.children.splice(0, at.parent.children.indexOf(at));
+    at.prev = null;
+  }
+}

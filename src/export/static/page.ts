@@ -2,7 +2,7 @@
 import { labelToName } from '@exodus/bytes/encoding.js';
 import { parse, serialize } from 'parse5';
 import { type Base, resolveLink } from '../../extract/resolve.js';
-import { routeOf } from '../../urls/normalise.js';
+import { routeOf, withoutFragment } from '../../urls/normalise.js';
 import { type AssetFolder, Assets, UP } from './assets.js';
 import type { Resources } from './resources.js';
 import { Rewriter } from './rewriter.js';
@@ -76,6 +76,8 @@ export function staticPage(saved: string, pageUrl: string, destination: Destinat
       if (isAnchor) return self + href;
       const target = resolveLink(href, base);
       if (linkTo && target) return linkTo(target, top);
+      const { hash } = URL.parse(href, base.url) ?? {};
+      if (hash && target && !routeOf(hash) && withoutFragment(target) === withoutFragment(url)) return self + hash;
       // It stays a link, so that it is styled as one.
       return linkTo && /^(mailto|tel):/i.test(href) ? href : `${self}#link`;
     };

@@ -2,6 +2,7 @@
 
 import { foldRun, type Piece, piecesOf, wordToken } from '../../text/search-tokens.js';
 import type { Phrase } from './query.js';
+import { parseLoosely, parseQuery } from './query.js';
 
 /** From the first offset up to the second, in UTF-16 units. */
 export type Highlight = readonly [start: number, end: number];
@@ -26,7 +27,7 @@ const READ_ON_CHARS = 30_000;
 
 const tokenOf = ({ text, isUnspaced }: Piece): string => (isUnspaced ? foldRun(text) : wordToken(text));
 
-function* matchesIn(text: string, phrases: readonly Phrase[]): Generator<Match> {
+function* matchesIn(text: string, phrases: readonly Phrase[], readOn = READ_ON_CHARS): Generator<Match> {
   const wanted = phrases.flatMap(({ pieces, isPrefix }) =>
     pieces.map((piece) => ({ ...piece, token: tokenOf(piece), isPrefix: isPrefix && piece === pieces.at(-1) })),
   );
@@ -43,7 +44,7 @@ function* matchesIn(text: string, phrases: readonly Phrase[]): Generator<Match> 
         for (const { index } of token.matchAll(new RegExp(each.token, 'g'))) add(index, each.text.length);
       else if (token === each.token || (each.isPrefix && token.startsWith(each.token))) add(0, piece.text.length);
     }
-    if (found.length) stopAt = Math.min(stopAt, piece.start + READ_ON_CHARS);
+    if (found.length) stopAt = Math.min(stopAt, piece.start + readOn);
     yield* found.sort((a, b) => a.start - b.start);
   }
 }
@@ -81,18 +82,38 @@ function cutNear(text: string, at: number): number {
   return space >= 0 ? at + space + 1 : at + Number(/[\udc00-\udfff]/.test(text.charAt(at)));
 }
 
+/** Matches that touch or overlap are one highlight. */
+function highlightsOf(matches: readonly Match[], shift = 0): Highlight[] {
+  const highlights: [number, number][] = [];
+  for (const { start, end } of matches) {
+    const last = highlights.at(-1);
+    if (last && start + shift <= last[1]) last[1] = Math.max(last[1], end + shift);
+    else highlights.push([start + shift, end + shift]);
+  }
+  return highlights;
+}
+
+export interface FoundWords extends Pick<Snippet, 'highlights'> {
+  /** The offset at which most of them stand together. */
+  readonly best: number;
+}
+
+const MAX_HIGHLIGHTS = 2000;
+
+/** The words of a query in a whole text. */
+export function wordsFoundIn(text: string, query: string): FoundWords {
+  const loose = parseLoosely(query);
+  const matches = [...matchesIn(text, loose.length ? loose : parseQuery(query), text.length)].slice(0, MAX_HIGHLIGHTS);
+  return { highlights: highlightsOf(matches), best: bestStart(matches) };
+}
+
 export function snippetOf(text: string, phrases: readonly Phrase[]): Snippet {
   const matches = phrases.length ? [...matchesIn(text, phrases)] : [];
   const start = cutNear(text, bestStart(matches) - CHARS_BEFORE);
   const end = cutNear(text, start + SNIPPET_CHARS);
   const opening = start > 0 ? '…' : '';
-  const highlights: [number, number][] = [];
-  for (const match of matches.filter((each) => each.start >= start && each.end <= end)) {
-    const [from, to] = [match.start - start + opening.length, match.end - start + opening.length];
-    const last = highlights.at(-1);
-    if (last && from <= last[1]) last[1] = Math.max(last[1], to);
-    else highlights.push([from, to]);
-  }
+  const within = matches.filter((each) => each.start >= start && each.end <= end);
+  const highlights = highlightsOf(within, opening.length - start);
   const passage = text.slice(start, end).replace(/\s/g, ' ').trimEnd();
   return { snippet: `${opening}${passage}${end < text.length ? '…' : ''}`, highlights };
 }

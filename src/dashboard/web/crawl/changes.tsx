@@ -2,9 +2,10 @@
 import type { ReactNode } from 'react';
 import type { Change } from '../../../query/changes.js';
 import type { ChangeList } from '../../api/pages.js';
-import { filePath } from '../api.js';
+import { filePath, useAction } from '../api.js';
+import { RepeatChoice, setRepeat } from '../form/repeat-choice.js';
 import { counted, dateTime, number, sentence } from '../format.js';
-import { Card, Empty, Loaded } from '../parts/notes.js';
+import { Card, Empty, Loaded, Problem } from '../parts/notes.js';
 import { Pager, useOffset } from '../parts/table.js';
 import { Foreign } from '../parts/text.js';
 import { useViewState } from '../view-state.js';
@@ -15,18 +16,42 @@ const SHOWN = 20;
 const COLOURS = { new: 'done', changed: 'waiting', restyled: 'processing', gone: 'failed' };
 const PICTURES = ['before', 'after', 'difference'] as const;
 
+/** How much of the page is shown above the first difference. */
+const LEAD_PIXELS = 60;
+
 function Pictures({ change }: { change: Change }): ReactNode {
   const { id } = useCrawl();
+  const showDifference = (image: HTMLImageElement): void =>
+    image
+      .closest('.comparison')
+      ?.scrollTo(0, ((change.differsFromY ?? 0) * image.width) / image.naturalWidth - LEAD_PIXELS);
   return (
     <div className="comparison">
       {PICTURES.map((name) => (
         <figure key={name}>
           <figcaption className="faint">{sentence(name)}</figcaption>
           <a href={filePath(id, change[name] ?? '')} target="_blank" rel="noreferrer" title="Open in full size">
-            <img src={filePath(id, change[name] ?? '')} alt={`${sentence(name)}: ${change.url}`} loading="lazy" />
+            <img
+              src={filePath(id, change[name] ?? '')}
+              alt={`${sentence(name)}: ${change.url}`}
+              loading="lazy"
+              onLoad={({ currentTarget }) => showDifference(currentTarget)}
+            />
           </a>
         </figure>
       ))}
+    </div>
+  );
+}
+
+function RecrawlSchedule(): ReactNode {
+  const { id, repeat } = useCrawl();
+  const { run, error } = useAction();
+  return (
+    <div className="fields">
+      <RepeatChoice everyMs={String(repeat?.everyMs ?? '')} choose={(everyMs) => run(() => setRepeat(id, everyMs))} />
+      {repeat?.dueAt && <p className="faint due">The next is at {dateTime(new Date(repeat.dueAt).toISOString())}</p>}
+      <Problem error={error} />
     </div>
   );
 }
@@ -121,6 +146,7 @@ export function Changes(): ReactNode {
     <Loaded answer={useCrawlData<ChangeList>('changes', { recrawl, offset: useOffset(), limit: SHOWN }, 3000)}>
       {(list) => (
         <>
+          <RecrawlSchedule />
           <RecrawlChoice list={list} />
           {list.recrawl === list.recrawls.at(-1)?.recrawl && <UncheckedPages list={list} />}
           <Findings list={list} />

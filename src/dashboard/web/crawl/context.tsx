@@ -25,27 +25,35 @@ interface Named {
   readonly url: string;
   readonly title?: string;
   readonly language?: string;
+  /** The address at which its redirects ended, if that is to be shown in place of `url`. */
+  readonly shownUrl?: string;
+  /** The words to mark in the page. */
+  readonly q?: string;
 }
 
 /** Leads to what the crawl knows of a URL, never to the site itself. */
-export function PageLink({ url, title, language }: Named): ReactNode {
+export function PageLink({ url, title, language, shownUrl = url, q }: Named): ReactNode {
   const { id, seeds } = useCrawl();
   return (
-    <Link className={title ? 'strong clipped' : 'clipped'} to={crawlPath(id, 'page', { url })} title={readableUrl(url)}>
-      <Foreign text={title || shortUrl(url, seeds[0])} language={language} />
+    <Link
+      className={title ? 'strong clipped' : 'clipped'}
+      to={crawlPath(id, 'page', { url, q })}
+      title={readableUrl(url)}
+    >
+      <Foreign text={title || shortUrl(shownUrl, seeds[0])} language={language} />
     </Link>
   );
 }
 
 /** A page's title over its address. */
-export function PageName({ url, title, language }: Named): ReactNode {
+export function PageName({ url, title, language, shownUrl = url, q }: Named): ReactNode {
   const { seeds } = useCrawl();
   return (
     <>
-      <PageLink {...{ url, title, language }} />
+      <PageLink {...{ url, title, language, shownUrl, q }} />
       {title && (
         <div className="faint clipped">
-          <Foreign text={shortUrl(url, seeds[0])} />
+          <Foreign text={shortUrl(shownUrl, seeds[0])} />
         </div>
       )}
     </>

@@ -26,6 +26,9 @@ const ACTIONS: Readonly<Record<Phase, readonly ActionName[]>> = {
   killed: ['resume'],
 };
 
+/** The id of the form in Options. While it is on show, Resume goes on with what it holds. */
+export const RESUME_FORM = 'resume-form';
+
 /** Each button keeps its place in every phase, so that a click never lands on one that has just moved there. */
 export function Controls({ crawl }: { crawl: CrawlSummary }): ReactNode {
   const { id, phase, isExternal, isRecrawling, saved } = crawl;
@@ -34,8 +37,13 @@ export function Controls({ crawl }: { crawl: CrawlSummary }): ReactNode {
   if (isExternal) return null;
   const canRecrawl = !isRecrawling && (saved > 0 || phase !== 'error');
   const allowed = ACTIONS[phase].filter((name) => name !== 'recrawl' || canRecrawl);
+  const press = (name: ActionName): void => {
+    const form = name === 'resume' ? document.forms.namedItem(RESUME_FORM) : null;
+    if (form) form.requestSubmit();
+    else run(() => post(crawlPath(id, name)));
+  };
   const button = (name: ActionName): ReactNode => (
-    <Button isBusy={isBusy} isDisabled={!allowed.includes(name)} onPress={() => run(() => post(crawlPath(id, name)))}>
+    <Button isBusy={isBusy} isDisabled={!allowed.includes(name)} onPress={() => press(name)}>
       {sentence(name)}
     </Button>
   );

@@ -3,11 +3,12 @@ import type { ReactNode } from 'react';
 import { NavLink, Outlet, useLocation, useParams } from 'react-router';
 import type { CrawlDetail } from '../../api/crawls.js';
 import { crawlPath, useApi } from '../api.js';
+import { JOBS } from '../form/jobs.js';
 import { dateTime, number } from '../format.js';
 import { Loaded } from '../parts/notes.js';
 import { Foreign } from '../parts/text.js';
 import { Controls } from './controls.js';
-import { crawlName, isUnderWay, PhaseBadge, PhaseNote, RecrawlNote } from './phase.js';
+import { crawlName, isUnderWay, OutageNote, PhaseBadge, PhaseNote, RecrawlNote } from './phase.js';
 
 const TABS = {
   '': 'Overview',
@@ -48,17 +49,18 @@ export function CrawlFrame(): ReactNode {
                 </span>
               </div>
               <p className="faint">
-                {crawl.topic && <Foreign text={`Looking for “${crawl.topic}” · `} />}
+                {JOBS[crawl.purpose].name} · {crawl.topic && <Foreign text={`Looking for “${crawl.topic}” · `} />}
                 Started {dateTime(crawl.createdAt)}
               </p>
             </div>
             <Controls crawl={crawl} />
           </div>
           <PhaseNote crawl={crawl} />
+          <OutageNote crawl={crawl} />
           <RecrawlNote crawl={crawl} />
           <nav className="tabs" aria-label="Views of the crawl">
             {Object.entries(TABS)
-              .filter(([view]) => view !== 'items' || crawl.items > 0 || shown === view)
+              .filter(([view]) => view !== 'items' || crawl.items > 0 || crawl.purpose === 'table' || shown === view)
               .map(([view, name]) => (
                 <NavLink
                   key={view}

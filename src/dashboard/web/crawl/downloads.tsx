@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { ExportFormat } from '../../../export/formats.js';
 import { crawlPath } from '../api.js';
 import { counted } from '../format.js';
+import { Empty } from '../parts/notes.js';
 import { useViewState } from '../view-state.js';
 import { useCrawl } from './context.js';
 
@@ -11,7 +12,10 @@ const FORMATS: Readonly<Record<ExportFormat, readonly [name: string, use: string
   json: ['JSON', 'The same records, as one array.'],
   csv: ['CSV', 'A row a page, for a spreadsheet.'],
   markdown: ['Markdown', 'The main content of the pages, in one file.'],
-  site: ['Offline copy', 'A ZIP file of pages that open from disk. Styles and images need a crawl with Archive.'],
+  site: [
+    'Offline copy',
+    'A ZIP file of pages that open from disk. Styles and images need a crawl started with “Keep an offline copy”.',
+  ],
   warc: ['WARC', 'The standard format of web archives.'],
   wacz: ['WACZ', 'A web archive with its index, ready to replay.'],
   graph: ['Graphviz', 'The links between the pages, in the DOT language.'],
@@ -25,6 +29,16 @@ export function Downloads(): ReactNode {
   const { query, change } = useViewState();
   const isAll = query.all === 'true';
   const known = Object.values(states).reduce((sum, count) => sum + count, 0);
+  if (!saved)
+    return (
+      <Empty title="No page has been saved">
+        {known > 0 && (
+          <a className="button" download href={`/api${crawlPath(id, 'export', { format: 'csv', all: true })}`}>
+            Download the {counted(known, 'known URL')}, with the reasons
+          </a>
+        )}
+      </Empty>
+    );
   return (
     <>
       <label className="row">

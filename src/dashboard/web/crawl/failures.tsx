@@ -6,6 +6,7 @@ import type { PageRow } from '../../../store/listing.js';
 import type { PageDetail } from '../../api/pages.js';
 import type { Table } from '../../table.js';
 import { counted, number } from '../format.js';
+import { reworded } from '../labels.js';
 import { REASONS, StateBadge } from '../parts/marks.js';
 import { Card, Empty, Loaded } from '../parts/notes.js';
 import { lastOffset, Pager, useOffset } from '../parts/table.js';
@@ -30,7 +31,7 @@ function Failure({ page: { url, reason, message = '', screenshot } }: { page: Pa
           <div>
             <PageLink url={url} />
             <div className="faint wraps">
-              <Foreign text={message} />
+              <Foreign text={reworded(message)} />
               {attempts && ` · ${counted(attempts.length, 'attempt')}`}
               {attempts?.at(-1)?.fetchedBy === 'http' && ' · fetched without the browser, so there is no screenshot'}
             </div>

@@ -16,7 +16,7 @@ const PICTURES = 24;
 
 function Picture({ page }: { page: Table['pages'][number] }): ReactNode {
   const { id, seeds } = useCrawl();
-  const { url, title, language, screenshot = '', state, relevance } = page;
+  const { url, name: title, language, screenshot = '', state, relevance } = page;
   return (
     <Link className="card flush" to={crawlPath(id, 'page', { url })}>
       <img className="thumbnail" src={filePath(id, screenshot)} alt="" loading="lazy" decoding="async" />

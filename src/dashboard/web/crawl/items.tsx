@@ -1,19 +1,17 @@
 /** The crawl's items as a table, and its download. */
 import type { ReactNode } from 'react';
-import type { ItemTable } from '../../api/pages.js';
+import type { ItemTable } from '../../../query/item-table.js';
 import { crawlPath } from '../api.js';
+import { cellText } from '../format.js';
 import { Empty, Loaded } from '../parts/notes.js';
 import { Pager, useOffset } from '../parts/table.js';
 import { Foreign } from '../parts/text.js';
+import { useViewState } from '../view-state.js';
 import { PageLink, useCrawl, useCrawlData } from './context.js';
+import { isUnderWay } from './phase.js';
 
 const ROWS = 50;
-const DOWNLOADS = { csv: 'CSV', jsonl: 'JSON Lines' };
-
-function textOf(value: unknown): string {
-  if (Array.isArray(value)) return value.map(textOf).join('; ');
-  return typeof value === 'object' && value ? JSON.stringify(value) : String(value ?? '');
-}
+const DOWNLOADS = { csv: 'CSV', json: 'JSON', jsonl: 'JSON Lines' };
 
 function Rows({ columns, rows }: ItemTable): ReactNode {
   const offset = useOffset();
@@ -36,12 +34,12 @@ function Rows({ columns, rows }: ItemTable): ReactNode {
           {numbered.map(({ row, place }) => (
             <tr key={place}>
               {fields.map((name) => (
-                <td key={name} title={textOf(row.get(name))}>
-                  <Foreign text={textOf(row.get(name))} />
+                <td key={name} title={cellText(row.get(name))}>
+                  <Foreign text={cellText(row.get(name))} />
                 </td>
               ))}
               <td>
-                <PageLink url={textOf(row.get('pageUrl'))} />
+                <PageLink url={cellText(row.get('pageUrl'))} />
               </td>
             </tr>
           ))}
@@ -52,24 +50,41 @@ function Rows({ columns, rows }: ItemTable): ReactNode {
 }
 
 export function Items(): ReactNode {
-  const { id } = useCrawl();
-  const answer = useCrawlData<ItemTable>('items', { offset: useOffset(), limit: ROWS }, 2000);
+  const crawl = useCrawl();
+  const { id } = crawl;
+  const {
+    query: { uniqueBy },
+    change,
+  } = useViewState();
+  const answer = useCrawlData<ItemTable>('items', { uniqueBy, offset: useOffset(), limit: ROWS }, 2000);
   return (
     <Loaded answer={answer}>
       {(table) =>
         table.total ? (
           <>
-            <div className="row">
+            <div className="filters">
               {Object.entries(DOWNLOADS).map(([format, name]) => (
                 <a
                   key={format}
                   className="button"
                   download
-                  href={`/api${crawlPath(id, 'export', { format, items: true })}`}
+                  href={`/api${crawlPath(id, 'export', { format, items: true, uniqueBy })}`}
                 >
                   Download {name}
                 </a>
               ))}
+              <select
+                aria-label="Repeated rows"
+                value={uniqueBy ?? ''}
+                onChange={({ target }) => change({ uniqueBy: target.value })}
+              >
+                <option value="">Every row</option>
+                {table.columns.slice(0, -1).map((name) => (
+                  <option key={name} value={name}>
+                    One row for each {name}
+                  </option>
+                ))}
+              </select>
             </div>
             <section className="card flush">
               <Rows {...table} />
@@ -77,7 +92,11 @@ export function Items(): ReactNode {
             </section>
           </>
         ) : (
-          <Empty title="No items">A crawl with Item and Extract, under Scraping, gives a row for each match.</Empty>
+          <Empty title={isUnderWay(crawl) ? 'No rows yet' : 'No rows'}>
+            {crawl.purpose === 'table'
+              ? 'They are listed here as their pages are saved.'
+              : 'To get a table, start a crawl with “Scrape a table”.'}
+          </Empty>
         )
       }
     </Loaded>

@@ -4,6 +4,7 @@ import { Link } from 'react-router';
 import type { Omission } from '../../../crawl/omissions.js';
 import { crawlPath } from '../api.js';
 import { number, readableUrl } from '../format.js';
+import { LABELS, reworded } from '../labels.js';
 import { Card } from '../parts/notes.js';
 import { Foreign } from '../parts/text.js';
 import { useCrawl } from './context.js';
@@ -21,9 +22,9 @@ function Entry({ omission: { kind, count, label, example, advice } }: { omission
     <li className="wraps">
       <b>{lists[kind] ? <Link to={lists[kind]}>{title}</Link> : title}</b>
       <div className="faint">
-        <Foreign text={`${readableUrl(example.url)}: ${example.message}`} />
+        <Foreign text={`${readableUrl(example.url)}: ${reworded(example.message)}`} />
       </div>
-      <p>{advice}.</p>
+      <p>{reworded(advice.replace("Each record's cutShort says why", 'Each page says why'))}.</p>
     </li>
   );
 }
@@ -40,7 +41,7 @@ function SetAside(): ReactNode {
           <Foreign text={`${number(count)} like ${readableUrl(pattern)}`} />
         </div>
       ))}
-      <p>To visit them all, turn on Exhaustive in Options and resume.</p>
+      <p>To visit them all, turn on “{LABELS.exhaustive}” in Options and resume.</p>
     </li>
   );
 }
@@ -57,7 +58,7 @@ export function Omissions(): ReactNode {
         {setAside.length > 0 && <SetAside />}
         {unmatched.map((name) => (
           <li key={name} className="wraps">
-            <b>Nothing matched</b> <Foreign text={name} />
+            <b>Nothing matched</b> <Foreign text={reworded(name)} />
           </li>
         ))}
       </ul>

@@ -5,6 +5,7 @@ import type { FrontierEntry } from '../../../store/overview.js';
 import type { LogLine } from '../../log-tail.js';
 import { crawlPath } from '../api.js';
 import { clockTime, duration, number, rate } from '../format.js';
+import { reworded } from '../labels.js';
 import { Meter, REASONS, StateBadge } from '../parts/marks.js';
 import { Card, Loaded } from '../parts/notes.js';
 import { Table } from '../parts/table.js';
@@ -122,7 +123,7 @@ function LogRow({ line: { time, url, state, reason, message, ms } }: { line: Log
         {state && url && <PageLink url={url} />}
         {message && (
           <div className="faint wraps">
-            <Foreign text={state || !url ? message : `${url}: ${message}`} />
+            <Foreign text={reworded(state || !url ? message : `${url}: ${message}`)} />
           </div>
         )}
       </td>

@@ -2,6 +2,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Table as Rows } from '../../table.js';
+import { readableName } from '../format.js';
+import { reworded } from '../labels.js';
 import { Meter, StateBadge } from '../parts/marks.js';
 import { Empty, Loaded } from '../parts/notes.js';
 import { Pager, Table, useOffset } from '../parts/table.js';
@@ -15,18 +17,19 @@ const ROWS = 50;
 
 function PageRow({ page, hasTopic }: { page: Rows['pages'][number]; hasTopic: boolean }): ReactNode {
   const { snippet, highlights = [], message, language } = page;
+  const { q } = useViewState().query;
   return (
     <tr>
       <td className="wide">
-        <PageName {...page} />
+        <PageName {...page} title={page.name} shownUrl={page.state === 'done' ? page.finalUrl : undefined} q={q} />
         {snippet && (
           <p className="snippet wraps">
             <Highlighted {...{ snippet, highlights, language }} />
           </p>
         )}
         {message && (
-          <div className="faint clipped" title={message}>
-            <Foreign text={message} />
+          <div className="faint clipped" title={reworded(message)}>
+            <Foreign text={reworded(message)} />
           </div>
         )}
       </td>
@@ -52,8 +55,8 @@ function PageRow({ page, hasTopic }: { page: Rows['pages'][number]; hasTopic: bo
 }
 
 export function Pages(): ReactNode {
-  const { q, urlContains, state, reason, minRelevance, sort } = useViewState().query;
-  const filter = { q, urlContains, reason, minRelevance, ...stateFilter(state) };
+  const { q, urlContains, folder, state, reason, minRelevance, sort } = useViewState().query;
+  const filter = { q, urlContains, folder, reason, minRelevance, ...stateFilter(state) };
   const answer = useCrawlData<Rows>('pages', { ...filter, sort, offset: useOffset(), limit: ROWS }, 2000);
   const hasTopic = useCrawl().harvestRate !== undefined;
   const none = Object.values(filter).some(Boolean) ? (
@@ -66,6 +69,11 @@ export function Pages(): ReactNode {
   return (
     <>
       <Filters />
+      {folder && (
+        <p className="faint wraps">
+          In the folder <Foreign text={readableName(folder)} /> · <Link to="?">Show all</Link>
+        </p>
+      )}
       <Glossary />
       <Loaded answer={answer}>
         {({ total, isCapped, pages }) =>

@@ -29,17 +29,24 @@ export const crawlName = ({ id, seeds: [seed], seedCount }: CrawlSummary): strin
   seed ? siteName(seed) + (seedCount > 1 ? ` and ${number(seedCount - 1)} more` : '') : id;
 
 export function PhaseBadge({
-  crawl: { phase, queuePosition, isRecrawling, error },
+  crawl: { phase, queuePosition, isRecrawling, error, outages },
 }: {
   crawl: CrawlSummary;
 }): ReactNode {
-  const [name, colour] = PHASES[phase];
+  const isWaiting = phase === 'running' && outages.length > 0;
+  const [name, colour] = isWaiting ? ['Site out of reach', 'waiting'] : PHASES[phase];
   return (
     <span className={`badge ${colour}`} title={error}>
-      {phase === 'running' && isRecrawling ? 'Recrawling' : name}
+      {phase === 'running' && isRecrawling && !isWaiting ? 'Recrawling' : name}
       {queuePosition && ` · ${queuePosition}`}
     </span>
   );
+}
+
+export function OutageNote({ crawl: { phase, outages } }: { crawl: CrawlSummary }): ReactNode {
+  const lines = outages.map(({ url, message }) => `${url} is out of reach: ${message}.`);
+  const message = `The crawl is waiting, and has lost nothing. ${lines.join(' ')}`;
+  return phase === 'running' && lines.length > 0 && <Problem error={{ message }} />;
 }
 
 export function RecrawlNote({ crawl }: { crawl: CrawlSummary }): ReactNode {

@@ -4,6 +4,7 @@ import { Link } from 'react-router';
 import type { ProblemKind } from '../../../query/problems/problem.js';
 import type { ProblemList } from '../../api/problems.js';
 import { counted, number, readableUrl } from '../format.js';
+import { reworded } from '../labels.js';
 import { Card, Empty, Loaded } from '../parts/notes.js';
 import { Pager, useOffset } from '../parts/table.js';
 import { Foreign } from '../parts/text.js';
@@ -101,7 +102,7 @@ export function Problems(): ReactNode {
               <ul className="entries">
                 {notLookedAt.map((gap) => (
                   <li key={gap} className="wraps">
-                    <Foreign text={gap} />
+                    <Foreign text={reworded(gap)} />
                   </li>
                 ))}
               </ul>

@@ -1,10 +1,11 @@
 /** The saved pages as nested tiles: a folder's area is its number of pages, and a tile's colour is its relevance. */
 import { type HierarchyRectangularNode, hierarchy, treemap, treemapSquarify } from 'd3-hierarchy';
 import type { ReactNode } from 'react';
+import { useEffect, useRef } from 'react';
 import { Link } from 'react-router';
 import type { MapNode } from '../../site-map.js';
 import { crawlPath } from '../api.js';
-import { counted, number, percent, readableUrl } from '../format.js';
+import { counted, number, percent, readableName, readableUrl } from '../format.js';
 import { Card, Empty, Loaded } from '../parts/notes.js';
 import { Foreign } from '../parts/text.js';
 import { useWidth } from '../parts/width.js';
@@ -21,7 +22,7 @@ const REST_SHARE = 0.1;
 /** The colours end at the best tile, since few pages come near a relevance of 1, but at no less than this. */
 const LOWEST_TOP = 0.2;
 
-const rowsPath = (id: string, folder: string): string => crawlPath(id, 'pages', { urlContains: folder, state: SAVED });
+const rowsPath = (id: string, folder: string): string => crawlPath(id, 'pages', { folder, state: SAVED });
 
 function layOut(root: MapNode, width: number): Placed[] {
   const areas = new Map([[root, 1]]);
@@ -47,7 +48,7 @@ function layOut(root: MapNode, width: number): Placed[] {
 function Tile({ node: { data, parent, x0, x1, y0, y1 }, highest }: { node: Placed; highest: number }): ReactNode {
   const { id } = useCrawl();
   const { url, kind, pages, relevance, title, children } = data;
-  const path = readableUrl(url.slice(parent?.data.url.length)) || '/';
+  const path = readableName(url.slice(parent?.data.url.length)) || '/';
   const { name, to } = {
     page: { name: title || path, to: crawlPath(id, 'page', { url }) },
     folder: { name: `${path} · ${number(pages)}`, to: crawlPath(id, 'map', { prefix: url }) },
@@ -77,12 +78,19 @@ function Tile({ node: { data, parent, x0, x1, y0, y1 }, highest }: { node: Place
 function Breadcrumbs({ url }: { url: string }): ReactNode {
   const { id } = useCrawl();
   const steps = [...url.matchAll(/(?:^https?:\/\/)?([^/]*\/)/g)];
+  const nav = useRef<HTMLElement>(null);
+  const shownUrl = useRef(url);
+  // The tile that was opened is gone, so the folder's name takes the focus.
+  useEffect(() => {
+    if (shownUrl.current !== url) nav.current?.querySelector<HTMLElement>('a:last-child')?.focus();
+    shownUrl.current = url;
+  }, [url]);
   return (
-    <nav className="breadcrumbs" aria-label="Folders">
+    <nav ref={nav} className="breadcrumbs" aria-label="Folders">
       <Link to={crawlPath(id, 'map')}>All pages</Link>
       {steps.map(({ 0: whole, 1: name = '', index }) => (
         <Link key={index} to={crawlPath(id, 'map', { prefix: url.slice(0, index + whole.length) })}>
-          {readableUrl(name.slice(0, -1))}
+          {readableName(name.slice(0, -1))}
         </Link>
       ))}
     </nav>

@@ -4,11 +4,13 @@ import { Link, useNavigate } from 'react-router';
 import type { CrawlSettings } from '../../../workspace/remote-options.js';
 import { crawlPath, post, useAction, withQuery } from '../api.js';
 import { useCrawl, useCrawlData } from '../crawl/context.js';
+import { RESUME_FORM } from '../crawl/controls.js';
 import { isUnderWay } from '../crawl/phase.js';
 import { Card, Loaded } from '../parts/notes.js';
 import { CrawlCommand } from './crawl-command.js';
-import { type Editing, Fields, Form, useFormSchema } from './fields.js';
+import { Fields, Form, useEditing, useFormSchema } from './fields.js';
 import { LeftOut } from './not-copied.js';
+import { SIGN_IN_KEYS, SignIn } from './sign-in.js';
 import { changesOf, type Values, valuesOf } from './values.js';
 
 function ResumeForm({ current }: { current: Values }): ReactNode {
@@ -16,21 +18,25 @@ function ResumeForm({ current }: { current: Values }): ReactNode {
   const navigate = useNavigate();
   const action = useAction();
   const options = useFormSchema().options.filter(({ resumable }) => resumable);
+  const hasSignIn = Boolean(current.signIn);
   const [typed, setTyped] = useState<Values>({});
   // A crawl that has spent its budget would end again at once.
   const suggested = phase === 'max-pages' ? { maxPages: String(2 * visited) } : {};
-  const values = { ...current, ...suggested, ...typed };
-  const editing: Editing = {
-    values,
-    errors: action.error?.fields ?? {},
-    set: (key, value) => setTyped({ ...typed, [key]: value }),
-  };
+  const values: Values = { ...current, ...suggested, ...typed };
+  const editing = useEditing(values, (key, value) => setTyped({ ...typed, [key]: value }), action);
   async function submit(): Promise<void> {
+    const { signIn, credentials } = values;
+    if (SIGN_IN_KEYS.some((key) => key in typed)) await post(crawlPath(id, 'sign-in'), { signIn, credentials });
     await post(crawlPath(id, 'resume'), changesOf(options, current, values));
     await navigate(crawlPath(id));
   }
   return (
-    <Form {...{ action, submit }} keys={options.map(({ key }) => key)}>
+    <Form id={RESUME_FORM} {...{ action, editing, submit }} keys={[...SIGN_IN_KEYS, ...options.map(({ key }) => key)]}>
+      {hasSignIn && (
+        <SignIn editing={editing} isOpen={phase === 'error'}>
+          Correct the sign-in
+        </SignIn>
+      )}
       <Fields {...{ options, editing }} />
       <div>
         <button type="submit" className="button primary" aria-busy={action.isBusy}>

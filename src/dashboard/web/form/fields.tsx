@@ -1,9 +1,10 @@
 /** The inputs of a form, made from the options schema. */
-import { type ChangeEvent, type KeyboardEventHandler, type ReactNode, useEffect, useRef } from 'react';
+import { type ChangeEvent, type KeyboardEventHandler, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { RemoteOption } from '../../../workspace/remote-options.js';
 import type { FormSchema } from '../../api/options.js';
-import { type Action, useApi } from '../api.js';
+import { type Action, type ApiError, useApi } from '../api.js';
 import { sentence } from '../format.js';
+import { reworded } from '../labels.js';
 import { Problem } from '../parts/notes.js';
 import { GIVEN, isSwitch, labelOf, type Values } from './values.js';
 
@@ -16,10 +17,26 @@ export interface Editing {
 /** The frame shows no view until it has been loaded. */
 export const useFormSchema = (): FormSchema => useApi<FormSchema>('/options').data as FormSchema;
 
+/** A field's error goes once the field has been edited. */
+export function useEditing(values: Values, set: Editing['set'], { error }: Action): Editing {
+  const [edited, setEdited] = useState<{ error?: ApiError; keys: readonly string[] }>({ keys: [] });
+  const keys = edited.error === error ? edited.keys : [];
+  return {
+    values,
+    errors: Object.fromEntries(Object.entries(error?.fields ?? {}).filter(([key]) => !keys.includes(key))),
+    set(key, value): void {
+      setEdited({ error, keys: [...keys, key] });
+      set(key, value);
+    },
+  };
+}
+
 interface FieldProps {
   readonly option: Omit<RemoteOption, 'key'> & { readonly key: string };
   readonly editing: Editing;
   readonly label?: string;
+  /** Shown while the field is empty. */
+  readonly example?: string;
   readonly isRequired?: boolean;
   readonly onKeyDown?: KeyboardEventHandler<HTMLTextAreaElement>;
 }
@@ -28,6 +45,7 @@ export function Field({
   option: given,
   editing: { values, errors, set },
   label,
+  example,
   isRequired,
   onKeyDown,
 }: FieldProps): ReactNode {
@@ -42,7 +60,7 @@ export function Field({
   };
   const free = {
     ...typed,
-    placeholder: shown ?? (option.flag.endsWith('<duration>') ? 'such as 30m' : undefined),
+    placeholder: example ?? shown ?? (option.flag.endsWith('<duration>') ? 'such as 30m' : undefined),
     spellCheck: false,
     autoComplete: 'off',
   };
@@ -68,7 +86,12 @@ export function Field({
       <label htmlFor={key}>{label ?? labelOf(option)}</label>
       {input}
       <small id={`${key}-help`} className={key in errors ? 'wrong' : 'faint'}>
-        {sentence(errors[key] ?? `${help}${repeatable && key !== 'seeds' ? '; one a line' : ''}`)}
+        {sentence(
+          reworded(
+            errors[key] ??
+              `${help.replace(/; also DOWSER\w+/, '')}${repeatable && key !== 'seeds' ? '; one a line' : ''}`,
+          ),
+        )}
       </small>
     </div>
   );
@@ -87,26 +110,31 @@ export function Fields({ options, editing }: { options: readonly RemoteOption[];
 }
 
 interface FormProps {
+  readonly id?: string;
   readonly action: Action;
   /** The options that have a field, and so can show their own error. */
   readonly keys: readonly string[];
+  readonly editing: Editing;
   submit(): Promise<unknown>;
   readonly children: ReactNode;
 }
 
 /** After a refusal, the fields at fault are unfolded, and the first gets the focus. */
-export function Form({ action: { run, error }, keys, submit, children }: FormProps): ReactNode {
+export function Form({ id, action: { run, error }, keys, editing, submit, children }: FormProps): ReactNode {
   const form = useRef<HTMLFormElement>(null);
   const faults = Object.keys(error?.fields ?? {});
+  const left = Object.keys(editing.errors).length;
   const isShownInFields = faults.length > 0 && faults.every((key) => keys.includes(key));
   useEffect(() => {
     const wrong = [...(form.current?.querySelectorAll<HTMLElement>('[aria-invalid=true]') ?? [])];
-    for (const field of wrong) field.closest('details')?.setAttribute('open', '');
+    for (const fold of form.current?.querySelectorAll('details:has([aria-invalid=true])') ?? [])
+      fold.setAttribute('open', '');
     wrong[0]?.focus();
   }, [error]);
   return (
     <form
       ref={form}
+      id={id}
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();
@@ -114,9 +142,7 @@ export function Form({ action: { run, error }, keys, submit, children }: FormPro
       }}
     >
       {!isShownInFields && <Problem error={error} />}
-      {isShownInFields && faults.length > 1 && (
-        <Problem error={{ message: `${faults.length} fields need correcting.` }} />
-      )}
+      {isShownInFields && left > 1 && <Problem error={{ message: `${left} fields need correcting.` }} />}
       {children}
     </form>
   );

@@ -1,6 +1,9 @@
 /** A form's values, and their three other shapes: stored options, the API's body and a command. Pure. */
+
+import type { FieldRules } from '../../../config/selectors.js';
 import type { RemoteOption } from '../../../workspace/remote-options.js';
 import { label } from '../format.js';
+import { LABELS } from '../labels.js';
 import { splitUrls } from './seeds.js';
 
 /** By option: its text, one value a line if it is repeatable. A flag without an argument is either `GIVEN` or empty. */
@@ -8,13 +11,16 @@ export type Values = Readonly<Record<string, string | undefined>>;
 export const GIVEN = 'given';
 
 export const longFlagOf = ({ flag }: RemoteOption): string => /--[\w-]+/.exec(flag)?.[0] ?? flag;
-export const labelOf = (option: RemoteOption): string => label(longFlagOf(option));
+export const labelOf = (option: RemoteOption): string =>
+  LABELS[longFlagOf(option).slice(2)] ?? label(longFlagOf(option));
 export const isSwitch = ({ flag }: RemoteOption): boolean => !/[<[]/.test(flag);
 
 const linesOf = (text = ''): string[] => text.split('\n').flatMap((line) => line.trim() || []);
 export const seedsOf = ({ seeds = '' }: Values): string[] => linesOf(seeds).flatMap(splitUrls);
 
 function entriesOf(option: RemoteOption, values: Values): string[] {
+  // A password may begin or end with a space.
+  if (option.key === 'credentials') return values.credentials && values.credentials !== ':' ? [values.credentials] : [];
   const lines = linesOf(values[option.key]);
   return option.repeatable && option.flag.endsWith('<url>') && !option.secret ? lines.flatMap(splitUrls) : lines;
 }
@@ -47,7 +53,9 @@ const quoted = (word: string): string => (/^[\w@%+:,./-]+$/.test(word) ? word : 
 
 export function commandOf(options: readonly RemoteOption[], values: Values, out: string): string {
   const flags = options.flatMap((option) =>
-    entriesOf(option, values).flatMap((line) => (isSwitch(option) ? longFlagOf(option) : [longFlagOf(option), line])),
+    entriesOf(option, values)
+      .map((line) => (option.key === 'credentials' ? line.replace(/:.*/s, ':PASSWORD') : line))
+      .flatMap((line) => (isSwitch(option) ? longFlagOf(option) : [longFlagOf(option), line])),
   );
   return ['dowser', 'crawl', ...seedsOf(values), ...flags, '--out', out].map(quoted).join(' ');
 }
@@ -56,6 +64,11 @@ const UNITS: Readonly<Record<string, Record<string, number>>> = {
   duration: { h: 3_600_000, m: 60_000, s: 1000, ms: 1 },
   size: { GB: 2 ** 30, MB: 2 ** 20, KB: 2 ** 10, B: 1 },
 };
+
+export const linesOfFields = (fields: FieldRules): string =>
+  Object.entries(fields)
+    .map(([name, rule]) => (typeof rule === 'string' ? `${name}=${rule}` : `${name}:${rule.type}=${rule.selector}`))
+    .join('\n');
 
 export function textOf(option: RemoteOption, stored: unknown): string {
   const argument = /<(.+)>/.exec(option.flag)?.[1] ?? '';
@@ -68,9 +81,7 @@ export function textOf(option: RemoteOption, stored: unknown): string {
   }
   if (typeof stored !== 'object' || !stored) return String(stored ?? '');
   if (argument === 'WxH') return Object.values(stored).join('x');
-  return Object.entries(stored)
-    .map((pair) => pair.join('='))
-    .join('\n');
+  return linesOfFields(stored as FieldRules);
 }
 
 /** Leaves out the options that are at their defaults. */

@@ -6,6 +6,7 @@ import { filePath } from '../api.js';
 import { PageLink, useCrawl } from '../crawl/context.js';
 import { Evidence } from '../crawl/evidence.js';
 import { counted, dateTime, duration, number, readableUrl } from '../format.js';
+import { reworded } from '../labels.js';
 import { Card, Facts } from '../parts/notes.js';
 import { Foreign } from '../parts/text.js';
 
@@ -108,7 +109,7 @@ export function Attempts({ explanation }: Props): ReactNode {
                 >
                   {outcome}
                 </span>{' '}
-                {message && <Foreign text={message} />}
+                {message && <Foreign text={reworded(message)} />}
                 <div className="faint">{facts.filter(Boolean).join(' · ')}</div>
                 {url !== explanation.url && <div className="faint">at {readableUrl(url)}</div>}
               </div>

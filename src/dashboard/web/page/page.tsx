@@ -6,6 +6,7 @@ import { PageLink, useCrawlData } from '../crawl/context.js';
 import { RetryButton } from '../crawl/controls.js';
 import { MEANINGS } from '../crawl/glossary.js';
 import { dateTime, readableUrl, sentence } from '../format.js';
+import { reworded } from '../labels.js';
 import { Meter, StateBadge } from '../parts/marks.js';
 import { Card, Facts, Loaded } from '../parts/notes.js';
 import { Foreign } from '../parts/text.js';
@@ -27,7 +28,7 @@ function Verdict({ page: { record, explanation } }: { page: PageDetail }): React
   return (
     message && (
       <p className={state === 'failed' ? 'note bad' : 'note'}>
-        <Foreign text={sentence(message)} />
+        <Foreign text={sentence(reworded(message))} />
       </p>
     )
   );
@@ -49,7 +50,7 @@ function About({ record }: Pick<PageDetail, 'record'>): ReactNode {
     'Same as': duplicateOf && <PageLink url={duplicateOf} />,
     Answer: [record.status, record.contentType].filter(Boolean).join(' · '),
     Fetched: fetchedAt && `${dateTime(fetchedAt)}, by ${fetchedBy}`,
-    'Cut short': record.cutShort,
+    'Cut short': record.cutShort && reworded(record.cutShort),
     Depth: record.depth,
     Language: language,
     Description: words(record.description),
@@ -65,7 +66,8 @@ function About({ record }: Pick<PageDetail, 'record'>): ReactNode {
 
 function Found({ page }: { page: PageDetail }): ReactNode {
   const { record, explanation } = page;
-  const { url, title, language, state } = record;
+  const { url, language, state } = record;
+  const title = page.name;
   useLayoutEffect(() => void scrollTo(0, 0), [url]);
   return (
     <>
@@ -98,6 +100,6 @@ function Found({ page }: { page: PageDetail }): ReactNode {
 }
 
 export function Page(): ReactNode {
-  const { url } = useViewState().query;
-  return <Loaded answer={useCrawlData<PageDetail>('page', { url }, 5000)}>{(page) => <Found page={page} />}</Loaded>;
+  const { url, q } = useViewState().query;
+  return <Loaded answer={useCrawlData<PageDetail>('page', { url, q }, 5000)}>{(page) => <Found page={page} />}</Loaded>;
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { PageDetail } from '../../api/pages.js';
 import { crawlPath } from '../api.js';
 import { useCrawl } from '../crawl/context.js';
+import { LABELS } from '../labels.js';
 import { useWidth } from '../parts/width.js';
 
 export function Snapshot({ record, screen }: Pick<PageDetail, 'record' | 'screen'>): ReactNode {
@@ -20,8 +21,8 @@ export function Snapshot({ record, screen }: Pick<PageDetail, 'record' | 'screen
           'The page with the styles, fonts and images that the crawl kept, without its scripts.'
         ) : (
           <>
-            The saved HTML, without its scripts. Its style sheets, fonts and images were not kept: crawl with the option
-            Archive (<code>--archive</code>) to keep them.
+            The saved HTML, without its scripts. Its style sheets, fonts and images were not kept: crawl with “
+            {LABELS.archive}” to keep them.
           </>
         )}
       </p>

@@ -2,6 +2,7 @@
 import type { ReactNode } from 'react';
 import type { Answer } from '../api.js';
 import { sentence } from '../format.js';
+import { reworded } from '../labels.js';
 
 export function Empty({ title, children }: { title: string; children?: ReactNode }): ReactNode {
   return (
@@ -16,7 +17,7 @@ export function Problem({ error }: { error?: { readonly message: string } }): Re
   return (
     error && (
       <p role="alert" className="note bad">
-        {sentence(error.message)}
+        {sentence(reworded(error.message))}
       </p>
     )
   );

@@ -1,0 +1,75 @@
+/** What the dashboard calls each option, and messages reworded to name its controls in place of flags. Pure. */
+
+/** By flag. */
+export const LABELS: Readonly<Record<string, string>> = {
+  scope: 'Links to follow',
+  include: 'Only these addresses',
+  exclude: 'Skip these addresses',
+  'ignore-param': 'Parameters to ignore',
+  'max-pages': 'Page budget',
+  depth: 'Depth',
+  'time-limit': 'Time limit',
+  sitemap: 'Sitemaps',
+  exhaustive: 'Visit every address',
+  'ignore-robots': 'Ignore robots.txt',
+  'allow-private': 'Allow private addresses',
+  'public-only': 'Public addresses only',
+  overrule: 'Addresses to save whatever they look like',
+  'allow-unsafe': 'Follow links that may change something',
+  strategy: 'Order of visits',
+  topic: 'Topic',
+  like: 'Example pages',
+  'min-relevance': 'Least relevance to keep',
+  'min-link-score': 'Least link score to visit',
+  tunnel: 'Off-topic pages to pass through',
+  'keep-duplicates': 'Keep duplicates',
+  concurrency: 'Pages at once',
+  'host-concurrency': 'Pages at once on a host',
+  delay: 'Delay',
+  timeout: 'Time for a page to load',
+  retries: 'Retries',
+  'max-size': 'Largest page or file',
+  render: 'Use the browser',
+  'wait-for': 'Element to wait for',
+  click: 'Also click',
+  'no-click': 'Never click',
+  'no-explore': 'Do not scroll or click',
+  'explore-time': 'Time to scroll and click',
+  block: 'Addresses to block',
+  trackers: 'Adverts and analytics',
+  viewport: 'Window size',
+  device: 'Device',
+  'color-scheme': 'Light or dark',
+  locale: 'Browser language',
+  screenshot: 'Screenshot',
+  mask: 'Parts to ignore in screenshots',
+  'restyle-threshold': 'Share of pixels that may change',
+  pdf: 'Print each page to PDF',
+  audit: 'Check images and outside links',
+  mhtml: 'Save each page as one file',
+  archive: 'Keep styles and images',
+  trace: 'Record a Playwright trace',
+  extract: 'Columns',
+  item: 'Row selector',
+  'row-extract': "Columns from each row's page",
+  capture: "The page's own requests to keep",
+  drop: 'Parts that are no content',
+  'user-agent': 'User agent',
+  header: 'Request headers',
+  'header-for': 'Headers for another origin',
+  auth: 'Basic authentication',
+  proxy: 'Proxy',
+  insecure: 'Accept any certificate',
+  'sign-in': 'Sign-in page',
+  credentials: 'User and password',
+};
+
+const COMMANDS: Readonly<Record<string, string>> = { resume: 'Resume', recrawl: 'Recrawl', problems: 'Problems' };
+
+/** A flag that the dashboard has no control for stays as it is. */
+export const reworded = (message: string): string =>
+  message
+    .replace(/"dowser (\w+)[^"]*"/g, (whole, name: string) => COMMANDS[name] ?? whole)
+    .replace(/(?<=^|[\s(])--([a-z-]+)/g, (whole, flag: string) =>
+      Object.hasOwn(LABELS, flag) ? `“${LABELS[flag]}”` : whole,
+    );
