@@ -2,14 +2,18 @@
 
 import type { Link } from '../model.js';
 import { isPageNumber, leadsOnward } from '../text/pager-labels.js';
+import { originOf } from '../urls/parameters.js';
 import { placeOf } from '../urls/places.js';
 
 /** Of `/page/2/`, `/2`, `list_2.html` and their like, all but the number stays. */
-const listingOf = (url: string): string =>
-  placeOf(url)
+function listingOf(url: string): string {
+  const origin = originOf(url);
+  const path = placeOf(url)
+    .slice(origin.length)
     .replace(/(\.\w{3,5}|\/)$/, '')
-    .replace(/([-_/](page|p))?[-_/]?\d+$/i, '')
-    .replace(/\/(index)?$/, '');
+    .replace(/([-_/](page|p))?[-_/]?\d+$/i, '');
+  return origin + path.replace(/\/(index)?$/, '');
+}
 
 export function turnsListing(
   { url, text, isSequel }: Pick<Link, 'url' | 'text' | 'isSequel'>,

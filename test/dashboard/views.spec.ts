@@ -152,7 +152,7 @@ test('counts the pages that were cut short or kept out, lists them, and names wh
   const closed = await serve({ '/': doc('home', '', '<meta name="robots" content="noindex">') });
   const cutShort = await ui.start(stalled.url(), { render: 'always', timeout: '4s' });
   await page.goto(await ui.start(closed.url()));
-  await expect(page.getByRole('listitem').filter({ hasText: '1 kept out' })).toContainText('--ignore-robots');
+  await expect(page.getByRole('listitem').filter({ hasText: '1 kept out' })).toContainText('“Ignore robots.txt”');
   await page.goto(cutShort);
   const entry = page.getByRole('listitem').filter({ hasText: '1 saved but cut short' });
   await expect(entry).toContainText('--timeout');

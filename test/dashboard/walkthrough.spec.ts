@@ -178,7 +178,7 @@ test('downloads an export, and begins another crawl with the same options', asyn
   await page.getByRole('link', { name: 'Start another like it' }).click();
   await expect(page.getByLabel('URL', { exact: true })).toHaveValue(`${site}/`);
   await expect(page.locator('code')).toContainText(
-    `dowser crawl ${site}/ --topic herons --strategy bfs --host-concurrency 1 --delay 20ms --retries 0 --no-explore --screenshot viewport --out `,
+    `dowser crawl ${site}/ --strategy bfs --topic herons --host-concurrency 1 --delay 20ms --retries 0 --no-explore --screenshot viewport --out `,
   );
 });
 

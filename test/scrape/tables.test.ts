@@ -54,7 +54,7 @@ test('a listing that --include leaves out is named', async () => {
 
 test('suggest names the answer that holds the rows, and --capture keeps it', async () => {
   const draw =
-    "fetch('/api/list').then((r) => r.json()).then((all) => document.querySelector('ul').innerHTML = all.map((each) => `<li><b>${each.name}</b> <i>${each.n}</i></li>`).join(''))";
+    "fetch('/api/list').then((r) => r.json()).then((all) => document.querySelector('ul').innerHTML = all.map((each) => '<li><b>' + each.name + '</b> <i>' + each.n + '</i></li>').join(''))";
   const rows = NAMES.map((name, n) => ({ name, n }));
   const site = await serve({
     '/': page('App', `<ul></ul>${js(draw)}`),

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { suggestLists } from '../../dist/content/lists/suggest.js';
+import { turnsListing } from '../../dist/extract/pagers.js';
 import { numberIn } from '../../dist/text/numbers.js';
 import { reworded } from '../../src/dashboard/web/labels.js';
 
@@ -56,3 +57,13 @@ test("the dashboard's messages name its controls, and keep the flags that it lac
   expect(reworded('raise --max-pages or --seed-file: "dowser resume /a b" goes on')).toBe(
     'raise “Page budget” or --seed-file: Resume goes on',
   ));
+
+test.each([
+  ['http://blog.test:8080/', '/page/2/', 'Older posts', true],
+  ['http://blog.test/news/index.html', '/news/index_3.html', '3', true],
+  ['http://blog.test/list?page=2', '/list?page=3', '下一页', true],
+  ['http://blog.test/issues', '/issues/17', '3', false],
+  ['http://blog.test/', '/about', 'Read more', false],
+])('on %s, a link to %s that says "%s" turns the page: %s', (page, href, text, turns) =>
+  expect(turnsListing({ url: new URL(href, page).href, text }, page)).toBe(turns),
+);

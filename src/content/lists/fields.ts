@@ -14,7 +14,7 @@ const DATE =
   /\b\d{4}[-/.]\d\d?[-/.]\d|\d\d?[./]\d\d?[./]\d{4}\b|\d+年\d+月|\p{L}{3}\.? \d\d?,? \d{4}\b|\b\d\d?\.? \p{L}{3,}\.? \d{4}\b/u;
 /** These words of a class say how a thing looks, and not what it is. */
 const LOOK =
-  /^(text|item|flex|grid|block|inline|small|large|bold|muted|light|dark|left|right|center|link|content|body|main|inner|wrapper|container|root|primary|secondary|icon|mini|tiny|basic|gray|grey|font|list|card|base|full|line|auto|wrap)$/;
+  /^(text|item|flex|grid|block|inline|small|large|bold|muted|light|dark|left|right|center|link|content|body|main|inner|wrapper|container|root|primary|secondary|icon|mini|tiny|basic|gray|grey|font|list|card|base|full|line|auto|wrap|ellipsis|truncate|underline|gutters)$/;
 const MAX_LABEL_CHARS = 30;
 const DESCRIPTION_CHARS = 50;
 
@@ -60,6 +60,7 @@ function declaredName(column: Column): string | undefined {
 
 function guessedName(column: Column): string {
   if (mostAre(column, (text) => PRICE.test(text))) return 'price';
+  if (mostAre(column, (text) => /^v?\d+\.\d+\.\d+(-\S+)?$/.test(text) && !DATE.test(text))) return 'version';
   const isDate = (text: string): boolean =>
     text.length < DESCRIPTION_CHARS && (DATE.test(text) || maskRelativeTimes(text) !== text);
   if (ancestryOf(column)[0]?.attribs.datetime || mostAre(column, isDate)) return 'date';

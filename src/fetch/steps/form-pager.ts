@@ -1,7 +1,10 @@
 /** Turns the pages of a list whose pager posts a form, and so leaves the page that exploring must stay on. */
 
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isPageNumber, leadsOnward } from '../../text/pager-labels.js';
 import type { GuidedTab } from './guided-tab.js';
+
+const POLL_MS = 20;
 
 export class FormPager {
   readonly #pressed = new Set<string>();
@@ -29,7 +32,15 @@ export class FormPager {
     this.#pressed.add(labels[at] ?? '');
     return async (): Promise<void> => {
       await tab.worlds.call(tab.worlds.main, 'endExploring');
-      await controls.nth(at).click({ timeout });
+      const asked = this.guided.requested.length;
+      // Playwright's own click would wait for ever on the navigation that exploring has cancelled.
+      await controls.evaluateAll((all, index) => (all[index] as HTMLElement | undefined)?.click(), at);
+      for (
+        const end = Date.now() + timeout;
+        this.guided.requested.length === asked && !this.guided.fault;
+        await sleep(POLL_MS)
+      )
+        if (Date.now() > end) throw new Error('it sent no form');
       await this.guided.ready();
     };
   }

@@ -1,6 +1,7 @@
 /** The columns of a table, to rename, retype or drop, and the rows that they give. */
 
 import type { ReactNode } from 'react';
+import { useEffect, useRef } from 'react';
 import type { FieldType } from '../../../config/selectors.js';
 import type { Item } from '../../../model.js';
 import { cellText } from '../format.js';
@@ -23,10 +24,16 @@ interface Props {
 }
 
 export function Columns({ columns, rows, setColumns }: Props & Pick<TableDraft, 'setColumns'>): ReactNode {
+  const list = useRef<HTMLUListElement>(null);
+  const shown = useRef(columns.length);
+  useEffect(() => {
+    if (columns.length === shown.current + 1) list.current?.scrollTo(0, list.current.scrollHeight);
+    shown.current = columns.length;
+  }, [columns.length]);
   const change = (column: Column, changes: Partial<Column>): void =>
     setColumns(columns.map((each) => (each === column ? { ...each, ...changes } : each)));
   return (
-    <ul className="entries columns-list" aria-label="Columns">
+    <ul ref={list} className="entries columns-list" aria-label="Columns">
       {columns.map((column) => (
         <li key={column.key}>
           <input

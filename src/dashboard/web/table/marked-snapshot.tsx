@@ -12,6 +12,8 @@ interface Props {
   pick(element: Element): void;
 }
 
+/** Smaller text could not be clicked, so on a narrow screen the page is laid out narrower. */
+const LEAST_SCALE = 0.6;
 const MARK = 'data-dowser-marked';
 const STYLE = `[${MARK}] { outline: 2px solid #0a6b7d !important; outline-offset: -1px }
   body * { cursor: crosshair !important; pointer-events: auto !important }
@@ -20,7 +22,8 @@ const STYLE = `[${MARK}] { outline: 2px solid #0a6b7d !important; outline-offset
 export function MarkedSnapshot({ preview, marked, pick }: Props): ReactNode {
   const [ref, room] = useWidth();
   const [page, setPage] = useState<Document | null>(null);
-  const scale = room ? Math.min(1, room / preview.width) : 1;
+  const width = Math.min(preview.width, room / LEAST_SCALE || preview.width);
+  const scale = room ? Math.min(1, room / width) : 1;
 
   useEffect(() => {
     const onClick = (event: MouseEvent): void => {
@@ -53,7 +56,7 @@ export function MarkedSnapshot({ preview, marked, pick }: Props): ReactNode {
         sandbox="allow-same-origin"
         src={`/api/previews/${preview.id}/snapshot`}
         onLoad={({ currentTarget }) => prepare(currentTarget.contentDocument)}
-        style={{ width: preview.width, height: `${100 / scale}%`, scale, colorScheme: 'light' }}
+        style={{ width, height: `${100 / scale}%`, transform: `scale(${scale})`, colorScheme: 'light' }}
       />
     </div>
   );

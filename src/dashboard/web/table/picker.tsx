@@ -29,6 +29,8 @@ function useRows(
   return useSWR(asked, ([path, body]) => post<{ rows: Item[] }>(path, body), { keepPreviousData: true });
 }
 
+const showPicker = (box: HTMLElement | null): void => void box?.scrollIntoView();
+
 export function TablePicker({ table, start }: { table: TableDraft; start(): Promise<void> }): ReactNode {
   const { item, columns, setColumns } = table;
   const preview = table.preview as Preview;
@@ -68,6 +70,7 @@ export function TablePicker({ table, start }: { table: TableDraft; start(): Prom
       nameFor(element),
       columns.flatMap((each) => [each.key, each.name]),
     );
+    setHint(`Added the column “${key}”.`);
     setColumns([...columns, { key, name: key, selector, isOfRowPage: isOnRowPage }]);
   }
 
@@ -92,7 +95,7 @@ export function TablePicker({ table, start }: { table: TableDraft; start(): Prom
   );
   return (
     <>
-      <div className="columns picker">
+      <div className="columns picker" ref={showPicker}>
         <Card title={isOnRowPage ? 'The first row’s own page' : 'The page'} aside={views} flush>
           <p className="aside faint" role="status">
             {hint ??
