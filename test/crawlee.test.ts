@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
 import { crawlee } from '../dist/fetch/crawlee.js';
 import { crawlSite } from './rig/dowser.js';
-import { anchors, anyPage, doc, numbered, serve } from './rig/site.js';
+import { anchors, doc, js, numbered, serve } from './rig/site.js';
 
 test('Crawlee has the protected steps that the pool overrides and calls', () => {
   const { prototype } = crawlee.PlaywrightCrawler;
@@ -23,11 +23,12 @@ test('Crawlee neither retries, nor overshoots a budget, nor opens a tab for each
   const site = await serve({
     '/': doc('home', anchors('/refused', numbered('/p', 30))),
     '/refused': { status: 403, body: doc('no') },
-    rest: anyPage,
+    rest: ({ url }) => doc(url.pathname, js('document.title = history.length')),
   });
-  const tabs = new Set();
-  await crawlSite(site, { maxPages: 12, strategy: 'bfs', concurrency: 3, onPage: (page) => tabs.add(page) });
+  const { saved, at } = await crawlSite(site, { maxPages: 12, strategy: 'bfs', concurrency: 3, render: 'always' });
   expect(site.count('/refused')).toBe(1);
   expect(site.paths(/^\/(p|refused|$)/)).toHaveLength(12);
-  expect(tabs.size).toBeLessThanOrEqual(3);
+  // A tab's history grows with each page, so no length comes more often than there are tabs.
+  const lengths = saved.map((path) => at(path).title);
+  expect(Math.max(...lengths.map((each) => lengths.filter((other) => other === each).length))).toBeLessThanOrEqual(3);
 });

@@ -8,6 +8,7 @@ import { addLoginCommand } from './commands/login.js';
 import { addMachineCommands } from './commands/machine.js';
 import { addMcpCommand } from './commands/mcp.js';
 import { addReadingCommands } from './commands/reading.js';
+import { addExamples } from './examples.js';
 
 export function buildProgram(): Command {
   const program = new Command('dowser')
@@ -22,5 +23,6 @@ export function buildProgram(): Command {
   addMcpCommand(program);
   addClusterCommands(program);
   addMachineCommands(program);
+  addExamples(program);
   return program;
 }

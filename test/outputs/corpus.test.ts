@@ -150,6 +150,7 @@ test('an export that is killed leaves every earlier file whole, even behind a li
   const out = scratch();
   await stored.export('markdown', out);
   const before = filesIn(out).map((path) => ({ path, text: read(path), inode: statSync(path).ino }));
+  for (const { path } of before) writeFileSync(path, 'outdated');
   await stored.export('markdown', out);
   // A file that is never written in place cannot be caught half written.
   for (const { path, text, inode } of before)

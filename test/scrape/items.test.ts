@@ -110,5 +110,8 @@ test('the exports, the library and the dataset have the items, and what matched 
   expect(csv.stdout).toBe(`\ufeffname,sale,pageUrl\r\n"a",,"${site.url('/b')}"\r\n"c",,"${site.url('/b')}"\r\n`);
   expect(pages.stdout).toContain('mainText,fields.head,fields.none,kind,author,publishedAt,modifiedAt\r\n');
   expect(summary.stdout).toMatch(/Nothing matched --extract sale=i\n.*\nItems: +4;/);
-  expect(wrong).toMatchObject({ code: 2, stderr: expect.stringContaining('--items needs --format jsonl or csv') });
+  expect(wrong).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--items needs --format jsonl, json or csv'),
+  });
 });

@@ -27,12 +27,24 @@ test.each([
 });
 
 /** Texts of every kind that an option takes. */
-const SAMPLES = ['7', '0.5', '90s', '3MB', '400x300', 'name=h1', 'https://a.example/', 'zh-CN', 'Pixel 7', 'h1'];
+const SAMPLES = [
+  '7',
+  '0.5',
+  '90s',
+  '3MB',
+  '400x300',
+  'price:number=b',
+  'name=h1',
+  'https://a.example/',
+  'zh-CN',
+  'Pixel 7',
+  'h1',
+];
 
 test.each(REMOTE_OPTIONS.filter(({ secret }) => !secret))('the form gives back a stored $key as it was', (option) => {
   const parsed = (body: object) => {
     try {
-      return parseOptions(body)[option.key];
+      return parseOptions({ item: 'li', ...body })[option.key];
     } catch {
       return undefined;
     }

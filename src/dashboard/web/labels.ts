@@ -14,7 +14,7 @@ export const LABELS: Readonly<Record<string, string>> = {
   'ignore-robots': 'Ignore robots.txt',
   'allow-private': 'Allow private addresses',
   'public-only': 'Public addresses only',
-  overrule: 'Addresses to save whatever they look like',
+  overrule: 'Always visit and save',
   'allow-unsafe': 'Follow links that may change something',
   strategy: 'Order of visits',
   topic: 'Topic',
