@@ -48,6 +48,7 @@ const shop = () =>
       `${product('kettle', '$1,200.50')}<a rel="next" href="/?page=2">Next</a>${js("fetch('/api/cart')")}`,
     ),
     '/?page=2': doc('Shop, page 2', product('cup', '$3')),
+    '/shop/': doc('Offers', product('cup', '$2')),
     '/kettle': doc('Kettle', `<p>${prose('otters', 120)}</p>`),
     '/cup': doc('Cup'),
     '/api/cart': { type: 'application/json', body: '[]' },
@@ -78,6 +79,7 @@ test("the manual's programs compile and run", async () => {
   const dir = await compiled(Object.fromEntries(local));
   for (const at of blocks.keys()) await node(dir, `${at}.js`);
   expect(site.count('/')).toBeGreaterThan(2);
+  expect(readFileSync(join(dir, 'products.csv'), 'utf8')).toContain(`"${site.url('/cup')}","Cup"`);
 });
 
 test('the compiler refuses wrong options and rows, and the editor has the help of every option', async () => {
