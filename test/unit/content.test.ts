@@ -207,3 +207,10 @@ test('dates become ISO 8601, with no more than the page said', () => {
     ...Array(3),
   ]);
 });
+
+test('an exclamation mark is escaped only where it would turn a link into a picture', () =>
+  expect(
+    markdownOf('<h1>Hello!</h1><p>Take care!<p>Look!<a href="/x">here</a><p>a<em>!</em><pre>\\! ls</pre>').split(
+      '\n\n',
+    ),
+  ).toEqual(['# Hello!', 'Take care!', 'Look\\![here](http://a.test/x)', 'a!', '```\n\\! ls\n```']));

@@ -9,7 +9,9 @@ import { type Cell, cellOf, tableText } from './table.js';
 
 const MARKS: Readonly<Record<string, string>> = { EM: '*', STRONG: '**', DEL: '~~' };
 const BLOCK = /^(DIV|P|H\d|[OU]L|LI|PRE|TABLE|BLOCKQUOTE|HR)$/;
-const ACTIVE = /[\\`*[\]~]|<(?![ \d=])|&(?=#?\w*(;|$))|!$|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
+const ACTIVE = /[\\`*[\]~]|<(?![ \d=])|&(?=#?\w*(;|$))|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
+/** Notes a "!" that ends a text, since a link right after it would become a picture. Parsed HTML holds no NUL. */
+const MAY_NEED_ESCAPE = '\0';
 /** Up to the character that would begin a heading, a list, a quotation or a table's rule. */
 const LINE_START = /^(?:\s*(?=[#>+=])|[\s|:]*(?=-)|\s*\d+(?=[.)](?:\s|$)))/;
 
@@ -20,7 +22,7 @@ const oneLine = (text: string, separator = ' '): string => text.trim().replace(/
 const destination = (url: string | null): string =>
   (url ?? '').replace(/[\\()]|&(?=#?\w+;)/g, '\\$&').replace(/[\s<>]/g, encodeURIComponent);
 
-const isWord = (char = ''): boolean => /[^\s\p{P}\p{S}]/u.test(char);
+const isWord = (char = ''): boolean => /[^\s\p{P}\p{S}\p{Cc}]/u.test(char);
 
 /** Markdown sees no mark between punctuation and a word, nor one beside another mark. The text then stays plain. */
 function emphasis(content: string, node: HTMLElement): string {
@@ -141,7 +143,7 @@ const RULES: readonly [Turndown.Filter, (content: string, node: HTMLElement) => 
 
 function converter(rules: typeof RULES): Turndown {
   const turndown = new Turndown({ hr: '---' });
-  turndown.escape = escapeText;
+  turndown.escape = (text) => escapeText(text).replace(/!$/, `${MAY_NEED_ESCAPE}!`);
   for (const [filter, replacement] of rules) turndown.addRule(String(filter), { filter, replacement });
   return turndown;
 }
@@ -172,7 +174,10 @@ export function toMarkdown(content: Element): string {
       // Turndown passes over whatever holds no text.
       table.children.push(new Element('tr', {}, [new Element('td', {}, [new Text('-')])]));
     }
-    return pageConverter.turndown(htmlOf(content));
+    return pageConverter
+      .turndown(htmlOf(content))
+      .replaceAll(`${MAY_NEED_ESCAPE}![`, '\\![')
+      .replaceAll(MAY_NEED_ESCAPE, '');
   } finally {
     longTables = [];
   }
