@@ -155,7 +155,7 @@ test('counts the pages that were cut short or kept out, lists them, and names wh
   await expect(page.getByRole('listitem').filter({ hasText: '1 kept out' })).toContainText('“Ignore robots.txt”');
   await page.goto(cutShort);
   const entry = page.getByRole('listitem').filter({ hasText: '1 saved but cut short' });
-  await expect(entry).toContainText('--timeout');
+  await expect(entry).toContainText('“Time for a page to load”');
   await entry.getByRole('link').click();
   await expect(page.getByRole('table', { name: 'Pages' }).locator('tbody tr')).toHaveText([/\/stalled/]);
 });
