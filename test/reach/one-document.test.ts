@@ -118,3 +118,17 @@ test('under --allow-unsafe, a control that --click names may send its POST, and 
   expect(textAt('/posted')).toContain('notice a|notice b');
   expect(site.count('/like')).toBe(0);
 });
+
+test("what a combobox's arrow opens is no content, and what its search button adds to the page is", async () => {
+  const opening = (html: string) =>
+    `<div><input role=combobox><div><button id=b aria-label=Open>&nbsp;</button></div></div><div id=out></div>${js(
+      `b.onclick = () => { out.innerHTML = '${html}' }`,
+    )}`;
+  const { at } = await crawlPages({
+    '/empty-list': opening('<div style="position:absolute">No results found</div>'),
+    '/results': opening('<div>Three barges are for hire</div>'),
+  });
+  expect(at('/empty-list').text).toContain('No results found');
+  expect(at('/empty-list').mainText).not.toContain('No results found');
+  expect(at('/results').mainText).toContain('Three barges are for hire');
+});

@@ -128,8 +128,16 @@ export function notePressed(controls: Element[], inMenu = false): void {
 
 const isOnlyTool = (box: Element): boolean => box.querySelector(TOOLS)?.textContent.trim() === box.textContent.trim();
 
+const COMBOBOX_ARROW = 'input[role=combobox] + button, input[role=combobox] + * > button';
+
+/** A combobox with nothing to suggest opens a box that has no role. Its arrow is a button beside the field. */
+function isPopupOfCombobox(box: Element): boolean {
+  const isArrow = pressed?.matches(COMBOBOX_ARROW) && !pressed.textContent.trim();
+  return Boolean(isArrow) && /absolute|fixed/.test(getComputedStyle(box).position) && !box.matches(DIALOGS);
+}
+
 function noteOverlays(element: Element, depth: number): void {
-  if (element.matches(TOOLS)) note(element, NOTES.overlay, 'menu');
+  if (element.matches(TOOLS) || isPopupOfCombobox(element)) note(element, NOTES.overlay, 'menu');
   else if (element.matches(DIALOGS) || getComputedStyle(element).position === 'fixed')
     note(element, NOTES.overlay, isMenuPressed || isOnlyTool(element) ? 'menu' : 'content');
   else if (depth > 1 && element.childElementCount <= POPUP_DEPTH)
